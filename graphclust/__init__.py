@@ -1,0 +1,28 @@
+"""Graph-based clustering of words and documents.
+
+The public names load on first use, so that importing the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "1.0.0"
+
+_HOMES = {
+    "InputError": "core.errors",
+    "Partition": "core.partition",
+    "from_adjacency": "core.convert",
+    "to_adjacency": "core.convert",
+}
+
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'graphclust' has no attribute {name!r}")
+    return getattr(import_module(f"graphclust.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Graphs over arrays, partitions, errors, progress and the kernel wrapper."""

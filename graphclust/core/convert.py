@@ -1,0 +1,155 @@
+"""Turning networkx graphs, matrices and edge tables into arrays, and back."""
+
+from array import array
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
+from itertools import chain, compress, repeat
+from typing import Any
+
+import networkx as nx
+import numpy as np
+from scipy import sparse
+
+from graphclust.core.errors import InputError
+from graphclust.core.graph import ArrayGraph, bad_weight, first_bad_weight
+from graphclust.core.matrices import checked_csr
+from graphclust.core.types import Array, GraphLike, Matrix
+from graphclust.core.view import adjacency_rows, as_networkx, backing_arrays
+
+
+def from_adjacency(A: Matrix, *, nodes: Iterable[Hashable] | None = None) -> nx.Graph:
+    """Make a graph from a square matrix of edge weights.
+
+    Parameters
+    ----------
+    A : sparse or dense array of shape (n, n)
+        A zero is no edge. A matrix that is not symmetric is read as a directed graph, so the weights of
+        the two directions add up.
+    nodes : iterable, optional
+        A name for each row. The default is 0 to n - 1.
+
+    Returns
+    -------
+    networkx.Graph
+        Frozen and backed by its own arrays. ``G.copy()`` gives an editable graph.
+    """
+    return as_networkx(_from_matrix(A, nodes))
+
+
+def to_adjacency(G: GraphLike, *, weight: str | None = "weight") -> sparse.csr_array:
+    """The symmetric matrix of a graph's weights, with rows in the order of ``list(G)``.
+
+    Parallel edges and opposite directions add up. An edge that lacks the attribute `weight` weighs 1, as
+    does every edge when `weight` is None.
+    """
+    return as_arrays(G, weight).matrix().copy()
+
+
+def as_arrays(G: GraphLike, weight: str | None = "weight") -> ArrayGraph:
+    """The arrays of anything that stands for a graph, with no copy where it already has them."""
+    if isinstance(G, nx.Graph):
+        backing = backing_arrays(G)
+        return _from_networkx(G, weight) if backing is None else _weighted_by(backing, weight)
+    if isinstance(G, ArrayGraph):
+        return _weighted_by(G, weight)
+    if sparse.issparse(G) or isinstance(G, np.ndarray):
+        return _weighted_by(_from_matrix(G, None), weight)
+    if hasattr(G, "itertuples"):
+        return _from_rows(_frame_rows(G, weight), weight)
+    if isinstance(G, Iterable) and not isinstance(G, str | bytes):
+        return _from_rows(G, weight)
+    raise InputError(
+        f"expected a networkx graph, an adjacency matrix or a table of edges, not {type(G).__name__}; "
+        "read_graph opens a file"
+    )
+
+
+def node_names(nodes: Iterable[Hashable] | None, n: int) -> Sequence[Any]:
+    """Check the user's names for the `n` rows of a matrix. The default is their numbers."""
+    if nodes is None:
+        return range(n)
+    names = nodes.tolist() if isinstance(nodes, np.ndarray) else list(nodes)
+    if len(names) != n or len(set(names)) != n:
+        raise InputError(f"nodes must hold {n} distinct names, not {len(set(names))} among {len(names)}")
+    return names
+
+
+def _weighted_by(graph: ArrayGraph, weight: str | None) -> ArrayGraph:
+    if weight == "weight":
+        return graph
+    if weight is None or weight not in graph.edge_data:
+        return replace(graph, weights=np.ones(len(graph.indices), np.float32))
+    values = graph.edge_data[weight].tolist()
+    return replace(graph, weights=_numbers(values, graph.nodes, graph.rows, graph.indices))
+
+
+def _from_matrix(A: Matrix, nodes: Iterable[Hashable] | None) -> ArrayGraph:
+    matrix = checked_csr(A).copy()
+    if matrix.shape[0] != matrix.shape[1]:
+        raise InputError(f"an adjacency matrix must be square, not {matrix.shape[0]} by {matrix.shape[1]}")
+    matrix.eliminate_zeros()
+    graph = ArrayGraph.from_symmetric(matrix, node_names(nodes, matrix.shape[0]))
+    if first_bad_weight(matrix.data) is None:
+        mirror = matrix.T.tocsr()
+        if np.array_equal(mirror.indptr, matrix.indptr) and np.array_equal(mirror.indices, matrix.indices):
+            if np.array_equal(mirror.data, matrix.data):
+                return graph
+            if np.allclose(mirror.data, matrix.data, rtol=1e-5, atol=0):  # symmetric but for rounding
+                return replace(graph, weights=np.maximum(mirror.data, matrix.data))
+    return ArrayGraph.from_edges(graph.nodes, graph.rows, graph.indices, graph.weights)
+
+
+def _from_networkx(G: nx.Graph, weight: str | None) -> ArrayGraph:
+    if G.is_directed() or G.is_multigraph():
+        edges = ((source, target, data.get(weight, 1)) for source, target, data in G.edges(data=True))
+        return _from_rows(edges, weight, G)
+    # Every loop below runs in C: this conversion costs far more than the clustering that follows.
+    nodes, rows = list(G), adjacency_rows(G)
+    n = len(nodes)
+    degrees = np.fromiter(map(len, rows), np.int64, n)
+    position = dict(zip(nodes, range(n), strict=True))
+    targets = np.fromiter(map(position.__getitem__, chain.from_iterable(rows)), np.int32, degrees.sum())
+    sources = np.repeat(np.arange(n, dtype=np.int32), degrees)
+    once = sources <= targets
+    data = compress(chain.from_iterable(row.values() for row in rows), once.tobytes())
+    sources, targets = sources[once], targets[once]
+    try:
+        values = list(map(dict.get, data, repeat(weight), repeat(1)))
+    except TypeError:  # A subclass of nx.Graph may keep its edge data in another kind of mapping.
+        return _from_rows(((u, v, d.get(weight, 1)) for u, v, d in G.edges(data=True)), weight, G)
+    return ArrayGraph.from_edges(nodes, sources, targets, _numbers(values, nodes, sources, targets))
+
+
+def _frame_rows(frame: Any, weight: str | None) -> Iterable[Sequence[Any]]:
+    """The rows of a pandas table: its columns source, target and `weight`, or else its first three."""
+    named = {str(name).strip().lower(): name for name in frame.columns}
+    if "source" in named and "target" in named:
+        frame = frame[[named[key] for key in ("source", "target", str(weight).lower()) if key in named]]
+    return frame.iloc[:, :3].itertuples(index=False)
+
+
+def _from_rows(rows: Iterable[Any], weight: str | None, nodes: Iterable[Hashable] = ()) -> ArrayGraph:
+    position = {node: i for i, node in enumerate(nodes)}
+    ends, values = [], []
+    for row in rows:
+        if isinstance(row, str) or not hasattr(row, "__len__") or len(row) not in (2, 3):
+            raise InputError(f"an edge must be (source, target) or (source, target, weight), not {row!r}")
+        ends.append([position.setdefault(node, len(position)) for node in row[:2]])
+        value = row[2] if len(row) == 3 and weight is not None else 1
+        values.append(value.get(weight, 1) if isinstance(value, dict) else value)
+    names = list(position)
+    sources, targets = np.array(ends, np.int32).reshape(-1, 2).T
+    return ArrayGraph.from_edges(names, sources, targets, _numbers(values, names, sources, targets))
+
+
+def _numbers(values: list[Any], nodes: Sequence[Any], sources: Array, targets: Array) -> Array:
+    """Edge weights as floats. Unlike numpy, `array` refuses None and text that looks like a number."""
+    numbers = array("d")
+    try:
+        numbers.extend(values)
+        bad = first_bad_weight(np.asarray(numbers))
+    except (TypeError, OverflowError):
+        bad = len(numbers)
+    if bad is not None:
+        raise bad_weight(nodes[sources[bad]], nodes[targets[bad]], values[bad])
+    return np.asarray(numbers)

@@ -1,0 +1,35 @@
+"""The error for bad input, and the argument checks that raise it."""
+
+from collections.abc import Collection
+from importlib import import_module
+from numbers import Integral
+from types import ModuleType
+
+
+class InputError(ValueError):
+    """Input that graphclust cannot use. The message gives the place, the cause and the remedy."""
+
+
+def check_choice(name: str, value: object, choices: Collection[object]) -> None:
+    """Refuse a `value` that is not one of `choices`."""
+    if value not in list(choices):
+        raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
+
+
+def check_count(name: str, value: object, *, least: int = 1, optional: bool = False) -> None:
+    """Refuse a `value` that is not a whole number of at least `least`. An `optional` one may be None."""
+    if value is None and optional:
+        return
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
+
+
+def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
+    """Import an optional dependency, or say which extra provides it."""
+    try:
+        return import_module(module)
+    except ImportError:
+        raise InputError(
+            f"{purpose} needs the {module} package. Install graphclust with its {extra} extra: "
+            f'run pip install ".[{extra}]" in a clone'
+        ) from None

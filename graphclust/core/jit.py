@@ -1,0 +1,78 @@
+"""The one numba wrapper, and the machine-level helpers that kernels share.
+
+numba's cache does not notice a change to a callee in another file. After editing a helper here, delete the
+``__pycache__`` folders.
+"""
+
+import logging
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, event, types
+from numba.extending import intrinsic
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def kernel(function: F) -> F:
+    """Compile `function` on first use and cache it on disk. It releases the GIL, so threads can share it."""
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        return cast(F, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # Neither the package nor the user's cache folder is writable.
+        return cast(F, numba.njit(**options)(function))
+
+
+def inline(function: F) -> F:
+    """Mark a small helper that only kernels call. LLVM folds it into each of them."""
+    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
+    return cast(F, numba.njit(forceinline=True, **options)(function))
+
+
+@inline
+def mix(key: Any, value: Any) -> np.uint64:
+    """Hash two integers to 64 random-looking bits (the SplitMix64 finaliser). Chain calls for more."""
+    x = np.uint64(key) + (np.uint64(value) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return x ^ (x >> np.uint64(31))
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Ask the processor to start loading ``array[index]``. An index out of range is harmless."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, args[0]).data
+        offset = context.cast(builder, args[1], signature.args[1], types.intp)
+        address = builder.bitcast(builder.gep(data, [offset]), cgutils.voidptr_t)
+        i32 = ir.IntType(32)
+        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, i32, i32, i32])
+        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(function, [address, i32(0), i32(3), i32(1)])  # for reading, keep close, data cache
+        return context.get_dummy_value()
+
+    return types.void(array, index), emit
+
+
+@cache
+def _announce_compiling() -> None:
+    logging.getLogger("graphclust").info("Compiling kernels for this machine. Later runs skip this wait.")
+
+
+class _CompileListener(event.Listener):
+    """Explains the wait when a kernel is not in the cache yet."""
+
+    def on_start(self, started: Any) -> None:
+        if started.data["dispatcher"].py_func.__module__.startswith("graphclust"):
+            _announce_compiling()
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileListener())

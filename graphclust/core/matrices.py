@@ -1,0 +1,42 @@
+"""Checks that a user's matrix passes before any kernel indexes it, and sums over labelled rows."""
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.core.errors import InputError
+from graphclust.core.types import Array, Matrix
+
+
+def checked_csr(X: Matrix) -> sparse.csr_array:
+    """`X` as float32 or float64 CSR with valid, sorted and distinct indices. It may share X's arrays."""
+    try:
+        if sparse.issparse(X) and X.format in ("csr", "csc", "bsr"):
+            X = type(X)((X.data, X.indices, X.indptr), shape=X.shape)  # The check rebinds attributes.
+            X.check_format(full_check=True)
+            if np.any(np.diff(X.indptr) < 0):  # scipy skips this test when the last pointer is 0
+                raise ValueError("indptr must be a non-decreasing sequence")
+        elif sparse.issparse(X) and X.format == "coo":
+            X = sparse.coo_array((X.data, X.coords), shape=X.shape)  # Building one checks its indices.
+        matrix = sparse.csr_array(X)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"not a valid matrix: {error}") from None
+    if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
+        raise InputError(f"expected a matrix of real numbers, not {matrix.ndim}-dimensional {matrix.dtype}")
+    if matrix.dtype not in (np.float32, np.float64):
+        matrix = matrix.astype(np.float64)
+    if not matrix.has_canonical_format:
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+    return matrix
+
+
+def membership(labels: Array, n_clusters: int | None = None, dtype: type = np.float32) -> sparse.csr_array:
+    """A clusters by items matrix of ones, so that ``membership(labels) @ X`` sums X's rows by cluster.
+
+    An item with the label -1 is in no cluster.
+    """
+    items = np.flatnonzero(labels >= 0).astype(np.int32)
+    shape = int(labels.max(initial=-1)) + 1 if n_clusters is None else n_clusters, len(labels)
+    return sparse.csr_array(
+        (np.ones(len(items), dtype), (labels[items].astype(np.int32), items)), shape=shape
+    )

@@ -1,0 +1,91 @@
+"""The result of every clustering."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from graphclust.core.errors import InputError
+from graphclust.core.types import Array
+
+
+class Partition(Sequence[frozenset[Any]]):
+    """Clusters as a sequence of node sets, largest first, which ``networkx.community`` accepts.
+
+    Parameters
+    ----------
+    nodes : iterable
+    labels : array of int
+        Each node's cluster, or -1 for none. Clusters are renumbered from 0, largest first. Clusters of
+        one size keep the order of their given labels.
+
+    Attributes
+    ----------
+    nodes : sequence
+        The nodes, in the order of the graph or of the rows.
+    labels : array of int
+        Each node's place in this sequence of clusters. An unassigned node has -1 and is in no set.
+    """
+
+    def __init__(self, nodes: Iterable[Hashable], labels: ArrayLike) -> None:
+        self.nodes: Sequence[Any] = nodes if isinstance(nodes, Sequence) else list(nodes)
+        given = np.asarray(labels)
+        if given.shape != (len(self.nodes),) or (given.size and given.dtype.kind not in "iu"):
+            raise InputError(f"labels must be {len(self.nodes)} whole numbers, one for each node")
+        self.labels = by_size(given)[0]
+        self.labels.flags.writeable = False
+
+    @cached_property
+    def sizes(self) -> Array:
+        """The number of nodes in each cluster."""
+        return np.bincount(self.labels[self.labels >= 0])
+
+    def to_dict(self) -> dict[Any, int]:
+        """Each node's cluster number, as ``nx.set_node_attributes`` takes it."""
+        return dict(zip(self.nodes, self.labels.tolist(), strict=True))
+
+    @cached_property
+    def _sets(self) -> list[frozenset[Any]]:
+        return [frozenset(map(self.nodes.__getitem__, group.tolist())) for group in groups(self.labels)]
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._sets[index]
+
+    def __eq__(self, other: object) -> bool:
+        """Partitions are equal when they hold the same sets, in any order."""
+        if not isinstance(other, Partition):
+            return NotImplemented
+        return set(self) == set(other) and set(self.nodes) == set(other.nodes)
+
+    def __repr__(self) -> str:
+        sizes = ", ".join(map(str, self.sizes[:8])) + (", ..." if len(self) > 8 else "")
+        return f"<Partition of {len(self.nodes):,} nodes into {len(self):,} clusters of sizes [{sizes}]>"
+
+
+def by_size(labels: Array) -> tuple[Array, Array]:
+    """Renumber clusters from 0, largest first, with -1 for every negative label.
+
+    Returns the new labels, and each new cluster's old label, to reorder whatever is kept by cluster.
+    """
+    labels = np.maximum(labels.astype(np.int64), -1)
+    if labels.max(initial=0) > 4 * len(labels):  # too sparse for a table of counts
+        names, dense = np.unique(labels, return_inverse=True)
+        renumbered, old = by_size(np.where(labels < 0, -1, dense))
+        return renumbered, names[old]
+    sizes = np.bincount(labels + 1, minlength=1)[1:]
+    used = np.flatnonzero(sizes)
+    old = used[np.argsort(-sizes[used], kind="stable")]
+    new = np.full(len(sizes) + 1, -1)  # The spare last entry serves the label -1.
+    new[old] = np.arange(len(old))
+    return new[labels], old
+
+
+def groups(labels: Array, strength: Array | None = None) -> list[Array]:
+    """The item numbers of each cluster from 0 up: strongest first, or in order without `strength`."""
+    order = np.argsort(labels, kind="stable") if strength is None else np.lexsort((-strength, labels))
+    return np.split(order, np.cumsum(np.bincount(labels + 1, minlength=1)))[1:-1]

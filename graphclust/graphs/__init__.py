@@ -1,0 +1,1 @@
+"""Builders that draw the edges between words or documents."""

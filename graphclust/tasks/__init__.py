@@ -1,0 +1,1 @@
+"""Recipes over text, graphs and clustering: documents, languages, word classes and senses."""

@@ -1,0 +1,1 @@
+"""Plots, the HTML report and notebook displays: the only code that imports matplotlib."""
