@@ -11,7 +11,10 @@ __version__ = "1.0.0"
 _HOMES = {
     "InputError": "core.errors",
     "Partition": "core.partition",
+    "chinese_whispers": "clustering.whispers",
+    "soft_partition": "clustering.whispers",
     "from_adjacency": "core.convert",
+    "similarity_graph": "graphs.similarity",
     "to_adjacency": "core.convert",
 }
 

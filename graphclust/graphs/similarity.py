@@ -1,0 +1,154 @@
+"""Graphs that link each row of a matrix to the rows most like it."""
+
+from collections.abc import Hashable, Iterable
+from numbers import Real
+
+import networkx as nx
+import numpy as np
+from scipy import sparse
+
+from graphclust.core.convert import node_names
+from graphclust.core.errors import InputError, check_count
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.types import Array, Matrix
+from graphclust.core.view import as_networkx
+from graphclust.graphs.similarity_index import NeighborIndex, Neighbors
+from graphclust.graphs.similarity_rows import Rows
+
+MAX_PAIRS = 50_000_000  # all pairs of 10,000 rows, which take a few gigabytes to build
+
+
+def similarity_graph(
+    X: Matrix,
+    *,
+    nodes: Iterable[Hashable] | None = None,
+    n_neighbors: int | None = 15,
+    threshold: float | None = None,
+    mutual: bool = False,
+    metric: str = "cosine",
+    exact: bool | None = None,
+    max_pairs: int = MAX_PAIRS,
+    n_jobs: int | None = None,
+) -> nx.Graph:
+    """Link each row of a matrix to its nearest neighbours.
+
+    The search runs over blocks of rows, so it never holds an n by n matrix. Among equally similar
+    neighbours, the earlier row wins.
+
+    Parameters
+    ----------
+    X : sparse or dense array of shape (n_items, n_features)
+        TF-IDF rows, or embeddings of anything.
+    nodes : iterable, optional
+        A name for each row. The default is 0 to n_items - 1.
+    n_neighbors : int or None, default 15
+        Two rows are linked if either is among this many nearest to the other. None links all pairs.
+    threshold : float, optional
+        The least weight of an edge, from 0 to 1.
+    mutual : bool, default False
+        Link two rows only if each is among the nearest to the other.
+    metric : {"cosine", "euclidean"}
+        An edge weighs the cosine, and a pair with no positive cosine gets none. A Euclidean distance d
+        weighs 1 / (1 + d).
+    exact : bool, optional
+        Whether to compare every pair of rows, which takes quadratic time. The default is to do so for up
+        to 30,000 rows. The approximate search misses some neighbours, but its weights are exact too.
+    max_pairs : int, default 50,000,000
+        With ``n_neighbors=None``, refuse to link more pairs than this.
+    n_jobs : int, optional
+        The number of threads. The default is one for each core. It does not change the result.
+
+    Returns
+    -------
+    networkx.Graph
+        Frozen and backed by arrays, with a node for every row. ``G.copy()`` gives an editable graph.
+    """
+    return as_networkx(
+        similarity_arrays(
+            X,
+            nodes=nodes,
+            n_neighbors=n_neighbors,
+            threshold=threshold,
+            mutual=mutual,
+            metric=metric,
+            exact=exact,
+            max_pairs=max_pairs,
+            n_jobs=n_jobs,
+        )
+    )
+
+
+def similarity_arrays(
+    X: Matrix,
+    *,
+    nodes: Iterable[Hashable] | None = None,
+    n_neighbors: int | None = 15,
+    threshold: float | None = None,
+    mutual: bool = False,
+    metric: str = "cosine",
+    exact: bool | None = None,
+    max_pairs: int = MAX_PAIRS,
+    n_jobs: int | None = None,
+) -> ArrayGraph:
+    """The arrays of `similarity_graph`."""
+    check_count("n_neighbors", n_neighbors, optional=True)
+    check_count("max_pairs", max_pairs)
+    if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
+        raise InputError(
+            f"threshold must be a similarity from 0 to 1, not {threshold!r}; a distance d weighs 1 / (1 + d)"
+        )
+    rows = Rows.prepare(X, metric)
+    names, least = node_names(nodes, len(rows)), float(threshold or 0)
+    if n_neighbors is not None:
+        found = list(NeighborIndex(rows, n_neighbors, least, exact).search_all(n_jobs))
+    elif exact is False:
+        raise InputError("all pairs are always compared exactly; give n_neighbors, or leave out exact=False")
+    else:
+        found = _all_pairs(rows, least, max_pairs, n_jobs)
+    links = _link_matrix(found, rows)
+    return ArrayGraph.from_symmetric(links.minimum(links.T) if mutual else links.maximum(links.T), names)
+
+
+def nearest_neighbors(
+    X: Matrix, k: int, *, metric: str = "cosine", exact: bool | None = None, n_jobs: int | None = None
+) -> tuple[Array, Array]:
+    """Each row's `k` most similar other rows, nearest first. The options are those of `similarity_graph`.
+
+    Returns their numbers and their similarities, both of shape (n_items, k). Where a row has too few
+    neighbours, the rest are -1 and 0.
+    """
+    check_count("n_neighbors", k)
+    rows = Rows.prepare(X, metric)
+    links = _link_matrix(list(NeighborIndex(rows, k, exact=exact).search_all(n_jobs)), rows)
+    filled = np.arange(k) < np.diff(links.indptr)[:, None]
+    indices, similarities = np.full(filled.shape, -1, np.int32), np.zeros(filled.shape, links.dtype)
+    indices[filled], similarities[filled] = links.indices, links.data
+    return indices, similarities
+
+
+def _all_pairs(rows: Rows, threshold: float, max_pairs: int, n_jobs: int | None) -> list[Neighbors]:
+    """Every pair that reaches `threshold`. Without one, the size is known and refused before any work."""
+    n = len(rows)
+    too_many = InputError(
+        f"linking all pairs of {n:,} rows would pass the limit of {max_pairs:,} pairs; "
+        "give a number of neighbours or a higher threshold, or raise max_pairs (--max-pairs)"
+    )
+    if threshold == 0 and n * (n - 1) // 2 > max_pairs:
+        raise too_many
+    found, ends = [], 0
+    for part in NeighborIndex(rows, n, threshold, exact=True).search_all(n_jobs):
+        found.append(part)
+        ends += len(part.indices)
+        if ends > 2 * max_pairs:
+            raise too_many
+    return found
+
+
+def _link_matrix(found: list[Neighbors], rows: Rows) -> sparse.csr_array:
+    """The neighbours of all spans as one matrix, in which each row keeps its order of nearness."""
+    shape = len(rows), len(rows)
+    if not found:
+        return sparse.csr_array(shape, dtype=rows.X.dtype)
+    counts, indices, similarities = map(np.concatenate, zip(*found, strict=True))
+    indptr = np.cumsum(np.append(0, counts), dtype=np.int32 if len(indices) < 2**31 else np.int64)
+    return sparse.csr_array((similarities, indices, indptr), shape)

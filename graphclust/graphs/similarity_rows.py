@@ -1,0 +1,190 @@
+"""Feature rows under a metric: their exact similarities, and a form in which dot products rank them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.core.errors import InputError, check_choice
+from graphclust.core.jit import inline, kernel
+from graphclust.core.matrices import checked_csr
+from graphclust.core.types import Array, Matrix
+
+METRICS = ("cosine", "euclidean")
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Checked feature rows.
+
+    A search has two stages. Quick *scores* in low precision pick a few candidates for each row, and then
+    `similarities` measures those exactly. Row j scores ``points[i] @ points[j] + bias[j]`` for row i.
+
+    Attributes
+    ----------
+    X : CSR or dense array
+        The rows as given, in float32 or float64.
+    metric : {"cosine", "euclidean"}
+    norms : array
+        The length of each row of `X`.
+    points : CSR or dense array
+        For the cosine, unit rows in float32. For distances, float64, since squares cancel; dense rows are
+        centred for the same reason.
+    bias : array
+        Zero for the cosine. For distances, minus half of each point's squared length.
+    """
+
+    X: Matrix
+    metric: str
+    norms: Array
+    points: Matrix
+    bias: Array
+
+    @classmethod
+    def prepare(cls, X: Matrix, metric: str) -> "Rows":
+        """Check a user's matrix and metric."""
+        check_choice("metric", metric, METRICS)
+        X = checked_csr(X) if sparse.issparse(X) else _checked_dense(X)
+        norms = np.sqrt(_squared_lengths(X))
+        if not np.isfinite(norms).all():
+            raise InputError(
+                f"row {np.argmin(np.isfinite(norms))} holds NaN, infinity or a number too large to square; "
+                "drop the row or replace the value"
+            )
+        if metric == "cosine":
+            return cls(X, metric, norms, _unit_rows(X, norms), np.zeros(len(norms), np.float32))
+        points = X.astype(np.float64)
+        if not sparse.issparse(X) and len(X):
+            points -= points.mean(axis=0)
+        return cls(X, metric, norms, points, -_squared_lengths(points) / 2)
+
+    def __len__(self) -> int:
+        return len(self.norms)
+
+    def tolerances(self, start: int, stop: int, threshold: float) -> tuple[Array, Array]:
+        """For each row of a span, the least score that may reach `threshold`, and a bound on rounding."""
+        if sparse.issparse(self.X):
+            terms = np.diff(self.X.indptr[start : stop + 1])
+        else:
+            terms = np.full(stop - start, self.X.shape[1])
+        # Each term of a dot product adds one rounding, and preparing the points adds a few more.
+        slack = (terms + 8.0) * np.finfo(self.bias.dtype).eps
+        if self.metric == "cosine":
+            return np.maximum(threshold - slack, np.finfo(np.float32).tiny), slack
+        slack *= -4 * self.bias.min()
+        reach = (1 + np.finfo(self.X.dtype).eps) / threshold - 1 if threshold > 0 else np.inf
+        return -self.bias[start:stop] - reach * reach / 2 - slack, slack
+
+    def similarities(self, start: int, offsets: Array, others: Array) -> Array:
+        """The exact similarity of row ``start + i`` to each of ``others[offsets[i]:offsets[i + 1]]``."""
+        X, cosine = self.X, self.metric == "cosine"
+        sums = np.empty(len(others))
+        if not sparse.issparse(X):
+            _dense_sums(X, start, offsets, others, cosine, sums)
+        elif cosine:
+            _sparse_products(X.indptr, X.indices, X.data, np.zeros(X.shape[1]), start, offsets, others, sums)
+        else:
+            _sparse_squares(X.indptr, X.indices, X.data, start, offsets, others, sums)
+        if not cosine:
+            return (1 / (1 + np.sqrt(sums))).astype(X.dtype)
+        own = np.repeat(self.norms[start : start + len(offsets) - 1], np.diff(offsets))
+        return np.minimum(sums / (own * self.norms[others]), 1).astype(X.dtype)
+
+
+def _checked_dense(X: Matrix) -> Array:
+    try:
+        X = np.asarray(X)
+        if X.dtype.kind not in "biufO":
+            raise TypeError(f"found {X.dtype}")
+        X = np.asarray(X, np.float32 if X.dtype in (np.float16, np.float32) else np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"expected rows of real numbers, all of one length ({error}); TextVectorizer turns texts into rows"
+        ) from None
+    if X.ndim != 2:
+        raise InputError(f"expected a matrix with one row for each item, not an array of shape {X.shape}")
+    return X
+
+
+def _squared_lengths(X: Matrix) -> Array:
+    with np.errstate(over="ignore"):
+        if sparse.issparse(X):
+            squares = sparse.csr_array((np.square(X.data, dtype=np.float64), X.indices, X.indptr), X.shape)
+            return squares.sum(axis=1)
+        return np.einsum("ij,ij->i", X, X, dtype=np.float64)
+
+
+def _unit_rows(X: Matrix, norms: Array) -> Matrix:
+    divisors = np.where(norms > 0, norms, np.inf)
+    if sparse.issparse(X):
+        values = (X.data / np.repeat(divisors, np.diff(X.indptr))).astype(np.float32)
+        return sparse.csr_array((values, X.indices, X.indptr), X.shape)
+    return np.divide(X, divisors[:, None], out=np.empty(X.shape, np.float32))
+
+
+@kernel
+def _dense_sums(X: Array, start: int, offsets: Array, others: Array, cosine: bool, sums: Array) -> None:
+    """Each pair's dot product, or else its squared distance."""
+    width = X.shape[1]
+    for i in range(len(offsets) - 1):
+        x = X[start + i]
+        for slot in range(offsets[i], offsets[i + 1]):
+            y = X[others[slot]]
+            a = b = c = d = 0.0  # Four running sums do not wait for each other.
+            for step in range(width // 4):
+                a += _term(x[4 * step], y[4 * step], cosine)
+                b += _term(x[4 * step + 1], y[4 * step + 1], cosine)
+                c += _term(x[4 * step + 2], y[4 * step + 2], cosine)
+                d += _term(x[4 * step + 3], y[4 * step + 3], cosine)
+            for column in range(width - width % 4, width):
+                a += _term(x[column], y[column], cosine)
+            sums[slot] = (a + b) + (c + d)
+
+
+@inline
+def _term(x: float, y: float, cosine: bool) -> np.float64:
+    u, v = np.float64(x), np.float64(y)
+    return u * v if cosine else (u - v) * (u - v)
+
+
+@kernel
+def _sparse_products(
+    indptr: Array,
+    indices: Array,
+    data: Array,
+    spread: Array,
+    start: int,
+    offsets: Array,
+    others: Array,
+    sums: Array,
+) -> None:
+    """Each pair's dot product. `spread` is a row of zeros, in which the first of the pair is laid out."""
+    for i in range(len(offsets) - 1):
+        for p in range(indptr[start + i], indptr[start + i + 1]):
+            spread[indices[p]] = data[p]
+        for slot in range(offsets[i], offsets[i + 1]):
+            total = 0.0
+            for q in range(np.uint64(indptr[others[slot]]), np.uint64(indptr[others[slot] + 1])):
+                total += spread[np.uint32(indices[q])] * data[q]
+            sums[slot] = total
+        for p in range(indptr[start + i], indptr[start + i + 1]):
+            spread[indices[p]] = 0
+
+
+@kernel
+def _sparse_squares(
+    indptr: Array, indices: Array, data: Array, start: int, offsets: Array, others: Array, sums: Array
+) -> None:
+    """Each pair's squared distance, from a merge of the two rows, so that equal rows give exactly zero."""
+    for i in range(len(offsets) - 1):
+        for slot in range(offsets[i], offsets[i + 1]):
+            p, p_end = indptr[start + i], indptr[start + i + 1]
+            q, q_end = indptr[others[slot]], indptr[others[slot] + 1]
+            total = 0.0
+            while p < p_end or q < q_end:
+                in_first = q == q_end or (p < p_end and indices[p] <= indices[q])
+                in_second = p == p_end or (q < q_end and indices[q] <= indices[p])
+                total += _term(data[p] if in_first else 0.0, data[q] if in_second else 0.0, False)
+                p += in_first
+                q += in_second
+            sums[slot] = total
