@@ -1,0 +1,63 @@
+"""Removing what is not running text: markup and web addresses."""
+
+import re
+import unicodedata
+from html.parser import HTMLParser
+
+# An address runs to the next space, quote or CJK character, less the punctuation of its sentence.
+_URL = re.compile(
+    r"""(?<![a-z])(?:(?:https?|s?ftp|file)://|www\.)[^\s<>"\u3000-\u9fff\uff00-\uffef]+(?<![.,;:!?)\]'])""",
+    re.IGNORECASE,
+)
+_HIDDEN = {"script", "style", "template"}
+# These may stand inside a word. Any other tag parts two blocks of text.
+_INLINE = {
+    *("a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "del", "dfn", "em", "font", "i", "ins", "kbd"),
+    *("mark", "q", "s", "samp", "small", "span", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"),
+}
+_BREAK = "\n\n"  # A blank line ends a sentence.
+
+
+def strip_urls(text: str) -> str:
+    """Replace each web address with a space."""
+    if "://" not in text and "www." not in text:  # many times quicker than the pattern
+        return text
+    return _URL.sub(" ", unicodedata.normalize("NFC", text))
+
+
+def strip_html(page: str, *, title_weight: int = 1) -> str:
+    """The text that a reader of `page` sees, after its title repeated `title_weight` times."""
+    reader = _PageReader()
+    # HTML reads "<![" as the start of a comment. The parser of some Python versions raises an error instead.
+    reader.feed(unicodedata.normalize("NFC", page).replace("<![", "<!"))
+    reader.close()
+    titles = ["".join(reader.title)] * title_weight if reader.title else []
+    return _BREAK.join([*titles, "".join(reader.body)])
+
+
+class _PageReader(HTMLParser):
+    """Collects the pieces of a page's title and of its visible text, with entities decoded."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title: list[str] = []
+        self.body: list[str] = []
+        self.inside: str | None = None
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        if self.inside is None and (tag in _HIDDEN or tag == "title"):
+            self.inside = tag
+        elif tag not in _INLINE:
+            self.body.append(" " if tag in ("br", "img") else _BREAK)
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag == self.inside or tag == "head":
+            self.inside = None
+        if tag not in _INLINE and tag not in ("br", "img"):
+            self.body.append(_BREAK)
+
+    def handle_data(self, data: str) -> None:
+        if self.inside is None:
+            self.body.append(data)
+        elif self.inside == "title":
+            self.title.append(data)

@@ -1,0 +1,96 @@
+"""One module for each language, named by its ISO 639-1 code, that defines ``LANGUAGE``.
+
+A language with no module but a Snowball stemmer gets that stemmer and the neutral steps.
+"""
+
+import pkgutil
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, partial
+from importlib import import_module
+
+import regex
+import Stemmer
+
+from graphclust.core.errors import InputError
+
+SNOWBALL_CODES = (
+    *("ar", "ca", "cs", "da", "de", "el", "en", "eo", "es", "et", "eu", "fa", "fi", "fr", "ga", "hi", "hu"),
+    *("hy", "id", "it", "lt", "ne", "nl", "no", "pl", "pt", "ro", "ru", "sr", "st", "sv", "ta", "tr", "yi"),
+)
+
+# Direction marks, soft hyphens and the like, and the spaces inside some ligatures. Joiners are spelling.
+_INVISIBLE = regex.compile(r"(?V1)[[\p{Cf}\p{Variation_Selector} ]--[\u200c\u200d\u180b-\u180f]]+")
+_LOOSE_JOINERS = regex.compile(r"[\u200c\u200d](?:[\u200c\u200d]*$|(?<=^.)[\u200c\u200d]*)", regex.MULTILINE)
+
+
+def _unchanged(text: str) -> str:
+    return text
+
+
+def _lower(text: str) -> str:
+    return text.replace("İ", "i").lower()  # `lower` alone leaves a combining dot on the i
+
+
+@dataclass(frozen=True, kw_only=True)
+class Language:
+    """What the pipeline does differently for one language. The defaults harm no script.
+
+    For speed, `lower`, `respell` and `unify` get many words at once, one on each line.
+
+    Attributes
+    ----------
+    stop_words : mapping
+        For each part of speech, its function words, separated by spaces.
+    attach : callable
+        Joins the affixes that were typed apart, in running text. It keeps the text's length.
+    lower : callable
+        Folds case.
+    respell : callable
+        Replaces variant letters with standard ones. The result is what people are shown.
+    unify : callable
+        Erases the differences between accepted spellings of one word. The result is the term.
+    stemmer : callable or None
+        Takes the word counts of a corpus, and returns a function from a list of words to their stems.
+    stemmer_learns : bool
+        Whether the stemmer reads those counts, so that a saved model must keep them.
+    stop_pattern : str or None
+        A regular expression. Words in which it is found are stop words too.
+    """
+
+    stop_words: Mapping[str, str] = field(default_factory=dict)
+    attach: Callable[[str], str] = _unchanged
+    lower: Callable[[str], str] = _lower
+    respell: Callable[[str], str] = _unchanged
+    unify: Callable[[str], str] = _unchanged
+    stemmer: Callable[[Mapping[str, int]], Callable[[list[str]], list[str]]] | None = None
+    stemmer_learns: bool = False
+    stop_pattern: str | None = None
+
+    def normalize(self, lines: str) -> str:
+        """Put words, one on each line, in Unicode's compatibility form and the standard spelling."""
+        lines = _INVISIBLE.sub("", unicodedata.normalize("NFKC", lines)).replace("’", "'")
+        lines = self.respell(unicodedata.normalize("NFC", lines))
+        return unicodedata.normalize("NFC", _LOOSE_JOINERS.sub("", lines))
+
+
+def snowball(code: str, counts: Mapping[str, int]) -> Callable[[list[str]], list[str]]:
+    """Snowball's stemmer for a language. It has no use for `counts`."""
+    return Stemmer.Stemmer(code, 0).stemWords  # no cache, since each word comes once
+
+
+@cache
+def get_language(code: str | None) -> Language:
+    """The language with this code, or the neutral one for None."""
+    if code is None:
+        return Language()
+    modules = [module.name for module in pkgutil.iter_modules(__path__)]
+    if code in modules:
+        return import_module(f"{__name__}.{code}").LANGUAGE
+    if code in SNOWBALL_CODES:
+        return Language(stemmer=partial(snowball, code))
+    raise InputError(
+        f"unknown language {code!r}. The known codes are {', '.join(sorted({*modules, *SNOWBALL_CODES}))}. "
+        "For any other language, leave it out"
+    )

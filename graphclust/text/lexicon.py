@@ -1,0 +1,83 @@
+"""The second phase: from the distinct words of a corpus, and their counts, to its terms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphclust.core.types import Array, Tokenize
+from graphclust.text.interning import Numbering
+from graphclust.text.tokenizer import Tokenizer
+
+READY = " "  # starts a word that came as a ready-made token. No word cut from a text starts with a space.
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """The terms of a corpus. Only `term_of` depends on the order in which its words were met.
+
+    Attributes
+    ----------
+    term_of : array of int32
+        Each word's term number, or -1 if it is dropped.
+    terms : list of str
+        The terms, sorted.
+    forms : list of str
+        Each term's commonest real word form. No two are the same.
+    counts : array of int64
+        Each term's number of tokens.
+    n_forms : int
+        The number of distinct forms that were kept: the size of the vocabulary before stemming.
+    tokenizer : callable
+        The tokenizer, with what it learnt from this corpus.
+    """
+
+    term_of: Array
+    terms: list[str]
+    forms: list[str]
+    counts: Array
+    n_forms: int
+    tokenizer: Tokenize
+
+
+def build_lexicon(words: list[str], counts: Array, tokenizer: Tokenize) -> Lexicon:
+    """Normalise, filter and stem each of the distinct `words` of a `Vocabulary`, once."""
+    is_ready = np.array([word[0] == READY for word in words], bool)
+    form_of, numbering = np.empty(len(words), np.int32), Numbering()
+    form_terms: list[str | None] = []
+    if isinstance(tokenizer, Tokenizer):
+        form_of[~is_ready] = numbering(tokenizer.forms([word for word in words if word[0] != READY]))
+        tokenizer = tokenizer.learn(numbering.words, _sum_by(form_of[~is_ready], counts[~is_ready]))
+        form_terms = tokenizer.terms(numbering.words)
+    # A ready-made token that is also a form found in raw text shares that form's term.
+    form_of[is_ready] = numbering(words[i][1:] for i in np.flatnonzero(is_ready).tolist())
+    forms, form_counts = numbering.words, _sum_by(form_of, counts)
+    form_terms += forms[len(form_terms) :]
+
+    terms = sorted(term for term in dict.fromkeys(form_terms) if term is not None)
+    numbers = {None: -1, **dict(zip(terms, range(len(terms)), strict=True))}
+    term_of_form = np.fromiter(map(numbers.__getitem__, form_terms), np.int32)
+    kept = np.flatnonzero(term_of_form >= 0)
+    return Lexicon(
+        term_of=term_of_form[form_of],
+        terms=terms,
+        forms=_commonest([forms[i] for i in kept.tolist()], form_counts[kept], term_of_form[kept]),
+        counts=_sum_by(term_of_form[kept], form_counts[kept]),
+        n_forms=len(kept),
+        tokenizer=tokenizer,
+    )
+
+
+def _sum_by(groups: Array, counts: Array) -> Array:
+    return np.bincount(groups, counts).astype(np.int64)
+
+
+def _commonest(forms: list[str], counts: Array, terms: Array) -> list[str]:
+    """Each term's most frequent form. Of equals, the first in alphabetical order wins."""
+    highest = np.zeros(terms.max(initial=-1) + 1, np.int64)
+    np.maximum.at(highest, terms, counts)
+    best = [""] * len(highest)
+    tops = np.flatnonzero(counts == highest[terms])
+    for form, term in zip(tops.tolist(), terms[tops].tolist(), strict=True):
+        if not best[term] or forms[form] < best[term]:
+            best[term] = forms[form]
+    return best

@@ -1,0 +1,173 @@
+"""The first phase: from texts to numbered words, spelt as they were typed.
+
+Nothing here depends on the rest of the corpus, so blocks and shards can be scanned anywhere, in any order.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from os import PathLike
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from graphclust.core.errors import InputError
+from graphclust.core.threads import thread_map
+from graphclust.core.types import Array, Texts, Tokenize
+from graphclust.text.characters import character_kinds, code_points
+from graphclust.text.interning import Numbering, intern_spans
+from graphclust.text.lexicon import READY
+from graphclust.text.splitting import find_sentence_ends
+from graphclust.text.tokenizer import Tokenizer
+
+BLOCK_SIZE = 2_000_000  # characters. Larger blocks repeat fewer words, and smaller ones stay in the cache.
+
+
+class Block(NamedTuple):
+    """Consecutive items as numbers. Unit u is ``ids[offsets[u]:offsets[u + 1]]``.
+
+    Item i is made of the units from ``items[i]`` up to ``items[i + 1]``, and has at least one.
+    """
+
+    ids: Array
+    offsets: Array
+    items: Array
+
+    def translate(self, table: Array) -> "Block":
+        """Replace each id by ``table[id]``, and drop the tokens that become -1."""
+        ids = table[self.ids]
+        kept = np.flatnonzero(ids >= 0)
+        if len(kept) == len(ids):
+            return Block(ids, self.offsets, self.items)
+        return Block(ids[kept], np.searchsorted(kept, self.offsets), self.items)
+
+    @staticmethod
+    def join(blocks: Iterable["Block"]) -> "Block":
+        """The blocks one after the other."""
+        ids, lengths, sizes = ([np.empty(0, np.int32)] for _ in range(3))
+        for block in blocks:
+            ids.append(block.ids)
+            lengths.append(np.diff(block.offsets))
+            sizes.append(np.diff(block.items))
+        return Block(np.concatenate(ids), _bounds(np.concatenate(lengths)), _bounds(np.concatenate(sizes)))
+
+
+class Vocabulary:
+    """The distinct words met so far, as typed, with their counts."""
+
+    def __init__(self) -> None:
+        self._numbering = Numbering()
+        self._counts = np.zeros(0, np.int64)
+
+    def add(self, words: Sequence[str], counts: Array) -> Array:
+        """Count distinct `words`, of a block or of another vocabulary, and return their numbers here."""
+        numbers = self._numbering(words)
+        if len(self._numbering) > len(self._counts):
+            self._counts = np.pad(self._counts, (0, len(self._numbering)))
+        self._counts[numbers] += counts
+        return numbers
+
+    @property
+    def words(self) -> list[str]:
+        """The words in the order of their numbers. Ready-made tokens start with `READY`."""
+        return self._numbering.words
+
+    @property
+    def counts(self) -> Array:
+        """How often each word came."""
+        return self._counts[: len(self._numbering)]
+
+
+def scan(
+    texts: Texts,
+    tokenizer: Tokenize,
+    vocabulary: Vocabulary,
+    *,
+    sentences: bool = False,
+    n_jobs: int | None = None,
+) -> Iterator[Block]:
+    """Read `texts` once, and yield them in blocks of word numbers from the growing `vocabulary`.
+
+    A unit is a sentence if `sentences`, and otherwise an item. Only a `Tokenizer` knows
+    sentences: a token list, or what another callable returns, is one unit.
+    """
+
+    def scan_batch(batch: list[Any]) -> tuple[list[str], Block]:
+        if not isinstance(batch[0], str):
+            return _scan_lists(batch)
+        assert isinstance(tokenizer, Tokenizer)
+        return _scan_strings(batch, tokenizer, sentences)
+
+    items = _checked_items(texts)
+    if not isinstance(tokenizer, Tokenizer):  # Called here, since it may not be safe in threads.
+        items = (_token_list(tokenizer(item)) if isinstance(item, str) else item for item in items)
+    for words, block in thread_map(scan_batch, _batches(items), n_jobs):
+        numbers = vocabulary.add(words, np.bincount(block.ids, minlength=len(words)))
+        yield block._replace(ids=numbers[block.ids])
+
+
+def _checked_items(texts: Texts) -> Iterator[str | Sequence[str]]:
+    """Each item as a string or a list. A missing value is an empty text."""
+    is_table = isinstance(texts, Mapping) or hasattr(texts, "columns")
+    if is_table or isinstance(texts, str | bytes | PathLike) or not isinstance(texts, Iterable):
+        raise InputError(
+            f"expected a collection of texts, not a {type(texts).__name__}. "
+            "Pass a list of strings, one column of a table, or Corpus(path) for a file"
+        )
+    for item in texts:
+        if isinstance(item, str):
+            yield item
+        elif not isinstance(item, Iterable) and str(item) in ("None", "nan", "<NA>"):
+            yield ""
+        else:
+            yield _token_list(item)
+
+
+def _token_list(item: Any) -> Sequence[str]:
+    if isinstance(item, str | bytes | Mapping) or not isinstance(item, Iterable):
+        raise InputError(f"expected a text or a list of tokens, not the {type(item).__name__} {item!r:.40}")
+    return item if isinstance(item, list) else list(item)
+
+
+def _batches(items: Iterable[str | Sequence[str]]) -> Iterator[list[Any]]:
+    """Lists of about `BLOCK_SIZE`, each of strings alone or of token lists alone."""
+    batch: list[Any] = []
+    size = 0
+    for item in items:
+        if batch and (size >= BLOCK_SIZE or isinstance(item, str) != isinstance(batch[0], str)):
+            yield batch
+            batch, size = [], 0
+        batch.append(item)
+        size += len(item) + 1
+    if batch:
+        yield batch
+
+
+def _scan_lists(lists: Sequence[Sequence[str]]) -> tuple[list[str], Block]:
+    numbering = Numbering()
+    try:
+        ids = numbering(chain.from_iterable(lists))
+        words = [READY + word for word in numbering.words]
+    except TypeError:
+        odd = next(token for token in chain.from_iterable(lists) if not isinstance(token, str))
+        raise InputError(f"tokens must be strings, not the {type(odd).__name__} {odd!r:.40}") from None
+    return words, Block(ids, _bounds(list(map(len, lists))), np.arange(len(lists) + 1))
+
+
+def _scan_strings(texts: list[str], tokenizer: Tokenizer, sentences: bool) -> tuple[list[str], Block]:
+    texts = list(map(tokenizer.prepare, texts))
+    codes = code_points("\n".join([*texts, ""]))
+    starts, stops = tokenizer.find(codes)
+    words, ids = intern_spans(codes, starts, stops)
+    offsets = np.searchsorted(starts, _bounds([len(text) + 1 for text in texts]))
+    items = np.arange(len(offsets))
+    if sentences and not tokenizer.pretokenized:
+        ends = np.empty(len(codes), np.int64)
+        ends = ends[: find_sentence_ends(codes, character_kinds(codes), ends)]
+        inner = np.setdiff1d(np.searchsorted(starts, ends), offsets)
+        items += np.searchsorted(inner, offsets)
+        offsets = np.sort(np.concatenate([offsets, inner]))
+    return words, Block(ids, offsets, items)
+
+
+def _bounds(lengths: Sequence[int] | Array) -> Array:
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])

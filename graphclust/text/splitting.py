@@ -1,0 +1,118 @@
+"""Kernels that find the tokens and sentences in an array of code points."""
+
+import numpy as np
+
+from graphclust.core.jit import inline, kernel
+from graphclust.core.types import Array
+from graphclust.text.characters import (
+    APOSTROPHE,
+    CLOSER,
+    DIGIT,
+    LETTER,
+    LOWER,
+    MARK,
+    SPACE,
+    TERMINAL,
+    UNSPACED,
+    UPPER,
+)
+
+PERIOD, COMMA, HYPHEN, NEWLINE = map(ord, ".,-\n")
+ARABIC_DECIMAL, ARABIC_THOUSANDS = map(ord, "٫٬")
+LONGEST_ABBREVIATION = 3  # "Mrs.", "Fig.", "etc."; longer words before a period mostly end a sentence
+
+
+@kernel
+def find_tokens(
+    codes: Array, kinds: Array, punctuation: bool, pairs: bool, starts: Array, stops: Array
+) -> int:
+    """Fill `starts` and `stops` with the place of each token, and return their number.
+
+    A word is a run of letters, digits, marks and joiners. It goes on over an apostrophe before a letter, and
+    over a separator between digits. In a script without spaces a token is one character, or with `pairs`
+    each two in a row. `codes` must end with a newline, which stops every loop.
+    """
+    n = at = paired_until = 0
+    while at < len(codes):
+        start, kind = at, kinds[codes[at]]
+        at += 1
+        if kind >= DIGIT:
+            while kinds[codes[at]] >= MARK or _joins_word(codes, kinds, at):
+                at += 1
+            stop = at
+        elif kind in (SPACE, MARK):
+            continue
+        elif kind == UNSPACED:
+            stop = at = _past_marks(codes, kinds, at)
+            if pairs and kinds[codes[at]] == UNSPACED:
+                stop = paired_until = _past_marks(codes, kinds, at + 1)
+            elif at == paired_until:
+                continue
+        elif punctuation:
+            while codes[at] == codes[start] and (codes[at] == PERIOD or codes[at] == HYPHEN):
+                at += 1
+            stop = at = _past_marks(codes, kinds, at)
+        else:
+            continue
+        starts[n], stops[n] = start, stop
+        n += 1
+    return n
+
+
+@kernel
+def find_sentence_ends(codes: Array, kinds: Array, ends: Array) -> int:
+    """Fill `ends` with the place after each sentence, and return their number.
+
+    A sentence ends at a blank line, or after a terminal mark and the quotes and brackets that close it.
+    A period counts only before a space, and not after an abbreviation. `codes` must end with a newline.
+    """
+    n = at = 0
+    line_is_blank = False
+    while at < len(codes):
+        start, kind = at, kinds[codes[at]]
+        at += 1
+        if kind == TERMINAL:
+            while CLOSER <= kinds[codes[at]] <= APOSTROPHE:
+                at += 1
+            is_end = codes[at - 1] != PERIOD or _period_ends(codes, kinds, start, at)
+        else:
+            is_end = line_is_blank and codes[start] == NEWLINE
+        line_is_blank = codes[start] == NEWLINE or (line_is_blank and kind == SPACE)
+        if is_end:
+            ends[n] = at
+            n += 1
+    return n
+
+
+@inline
+def _past_marks(codes: Array, kinds: Array, at: int) -> int:
+    while kinds[codes[at]] == MARK:
+        at += 1
+    return at
+
+
+@inline
+def _joins_word(codes: Array, kinds: Array, at: int) -> bool:
+    """Whether the sign at `at` stands inside a word, as in "don't" and "3.14"."""
+    code = codes[at]
+    if kinds[code] == APOSTROPHE:
+        return kinds[codes[at + 1]] >= LETTER
+    if code in (PERIOD, COMMA, ARABIC_DECIMAL, ARABIC_THOUSANDS):
+        return kinds[codes[at - 1]] == DIGIT and kinds[codes[at + 1]] == DIGIT
+    return False
+
+
+@inline
+def _period_ends(codes: Array, kinds: Array, start: int, stop: int) -> bool:
+    """Whether the periods from `start` to `stop` end a sentence, by the shape of the words around them."""
+    if kinds[codes[stop]] != SPACE:
+        return False
+    first, letters = start, 0
+    while first > 0 and kinds[codes[first - 1]] >= MARK:
+        first -= 1
+        letters += kinds[codes[first]] != MARK
+    if letters == 0 or letters > LONGEST_ABBREVIATION or kinds[codes[first]] == DIGIT:
+        return True
+    is_title = kinds[codes[first]] == UPPER and kinds[codes[start - 1]] != UPPER
+    following = kinds[codes[min(stop + 1, len(codes) - 1)]]
+    return not (letters == 1 or is_title or following in (LOWER, DIGIT))

@@ -1,0 +1,246 @@
+"""The text pipeline: filter, split, normalise, drop stop words, stem."""
+
+import unicodedata
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import regex
+
+from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.core.types import Array, Tokenize
+from graphclust.text.characters import character_kinds, code_points
+from graphclust.text.filters import strip_html, strip_urls
+from graphclust.text.languages import Language, get_language
+from graphclust.text.splitting import find_tokens
+from graphclust.text.stop_words import derive_stop_words
+
+_WORD_BREAK = "\u200b"  # the zero-width space, which parts words and leaves the text looking the same
+
+
+class Span(NamedTuple):
+    """A token's place in a text, and its term, which is None for a dropped word."""
+
+    start: int
+    stop: int
+    term: str | None
+
+
+@dataclass(frozen=True, repr=False)
+class Tokenizer:
+    """Turns a text into its terms. Call it with a string.
+
+    Combining marks and zero-width non-joiners stay inside words. Each step can be switched off, or replaced
+    by a function of your own.
+
+    Parameters
+    ----------
+    language : str, optional
+        A code such as "en", "fa", "tr", "ug" or "zh". With none, the steps are those that harm no script.
+    html : bool, default False
+        Remove tags, scripts and styles, and decode entities.
+    title_weight : int, default 1
+        With `html`, how many times the words of a page's title count.
+    clean : bool or callable, default True
+        Remove web addresses, or apply this function to each text.
+    unspaced : "pairs", "characters" or callable, default "pairs"
+        The tokens of scripts without spaces, such as Chinese and Thai: each two characters in a row, each
+        character, or the words into which this function, a segmenter, cuts a text.
+    punctuation : bool, default False
+        Keep punctuation and symbols as tokens.
+    pretokenized : bool, default False
+        Split at spaces and change nothing. Only `html`, `stop_words` and `stem` apply, where you set them.
+    normalize : bool or callable, default True
+        Unify Unicode forms and the language's variant spellings, or apply this function to each word.
+    fold_case : bool, default True
+        Turn capitals into small letters.
+    stop_words : bool or collection of str, optional
+        Drop the language's function words, or these words. A language with no list gets one derived from
+        the corpus. By default they are dropped if `language` is given.
+    extra_stop_words : collection of str
+        More words to drop.
+    stem : bool or callable, default False
+        Reduce words to stems with the language's stemmer, or with this function.
+
+    Examples
+    --------
+    >>> Tokenizer("en", stem=True)("The rivers were flooding.")
+    ['river', 'flood']
+    """
+
+    language: str | None = None
+    _: KW_ONLY
+    html: bool = False
+    title_weight: int = 1
+    clean: bool | Callable[[str], str] = True
+    unspaced: str | Tokenize = "pairs"
+    punctuation: bool = False
+    pretokenized: bool = False
+    normalize: bool | Callable[[str], str] = True
+    fold_case: bool = True
+    stop_words: bool | Collection[str] | None = None
+    extra_stop_words: Collection[str] = ()
+    stem: bool | Callable[[str], str] = False
+    _word_counts: Mapping[str, int] | None = field(default=None, hash=False)  # what the stemmer has learnt
+
+    def __post_init__(self) -> None:
+        if self.stem is True and self.language is None:
+            raise InputError("stemming needs a language. Give one, or leave stemming off")
+        get_language(self.language)
+        if not callable(self.unspaced):
+            check_choice("unspaced", self.unspaced, ("pairs", "characters"))
+        check_count("title_weight", self.title_weight, least=0)
+        if self.title_weight != 1 and not self.html:
+            raise InputError("a title weight applies to HTML only. Switch html on, or leave the weight out")
+        for name in ("stop_words", "extra_stop_words"):
+            words = getattr(self, name)
+            if isinstance(words, str):
+                raise InputError(f"{name} must be a list of words, not the string {words!r}")
+            if not isinstance(words, bool | None):
+                object.__setattr__(self, name, tuple(sorted(set(words))))
+
+    def __call__(self, text: str) -> list[str]:
+        """The terms of `text`, in order."""
+        return [span.term for span in self.locate(text)[1] if span.term is not None]
+
+    def locate(self, text: str) -> tuple[str, list[Span]]:
+        """The text as it is after filtering, and the place in it of every token, stop words included."""
+        if not isinstance(text, str):
+            raise InputError(f"a Tokenizer takes one string, not a {type(text).__name__}")
+        text = self.prepare(text)
+        starts, stops = (places.tolist() for places in self.find(code_points(text + "\n")))
+        terms = self.terms(self.forms([text[start:stop] for start, stop in zip(starts, stops, strict=True)]))
+        return text, list(map(Span, starts, stops, terms))
+
+    def prepare(self, text: str) -> str:
+        """The steps on running text: filter it, and mend the places where spaces and words disagree."""
+        if self.html:
+            text = strip_html(text, title_weight=self.title_weight)
+        if self.pretokenized:
+            return text
+        if self.clean:
+            text = self.clean(text) if callable(self.clean) else strip_urls(text)
+        if callable(self.unspaced):
+            text = _WORD_BREAK.join(self.unspaced(text))
+        return self._rules.attach(text) if self.normalize is True else text
+
+    def find(self, codes: Array) -> tuple[Array, Array]:
+        """Where the tokens start and stop in the code points of prepared text that ends with a newline."""
+        kinds = character_kinds(codes, only_spaces=self.pretokenized, segmented=callable(self.unspaced))
+        starts, stops = np.empty((2, len(codes)), np.int64)
+        n = find_tokens(codes, kinds, bool(self.punctuation), self.unspaced == "pairs", starts, stops)
+        return starts[:n], stops[:n]
+
+    def forms(self, words: list[str]) -> list[str]:
+        """Words as people are shown them: normalised and folded, but not stemmed."""
+        if self.pretokenized:
+            return words
+        if callable(self.normalize):
+            words = list(map(self.normalize, words))
+        elif self.normalize:
+            words = _on_lines(self._rules.normalize, words)
+        return _on_lines(self._fold, words) if self.fold_case else words
+
+    def terms(self, forms: list[str]) -> list[str | None]:
+        """The term of each form, or None where it is dropped."""
+        stems = self._stem(self._unify(forms))
+        stop_list, keys = self._stop_list, self._stop_keys(forms)
+        terms = [
+            (stem or key or None) if key not in stop_list else None
+            for key, stem in zip(keys, stems, strict=True)
+        ]
+        if self._rules.stop_pattern and self._uses_own_list:
+            is_stop = regex.compile(self._rules.stop_pattern).search
+            return [None if term is None or is_stop(term) else term for term in terms]
+        return terms
+
+    def learn(self, forms: list[str], counts: Array) -> Self:
+        """A tokenizer that has what this one needs from a corpus: derived stop words, stemming statistics.
+
+        It learns once: the result keeps what it knows when it meets another corpus.
+        """
+        learnt: dict[str, Any] = {}
+        if self._uses_own_list and not self._rules.stop_words:
+            learnt["stop_words"] = derive_stop_words(_totals(self._stop_keys(forms), counts))
+        if self.stem is True and self._rules.stemmer_learns and self._word_counts is None:
+            learnt["_word_counts"] = dict(sorted(_totals(self._unify(forms), counts).items()))
+        return replace(self, **learnt) if learnt else self
+
+    def to_state(self) -> dict[str, Any]:
+        """The settings and what was learnt, as JSON values."""
+        state = self.__getstate__()
+        for name, value in state.items():
+            if callable(value):
+                raise InputError(f"a model file cannot hold the function given as {name}. Use pickle instead")
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in state.items()}
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> Self:
+        """The inverse of `to_state`."""
+        try:
+            tokenizer = cls(**state)
+            tokenizer("")  # builds the stop list and the stemmer, so that damage shows now
+        except (TypeError, AttributeError) as error:
+            raise InputError(f"the saved text settings are damaged: {error}") from None
+        return tokenizer
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {option.name: getattr(self, option.name) for option in fields(self)}
+
+    def __repr__(self) -> str:
+        changed = (o.name for o in fields(self) if getattr(self, o.name) != o.default and o.name[0] != "_")
+        return f"Tokenizer({', '.join(f'{name}={getattr(self, name)!r}' for name in changed)})"
+
+    @property
+    def _rules(self) -> Language:
+        return get_language(self.language)
+
+    @property
+    def _uses_own_list(self) -> bool:
+        if self.stop_words is None:
+            return self.language is not None and not self.pretokenized
+        return self.stop_words is True
+
+    @cached_property
+    def _stop_list(self) -> frozenset[str]:
+        words = [*self.extra_stop_words]
+        if self._uses_own_list:
+            words += " ".join(self._rules.stop_words.values()).split()
+        elif isinstance(self.stop_words, tuple):
+            words += self.stop_words
+        return frozenset(self._stop_keys(self.forms(" ".join(words).split())))
+
+    @cached_property
+    def _stem(self) -> Callable[[list[str]], list[str]]:
+        if callable(stem := self.stem):
+            return lambda words: list(map(stem, words))
+        if stem and self._rules.stemmer:
+            return self._rules.stemmer(self._word_counts or {})
+        return list
+
+    def _fold(self, lines: str) -> str:
+        lines = self._rules.lower(lines)
+        return unicodedata.normalize("NFC", lines) if self.normalize is True else lines
+
+    def _unify(self, forms: list[str]) -> list[str]:
+        applies = self.normalize is True and not self.pretokenized
+        return _on_lines(self._rules.unify, forms) if applies else forms
+
+    def _stop_keys(self, forms: list[str]) -> list[str]:
+        """What the stop list is matched on. "The" is a stop word even where case is kept."""
+        is_folded = self.fold_case and not self.pretokenized
+        return self._unify(forms if is_folded else _on_lines(self._rules.lower, forms))
+
+
+def _on_lines(change: Callable[[str], str], words: list[str]) -> list[str]:
+    """Change all the words in one call, as the lines of one string, which is many times quicker."""
+    return change("\n".join(words)).split("\n") if words else []
+
+
+def _totals(words: list[str], counts: Array) -> dict[str, int]:
+    totals: dict[str, int] = {}
+    for word, count in zip(words, counts.tolist(), strict=True):
+        totals[word] = totals.get(word, 0) + count
+    return totals

@@ -1,0 +1,98 @@
+"""A whole corpus as arrays of term numbers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.core.errors import InputError
+from graphclust.core.progress import progress
+from graphclust.core.types import Array, Texts, Tokenize
+from graphclust.text.lexicon import READY, build_lexicon
+from graphclust.text.scanning import Block, Vocabulary, scan
+from graphclust.text.tokenizer import Tokenizer
+
+
+@dataclass(frozen=True, repr=False)
+class Tokens:
+    """An encoded corpus.
+
+    Attributes
+    ----------
+    ids : array of int32
+        The term number of every token, in order.
+    offsets : array of int64
+        Unit u is ``ids[offsets[u]:offsets[u + 1]]``. A unit is a sentence or an item, and may be empty.
+    items : array of int64
+        Item i is made of the units from ``items[i]`` up to ``items[i + 1]``, and has at least one.
+    terms, forms, counts, n_forms, tokenizer
+        As in `Lexicon`. Show people the forms, and give new texts to this tokenizer.
+    spellings : list of str
+        The distinct words as they were typed.
+    spelling_ids : array of int32
+        The number in `spellings` of every token.
+    """
+
+    ids: Array
+    offsets: Array
+    items: Array
+    terms: list[str]
+    forms: list[str]
+    counts: Array
+    n_forms: int
+    tokenizer: Tokenize
+    spellings: list[str]
+    spelling_ids: Array
+
+    def matrix(self) -> sparse.csr_array:
+        """The count of each term in each unit, as float32 with sorted indices."""
+        index = np.int32 if len(self.ids) < 2**31 else np.int64
+        parts = np.ones(len(self.ids), np.float32), self.ids, self.offsets.astype(index)
+        # Transposing is a counting sort. Doing it twice is quicker than sorting each row.
+        by_term = sparse.csr_array(parts, shape=(len(self.offsets) - 1, len(self.terms))).tocsc()
+        by_term.sum_duplicates()
+        return by_term.tocsr()
+
+
+def encode(
+    texts: Texts, tokenizer: Tokenize | None = None, *, sentences: bool = False, n_jobs: int | None = None
+) -> Tokens:
+    """Tokenise a corpus in one pass.
+
+    Parameters
+    ----------
+    texts : iterable
+        Strings, or lists of tokens, which are taken as they are. None and NaN are empty items.
+    tokenizer : callable, optional
+        A `Tokenizer`, by default the language-neutral one, or any function from a text to its tokens.
+    sentences : bool, default False
+        Make the units sentences instead of items.
+    n_jobs : int, optional
+        The number of threads. By default, every core.
+    """
+    if tokenizer is None:
+        tokenizer = Tokenizer()
+    if not callable(tokenizer):
+        raise InputError(f"tokenizer must be a Tokenizer or a function, not {tokenizer!r:.40}")
+    vocabulary, blocks = Vocabulary(), []
+    with progress("Reading tokens") as advance:
+        for block in scan(texts, tokenizer, vocabulary, sentences=sentences, n_jobs=n_jobs):
+            blocks.append(block)
+            advance(len(block.ids))
+    lexicon = build_lexicon(vocabulary.words, vocabulary.counts, tokenizer)
+    is_kept = lexicon.term_of >= 0
+    kept = np.where(is_kept, np.arange(len(is_kept), dtype=np.int32), np.int32(-1))
+    blocks.reverse()  # so that each can be popped and freed once it is translated
+    words = Block.join(blocks.pop().translate(kept) for _ in range(len(blocks)))
+    return Tokens(
+        lexicon.term_of[words.ids],
+        words.offsets,
+        words.items,
+        lexicon.terms,
+        lexicon.forms,
+        lexicon.counts,
+        lexicon.n_forms,
+        lexicon.tokenizer,
+        [word.removeprefix(READY) for word in vocabulary.words],
+        words.ids,
+    )
