@@ -1,0 +1,67 @@
+"""Splitting clusters into their connected parts."""
+
+from typing import Any
+
+import numpy as np
+
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.jit import inline, kernel
+from graphclust.core.types import Array
+
+FIRST_LINKS = 2  # links for each node that nearly always suffice to show that a cluster is connected
+
+
+def connected_parts(graph: ArrayGraph, labels: Array, ranks: Array, anchors: Array | None = None) -> Array:
+    """Label each connected part of each cluster by the least of its nodes' `ranks`.
+
+    `labels` run below the number of nodes. Each node counts as linked to its entry in `anchors`, which must
+    be its own anchor and in the same cluster.
+
+    A first pass follows a few edges of each node. Only clusters that it leaves in pieces are read in full.
+    """
+    n = len(graph)
+    arrays = graph.indptr.view(np.uint64), graph.indices.view(np.uint32), graph.weights
+    labels = labels.astype(np.uint32, copy=False)
+    parents = np.arange(n, dtype=np.uint32) if anchors is None else anchors.astype(np.uint32)
+    _join(*arrays, labels, np.ones(n, np.bool_), FIRST_LINKS, parents)
+    pieces = np.bincount(labels[parents == np.arange(n, dtype=np.uint32)], minlength=n)
+    _join(*arrays, labels, pieces > 1, n, parents)
+    return _least_ranks(parents, ranks)
+
+
+@kernel
+def _join(
+    indptr: Array, indices: Array, weights: Array, labels: Array, wanted: Array, links: int, parents: Array
+) -> None:
+    """In the `wanted` clusters, unite each node's tree with those of its first `links` fellow members."""
+    for node in range(np.uint32(len(labels))):
+        if not wanted[labels[node]]:
+            continue
+        left = links
+        for slot in range(indptr[node], indptr[node + np.uint32(1)]):
+            if labels[indices[slot]] == labels[node] and weights[slot] > 0:
+                a, b = _root(parents, np.uint32(node)), _root(parents, indices[slot])
+                parents[max(a, b)] = min(a, b)
+                left -= 1
+                if left == 0:
+                    break
+
+
+@kernel
+def _least_ranks(parents: Array, ranks: Array) -> Array:
+    """For each node, the least rank in its tree."""
+    least = ranks.copy()
+    for node in range(len(parents)):
+        root = parents[node] = _root(parents, np.uint32(node))
+        least[root] = min(least[root], ranks[node])
+    for node in range(len(parents)):
+        least[node] = least[parents[node]]
+    return least
+
+
+@inline
+def _root(parents: Array, node: Any) -> Any:
+    while parents[node] != node:
+        parents[node] = parents[parents[node]]
+        node = parents[node]
+    return node

@@ -1,0 +1,34 @@
+"""Describing the clusters of a bare graph."""
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.clustering.quotient import cluster_graph, inner_weights, node_labels
+from graphclust.core.convert import as_arrays
+from graphclust.core.overview import Overview
+from graphclust.core.partition import Partition, groups
+from graphclust.core.types import GraphLike
+
+TERMS = 15
+
+
+def graph_overview(G: GraphLike, partition: Partition) -> Overview:
+    """Name each cluster by the nodes with the most edge weight inside it.
+
+    A node's strength is its inner weight less its outer weight, as a share of the best in its cluster, and
+    two clusters' affinity is the weight between them over the geometric mean of their total weights.
+    """
+    graph = as_arrays(G)
+    labels = node_labels(graph.nodes, partition)
+    inner, total = inner_weights(graph, labels)
+    best = np.zeros(len(partition) + 1)
+    np.maximum.at(best, labels, inner)
+    scale = np.maximum(np.maximum(best[labels], total - inner), np.finfo(float).tiny)
+    terms = [
+        [(str(graph.nodes[i]), inner.item(i) or 1.0) for i in group[:TERMS].tolist()]
+        for group in groups(labels, inner)
+    ]
+    between = cluster_graph(graph, labels)
+    norms = sparse.diags_array(1 / np.sqrt(np.maximum(between.sum(axis=1), np.finfo(float).tiny)))
+    affinity = sparse.csr_array(norms @ between @ norms)
+    return Overview("node", "cluster", graph.nodes, labels, (2 * inner - total) / scale, terms, affinity)

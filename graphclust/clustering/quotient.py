@@ -1,0 +1,73 @@
+"""A graph's edge weight summed by cluster."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.core.errors import InputError
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.jit import kernel
+from graphclust.core.matrices import membership
+from graphclust.core.partition import Partition
+from graphclust.core.types import Array
+
+
+def class_weights(graph: ArrayGraph, labels: Array) -> sparse.csr_array:
+    """A nodes by clusters matrix of the weight that leads from each node into each cluster."""
+    return graph.matrix() @ membership(labels, dtype=np.float64).T.tocsr()
+
+
+def cluster_graph(graph: ArrayGraph, labels: Array) -> sparse.csr_array:
+    """A clusters by clusters matrix of total edge weights. The diagonal counts an inner edge from both ends."""
+    return membership(labels, dtype=np.float64) @ class_weights(graph, labels)
+
+
+def inner_weights(graph: ArrayGraph, labels: Array) -> tuple[Array, Array]:
+    """Each node's edge weight inside its own cluster, and in all. A self-loop counts from both its ends."""
+    inner, total = np.zeros(len(graph)), np.zeros(len(graph))
+    _sum_rows(graph.indptr, graph.indices, graph.weights, labels.astype(np.int32), inner, total)
+    return inner, total
+
+
+def modularity(graph: ArrayGraph, labels: Array) -> float:
+    """The share of the weight that lies inside clusters, less the share expected by chance.
+
+    Each node with the label -1 is a cluster of its own. A graph with no weight scores 0.
+    """
+    inner, total = inner_weights(graph, labels)
+    if not total.any():
+        return 0.0
+    shares = total / total.sum()
+    expected = np.sum(np.bincount(labels + 1, shares)[1:] ** 2) + np.sum(shares[labels < 0] ** 2)
+    return float(inner.sum() / total.sum() - expected)
+
+
+def node_labels(nodes: Sequence[Any], clusters: Partition | Mapping[Any, Hashable]) -> Array:
+    """The cluster number of each of `nodes`, from a partition or a mapping that may be in another order."""
+    if isinstance(clusters, Partition):
+        if clusters.nodes is nodes:
+            return clusters.labels
+        clusters = clusters.to_dict()
+    try:
+        labels = np.array([clusters[node] for node in nodes])
+    except KeyError as error:
+        raise InputError(f"the partition lacks the node {error.args[0]!r}") from None
+    if labels.size and labels.dtype.kind not in "iu":
+        raise InputError("clusters must be numbered from 0, with -1 for none")
+    return np.maximum(labels.astype(np.int64), -1)
+
+
+@kernel
+def _sum_rows(
+    indptr: Array, indices: Array, weights: Array, labels: Array, inner: Array, total: Array
+) -> None:
+    """Add up `inner_weights`, with no memory for each edge."""
+    for node in range(len(labels)):
+        for slot in range(indptr[node], indptr[node + 1]):
+            neighbor = indices[slot]
+            weight = 2 * weights[slot] if neighbor == node else weights[slot]
+            total[node] += weight
+            if neighbor == node or labels[neighbor] == labels[node] >= 0:
+                inner[node] += weight
