@@ -13,6 +13,7 @@ _HOMES = {
     "Partition": "core.partition",
     "chinese_whispers": "clustering.whispers",
     "soft_partition": "clustering.whispers",
+    "TextVectorizer": "text.vectorizer",
     "Tokenizer": "text.tokenizer",
     "from_adjacency": "core.convert",
     "similarity_graph": "graphs.similarity",

@@ -14,6 +14,7 @@ from graphclust.core.types import Array, Tokenize
 from graphclust.text.characters import character_kinds, code_points
 from graphclust.text.filters import strip_html, strip_urls
 from graphclust.text.languages import Language, get_language
+from graphclust.text.spelling import on_lines
 from graphclust.text.splitting import find_tokens
 from graphclust.text.stop_words import derive_stop_words
 
@@ -140,8 +141,8 @@ class Tokenizer:
         if callable(self.normalize):
             words = list(map(self.normalize, words))
         elif self.normalize:
-            words = _on_lines(self._rules.normalize, words)
-        return _on_lines(self._fold, words) if self.fold_case else words
+            words = on_lines(self._rules.normalize, words)
+        return on_lines(self._fold, words) if self.fold_case else words
 
     def terms(self, forms: list[str]) -> list[str | None]:
         """The term of each form, or None where it is dropped."""
@@ -226,17 +227,28 @@ class Tokenizer:
 
     def _unify(self, forms: list[str]) -> list[str]:
         applies = self.normalize is True and not self.pretokenized
-        return _on_lines(self._rules.unify, forms) if applies else forms
+        return on_lines(self._rules.unify, forms) if applies else forms
 
     def _stop_keys(self, forms: list[str]) -> list[str]:
         """What the stop list is matched on. "The" is a stop word even where case is kept."""
         is_folded = self.fold_case and not self.pretokenized
-        return self._unify(forms if is_folded else _on_lines(self._rules.lower, forms))
+        return self._unify(forms if is_folded else on_lines(self._rules.lower, forms))
 
 
-def _on_lines(change: Callable[[str], str], words: list[str]) -> list[str]:
-    """Change all the words in one call, as the lines of one string, which is many times quicker."""
-    return change("\n".join(words)).split("\n") if words else []
+def content_tokenizer(language: str | None, tokenizer: Tokenize | None = None) -> Tokenize:
+    """The user's `tokenizer`, or else the default for topics: no stop words, and stems given a language."""
+    if tokenizer is None:
+        return Tokenizer(language, stop_words=True, stem=language is not None)
+    if language is not None and language != getattr(tokenizer, "language", None):
+        raise InputError(f"language={language!r} has no effect on your tokenizer. Give only one of the two")
+    return tokenizer
+
+
+def tokenizer_state(tokenizer: Tokenize) -> dict[str, Any]:
+    """`Tokenizer.to_state`, or an error for any other function."""
+    if not isinstance(tokenizer, Tokenizer):
+        raise InputError("a model file cannot hold your own tokenizer function. Use a Tokenizer, or pickle")
+    return tokenizer.to_state()
 
 
 def _totals(words: list[str], counts: Array) -> dict[str, int]:

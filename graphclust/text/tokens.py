@@ -1,5 +1,6 @@
 """A whole corpus as arrays of term numbers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,12 +45,21 @@ class Tokens:
     spellings: list[str]
     spelling_ids: Array
 
-    def matrix(self) -> sparse.csr_array:
-        """The count of each term in each unit, as float32 with sorted indices."""
-        index = np.int32 if len(self.ids) < 2**31 else np.int64
-        parts = np.ones(len(self.ids), np.float32), self.ids, self.offsets.astype(index)
+    def matrix(self, terms: Sequence[str] | None = None) -> sparse.csr_array:
+        """The count of each term in each unit, as float32 with sorted indices.
+
+        Given `terms`, such as those of a fitted model, the columns are those, and other terms are left out.
+        """
+        block = Block(self.ids, self.offsets, self.items)
+        if terms is None:
+            terms = self.terms
+        else:
+            columns = dict(zip(terms, range(len(terms)), strict=True))
+            block = block.translate(np.array([columns.get(term, -1) for term in self.terms], np.int32))
+        index = np.int32 if len(block.ids) < 2**31 else np.int64
+        parts = np.ones(len(block.ids), np.float32), block.ids, block.offsets.astype(index)
         # Transposing is a counting sort. Doing it twice is quicker than sorting each row.
-        by_term = sparse.csr_array(parts, shape=(len(self.offsets) - 1, len(self.terms))).tocsc()
+        by_term = sparse.csr_array(parts, shape=(len(self.offsets) - 1, len(terms))).tocsc()
         by_term.sum_duplicates()
         return by_term.tocsr()
 

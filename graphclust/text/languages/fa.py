@@ -1,0 +1,93 @@
+"""Persian: one spelling for each word, however it was typed, and help for Snowball's stemmer."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from graphclust.text.languages import Language, snowball
+from graphclust.text.spelling import DIGITS, JOINER, drop_arabic_marks, on_lines, replace_all
+
+STOP_WORDS = {
+    "prepositions": """
+        از به با در بر تا برای بی بدون جز بجز مگر روی زیر بالای میان بین نزد پیش پس سوی سمت طی درباره دربارهٔ
+        توسط مانند مثل همچون علیه ضمن طبق جهت کنار پشت درون بیرون داخل مقابل برابر پیرامون بعد قبل ازای بنابر""",
+    "conjunctions": """
+        و یا اما ولی که اگر چون زیرا چه نه هم نیز لیکن بلکه چنانچه چنانکه اگرچه گرچه هرچند بنابراین لذا اینکه
+        آنکه آنچه وقتی هنگامی همچنین سپس یعنی وگرنه درحالیکه بطوریکه""",
+    "particles": "را آیا می نمی ها های هایی ای ام ات اش ایم اید اند ی تر ترین مان تان شان",
+    "pronouns": """
+        من تو او وی ما شما ایشان آنها آنان اینها اینان این آن همین همان چنین چنان خود خویش خودم خودت خودش
+        خودمان خودتان خودشان مرا آنرا هر هیچ همه برخی بعضی دیگر دیگری دیگران یکدیگر همدیگر کسی کس چیز چیزی
+        کدام کی کجا چرا چگونه چطور چقدر تمام تمامی سایر""",
+    "adverbs": """
+        بسیار بسیاری خیلی بیش بیشتر بیشتری کم کمتر کمی فقط تنها حتی هنوز هرگز همیشه همواره گاه گاهی اکنون
+        هم‌اکنون حالا الان اینجا آنجا آنگاه باز دوباره البته شاید حتما اصلا واقعا کاملا تقریبا مثلا همچنان
+        اینگونه بالاخره""",
+    "auxiliaries": """
+        است نیست هست هستم هستی هستیم هستید هستند نیستم نیستیم نیستند بود بودم بودیم بودید بودند بوده بودن نبود
+        نبوده بوده‌اند باشد باشم باشیم باشید باشند نباشد می‌باشد می‌باشند باید نباید بایست خواهد خواهم خواهیم
+        خواهید خواهند نخواهد می‌توان نمی‌توان می‌تواند نمی‌تواند می‌توانند می‌توانیم بتواند بتوانند بتوانیم""",
+    "light verbs": """
+        شد شدم شدیم شدند شده شده‌اند شدن نشد نشده شود شوم شویم شوند نشود می‌شود می‌شوند نمی‌شود می‌شد کرد کردم
+        کردیم کردید کردند کرده کرده‌ام کرده‌ایم کرده‌اند کردن نکرد نکرده کند کنم کنیم کنید کنند نکند می‌کند
+        می‌کنم می‌کنیم می‌کنید می‌کنند نمی‌کند نمی‌کنند می‌کرد می‌کردند دارد دارم داریم دارید دارند ندارد
+        ندارم نداریم ندارند داشت داشتم داشتیم داشتند داشته داشتن نداشت نداشته داد دادند داده دادن دهد دهیم
+        دهند می‌دهد می‌دهند گرفت گرفته گیرد می‌گیرد گردید گردد می‌گردد نمود نموده نماید""",
+    "numerals": """
+        یک یکی دو سه چهار پنج شش هفت هشت ده بیست سی صد هزار اول اولین نخست نخستین دوم دومین سوم چند چندین""",
+    "measure words": "عدد دانه نفر",
+    "interjections": "آه آخ وای به‌به آری بله نخیر هان",
+}
+
+_LETTERS = {
+    "ي": "ی",
+    "ى": "ی",
+    "ك": "ک",
+    "ۀ": "ه",
+    "ة": "ه",
+    "أ": "ا",
+    "إ": "ا",
+    "ٱ": "ا",
+    "٫": ".",
+    "٬": ",",
+}
+
+# These patterns see the text before it is normalised, so they accept the Arabic yeh too.
+_PLURAL = "ها(?:[یي](?:[یيمتش]|[متش]ان)?|[ئ][یي]|[متش]ان)?"
+_AFTER_HEH = "ا(?:[یيمش]|[یي][مد]|ند)"  # خانه‌ای، رفته‌اند. Elsewhere these are words, or are written joined.
+_IN_WORD = r"[\w\u064b-\u0655]"
+_APART = re.compile(
+    rf" (?:(?<=[ء-ی] )(?:{_PLURAL}|تر(?:[یي]ن?)?|(?<=ه ){_AFTER_HEH})(?!{_IN_WORD}|{JOINER}))"
+)
+_PREFIX_APART = re.compile(rf"م[یي] (?:(?<!{_IN_WORD}...)|(?<=ن...)(?<!{_IN_WORD}....))(?=[ء-ی])")
+
+# Snowball removes one ending, so all but the innermost are peeled first. Three letters must remain, or two
+# before a plural that cannot be mistaken for the end of a stem.
+_ENDINGS = re.compile(
+    rf"(?:(?<=\w\w)(?<!^تن){JOINER}?{_PLURAL}|{JOINER}{_AFTER_HEH}|(?<=\w\w\w)(?:(?<=[او])یی|ترین|ی))$",
+    re.MULTILINE,
+)
+
+
+def attach(text: str) -> str:
+    """Put a non-joiner in place of the space in می روم and کتاب ها."""
+    text = _APART.sub(lambda found: JOINER + found[0][1:], text)
+    return _PREFIX_APART.sub(lambda found: found[0][:-1] + JOINER, text)
+
+
+def respell(lines: str) -> str:
+    """Use Persian letters and ASCII digits, with no tatweel or vowel marks."""
+    return replace_all(drop_arabic_marks(lines), _LETTERS | DIGITS)
+
+
+def unify(lines: str) -> str:
+    """Write affixes joined. Between heh and alef the non-joiner stays: خانه‌ای is not خان‌های."""
+    return re.sub(f"{JOINER}(?:(?!ا)|(?<!ه.))", "", lines)
+
+
+def stemmer(counts: Mapping[str, int]) -> Callable[[list[str]], list[str]]:
+    """Peel stacked endings, then apply Snowball."""
+    stem = snowball("fa", counts)
+    return lambda words: stem(on_lines(lambda lines: _ENDINGS.sub("", lines), words))
+
+
+LANGUAGE = Language(stop_words=STOP_WORDS, attach=attach, respell=respell, unify=unify, stemmer=stemmer)
