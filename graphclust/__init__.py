@@ -9,12 +9,16 @@ from typing import Any
 __version__ = "1.0.0"
 
 _HOMES = {
+    "Corpus": "io.corpus",
+    "read_graph": "io.graph_files",
+    "write_graph": "io.graph_files",
     "InputError": "core.errors",
     "Partition": "core.partition",
     "chinese_whispers": "clustering.whispers",
     "soft_partition": "clustering.whispers",
     "TextVectorizer": "text.vectorizer",
     "Tokenizer": "text.tokenizer",
+    "cooccurrence_graph": "graphs.cooccurrence",
     "from_adjacency": "core.convert",
     "similarity_graph": "graphs.similarity",
     "to_adjacency": "core.convert",

@@ -1,0 +1,85 @@
+"""The flags that say how to read a corpus or a graph file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphclust.io.limits import MAX_LINE_LENGTH, MAX_NESTING, MAX_NODES
+
+if TYPE_CHECKING:
+    from graphclust.io.corpus import Corpus
+
+Command = Callable[..., Any]
+
+
+def _limit(default: int, what: str) -> dict[str, Any]:
+    return {"type": click.IntRange(1), "metavar": "N", "help": f"Limit on {what}.  [default: {default:,}]"}
+
+
+_TABLE_FLAGS: dict[str, dict[str, Any]] = {
+    "--encoding": {"metavar": "NAME", "help": "Encoding of the input.  [default: utf-8]"},
+    "--max-line-length": _limit(MAX_LINE_LENGTH, "the characters in a line"),
+    "--max-nesting": _limit(MAX_NESTING, "the depth of JSON, GML and XML"),
+}
+_CORPUS_FLAGS: dict[str, dict[str, Any]] = {
+    "--format": {
+        "metavar": "NAME",
+        "help": "lines, leipzig, jsonl, json, table, conllu, text or html.  [default: by suffix]",
+    },
+    "--text-column": {"metavar": "NAME", "help": "Column or JSON field of the text.  [default: text]"},
+    "--id-column": {"metavar": "NAME", "help": "Column or JSON field of the id.  [default: id, if any]"},
+    "--lemmas": {"is_flag": True, "help": "CoNLL-U: read lemmas in place of word forms."},
+    "--pos": {"metavar": "TAGS", "help": "CoNLL-U: keep only these parts of speech, as in NOUN,VERB,ADJ."},
+}
+_GRAPH_FLAGS: dict[str, dict[str, Any]] = {
+    "--format": {
+        "metavar": "NAME",
+        "help": "edges, leipzig, graphml, gexf, gml, pajek, mtx or npz.  [default: by suffix]",
+    },
+    "--weight": {"metavar": "NAME", "help": "Column or edge attribute of the weights.  [default: weight]"},
+    "--header/--no-header": {
+        "help": "Whether an edge list's first row names its columns.  [default: detect]"
+    },
+    "--words": {"metavar": "FILE", "help": "Word list of a Leipzig file.  [default: the one beside it]"},
+    "--max-nodes": _limit(MAX_NODES, "the node count that a header declares"),
+}
+
+
+def corpus_options(command: Command) -> Command:
+    """Add the corpus flags. The command gets those that were given as `reading`, for `open_corpus`."""
+    return _gather(command, _CORPUS_FLAGS | _TABLE_FLAGS)
+
+
+def graph_options(command: Command) -> Command:
+    """Add the graph file flags. The command gets those that were given as `reading`, for `read_graph`."""
+    return _gather(command, _GRAPH_FLAGS | _TABLE_FLAGS)
+
+
+def table_options(command: Command) -> Command:
+    """Add the table flags. The command gets those that were given as `reading`, for `read_table`."""
+    return _gather(command, _TABLE_FLAGS)
+
+
+def open_corpus(paths: str | Sequence[str], reading: Mapping[str, Any]) -> Corpus:
+    """The corpus that a command's arguments and flags describe."""
+    from graphclust.io.corpus import Corpus
+
+    return Corpus(paths, **reading)
+
+
+def _gather(command: Command, flags: Mapping[str, Mapping[str, Any]]) -> Command:
+    names = [flag.split("/")[0].removeprefix("--").replace("-", "_") for flag in flags]
+
+    @wraps(command)
+    def gathered(*args: Any, **values: Any) -> Any:
+        given = {name: value for name in names if (value := values.pop(name)) is not None}
+        return command(*args, reading=given, **values)
+
+    result: Command = gathered
+    for flag, settings in reversed(list(flags.items())):
+        result = click.option(flag, default=None, **settings)(result)
+    return result

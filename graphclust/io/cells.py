@@ -1,0 +1,67 @@
+"""The cells of delimited text: quoting, the escape that keeps text from being a formula, and numbers."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from graphclust.core.types import Array
+
+COMMENT = ("# ", "% ")  # how a comment line starts in an edge list
+NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
+
+# Apostrophes that are there already get one more, so that the escape can be undone exactly.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NEEDS_QUOTES = {
+    "\t": re.compile(r'[\t"\r\n]|^[#%] '),
+    ",": re.compile(r'[,;\t"\r\n]|^[#%] |^ | $'),
+    " ": re.compile(r'[ \t,;"\r\n]|^[#%]$|^\{'),
+}
+
+
+def format_cells(values: Sequence[Any] | Array, delimiter: str) -> list[str]:
+    """A column's values as they stand in a file. None is an empty cell."""
+    if isinstance(values, np.ndarray) and values.dtype.kind in "iuf":
+        return format_numbers(values)
+    cells: Iterable[str] = map(as_text, values)
+    if delimiter == ",":
+        cells = map(escape_formula, cells)
+    needs_quotes = _NEEDS_QUOTES[delimiter].search
+    return ['"' + cell.replace('"', '""') + '"' if needs_quotes(cell) else cell for cell in cells]
+
+
+def as_text(value: Any) -> str:
+    """A value as the text of a cell: nothing for None, and JSON for a list or a dictionary."""
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return "" if value is None else str(value)
+
+
+def format_numbers(values: Array) -> list[str]:
+    """The shortest text that gives each number back. Each distinct value is formatted once."""
+    distinct, inverse = np.unique(values, return_inverse=True)
+    texts = distinct.astype(str).tolist() if values.dtype == np.float32 else map(repr, distinct.tolist())
+    return np.array(list(texts), object)[inverse].tolist()
+
+
+def escape_formula(cell: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run. Numbers stay as they are."""
+    return "'" + cell if _FORMULA.match(cell) and not NUMBER.fullmatch(cell) else cell
+
+
+def unescape_formula(cell: str) -> str:
+    """Undo `escape_formula`."""
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+
+
+def column_key(name: object) -> str:
+    """A column's name without regard to case, spaces, hyphens and underscores."""
+    return re.sub(r"[\s_-]+", "", str(name)).casefold()
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it: escaped, and cut short if it is long."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."

@@ -1,0 +1,193 @@
+"""A corpus on disk, as a stream of texts that can be read again and again."""
+
+import logging
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, chain, groupby
+from pathlib import Path
+from typing import Any
+
+from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.io.corpus_formats import HTML_SUFFIXES, READERS, Part, Record, format_of
+from graphclust.io.files import STANDARD, PathLike, suffix
+from graphclust.io.limits import MAX_LINE_LENGTH, MAX_NESTING
+from graphclust.io.source import BLOCK, Source
+from graphclust.io.tables import columns_of
+
+PIECES_PER_SHARD = 16  # so that shards come out even, although they end only where pieces do
+
+
+class Corpus:
+    """The items of one or more files. Iterating gives each item's text, and reads the files afresh.
+
+    Parameters
+    ----------
+    paths : path or iterable of paths
+        Files, which may be compressed (.gz, .bz2, .xz), or folders, in which each .txt or .html file is one
+        item. "-" is standard input.
+    format : {"lines", "leipzig", "jsonl", "json", "table", "conllu", "text", "html"}, optional
+        The default goes by each file's suffix. "text" and "html" take a whole file as one item.
+    encoding : str
+    text_column, id_column : str, optional
+        The columns of a table, or the fields of JSON, to use in place of "text" and "id".
+    lemmas : bool
+        Read the lemmas of CoNLL-U files in place of their word forms.
+    pos : iterable of str, optional
+        Keep only the words of CoNLL-U files that have one of these tags, such as NOUN, VERB and ADJ.
+    max_line_length, max_nesting : int
+        Limits on the characters in a line and on the depth of JSON.
+
+    Attributes
+    ----------
+    files : list of Path
+        The files that are read.
+    html : bool
+        Whether the texts are HTML, whose markup must be filtered out.
+    """
+
+    def __init__(
+        self,
+        paths: PathLike | Iterable[PathLike],
+        *,
+        format: str | None = None,
+        encoding: str = "utf-8",
+        text_column: str | None = None,
+        id_column: str | None = None,
+        lemmas: bool = False,
+        pos: Iterable[str] | None = None,
+        max_line_length: int = MAX_LINE_LENGTH,
+        max_nesting: int = MAX_NESTING,
+    ) -> None:
+        if format is not None:
+            check_choice("format", format, READERS)
+        found = list(_find_files([paths] if isinstance(paths, str | os.PathLike) else paths, format))
+        limits = {"max_line_length": max_line_length, "max_nesting": max_nesting}
+        sources = [Source.at(path, encoding, **limits) for path, _ in found]
+        formats = [kind or format_of(source) for source, (_, kind) in zip(sources, found, strict=True)]
+        _check_options(set(formats), text_column or id_column, lemmas or pos is not None)
+        tags = pos.replace(",", " ").split() if isinstance(pos, str) else pos
+        kept = None if tags is None else frozenset(tag.upper() for tag in tags)
+        self.files = [Path(path) for path, _ in found if path != STANDARD]
+        self.html = "html" in formats
+        self._parts = [
+            Part(source, kind, text_column, id_column, lemmas, kept, len(sources) > 1, self.html)
+            for source, kind in zip(sources, formats, strict=True)
+        ]
+
+    def __iter__(self) -> Iterator[str | list[str]]:
+        for part in self._parts:
+            yield from part.texts()
+
+    def __repr__(self) -> str:
+        more = f" and {len(self._parts) - 1:,} more" if len(self._parts) > 1 else ""
+        return f"<Corpus of {self._parts[0].source.name}{more}>"
+
+    @cached_property
+    def ids(self) -> Sequence[Any]:
+        """Each item's id: its own, its file's path, or else its line or row number from 1."""
+        if [part.format for part in self._parts] == ["lines"]:
+            return range(1, sum(1 for _ in self._parts[0].source.lines()) + 1)
+        return [record.id for record in self.records()]
+
+    @cached_property
+    def tokenized(self) -> bool:
+        """Whether the items are lists of ready-made tokens, as those of CoNLL-U files are."""
+        return isinstance(next(iter(self), None), list)
+
+    def records(self) -> Iterator[Record]:
+        """Each item with its id, and the line or row that it came from."""
+        for part in self._parts:
+            yield from part.records()
+
+    def lines(self) -> Iterator[str]:
+        """Each item as one line: the unchanged line that held it, or else its text without line breaks."""
+        for record in self.records():
+            text = record.text if isinstance(record.text, str) else " ".join(record.text)
+            yield " ".join(text.splitlines()) if record.line is None else record.line
+
+    def columns(self) -> dict[str, list[Any]]:
+        """The whole table that the corpus was read from. Other formats give the columns id and text."""
+        return columns_of([record.row or {"id": record.id, "text": record.text} for record in self.records()])
+
+    def shards(self, n: int) -> list["Shard"]:
+        """Cut the corpus, in order, into at most `n` shards of about equal size that can be pickled.
+
+        UTF-8 files with one item a line are cut between lines. Other files stay whole.
+        """
+        check_count("n", n)
+        stored = sum(part.source.path.stat().st_size for part in self._parts)
+        size = min(BLOCK, stored // (n * PIECES_PER_SHARD) + 1)
+        pieces = [piece for part in self._parts for piece in _pieces(part, size)]
+        ends = list(accumulate(length for _, length in pieces))
+        homes = [
+            (end - (length + 1) // 2) * n // max(ends[-1], 1)
+            for (_, length), end in zip(pieces, ends, strict=True)
+        ]
+        groups = groupby(zip(homes, pieces, strict=True), key=lambda pair: pair[0])
+        return [Shard(_joined(part for _, (part, _) in group)) for _, group in groups]
+
+
+@dataclass(frozen=True)
+class Shard:
+    """A stretch of a corpus. It holds only paths and offsets, so a worker reads the texts itself."""
+
+    parts: tuple[Part, ...]
+
+    def __iter__(self) -> Iterator[str | list[str]]:
+        return chain.from_iterable(part.texts() for part in self.parts)
+
+
+def _find_files(paths: Iterable[PathLike], format: str | None) -> Iterator[tuple[PathLike, str | None]]:
+    """Each file to read, with its format if that is settled already."""
+    for path in paths:
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"a corpus is read from paths, not from {type(path).__name__}")
+        if path == STANDARD or not os.path.isdir(path):  # noqa: PTH112 (pathlib raises on a long name)
+            yield path, format
+            continue
+        visible = [file for file in Path(path).rglob("*") if file.is_file() and not _hidden(file, Path(path))]
+        files = sorted(file for file in visible if format or suffix(file) in (".txt", *HTML_SUFFIXES))
+        if not files:
+            raise InputError(f"the folder {path} has no .txt or .html file; name the files, or give --format")
+        if skipped := len(visible) - len(files):
+            logging.getLogger("graphclust").info(f"Skipped {skipped:,} in {path}: not .txt or .html files.")
+        for file in files:
+            yield file, format or ("text" if suffix(file) == ".txt" else "html")
+
+
+def _hidden(file: Path, folder: Path) -> bool:
+    return any(name.startswith(".") for name in file.relative_to(folder).parts)
+
+
+def _check_options(formats: set[str], chose_column: str | None, chose_words: bool) -> None:
+    """Refuse options that no file would use, and files that cannot go through one pipeline."""
+    if not formats:
+        raise InputError("a corpus needs at least one file")
+    if chose_column and not formats & {"table", "json", "jsonl"}:
+        raise InputError(
+            "--text-column and --id-column apply to tables and JSON; add --format if this is one"
+        )
+    if chose_words and "conllu" not in formats:
+        raise InputError("--lemmas and --pos apply to CoNLL-U files; add --format conllu if this is one")
+    if "html" in formats and formats - {"html", "text"}:
+        raise InputError("HTML files can be mixed only with a folder of .txt files; put them in one folder")
+
+
+def _pieces(part: Part, size: int) -> list[tuple[Part, int]]:
+    """The smallest pieces of a file that a shard may take, each with its length in bytes."""
+    if part.format in ("lines", "leipzig", "jsonl") and part.source.is_utf8:
+        return [(replace(part, source=piece), piece.stop - piece.start) for piece in part.source.pieces(size)]
+    return [(part, part.source.path.stat().st_size)]
+
+
+def _joined(pieces: Iterable[Part]) -> tuple[Part, ...]:
+    """Join the consecutive pieces of each file, so that it is opened once."""
+    parts: list[Part] = []
+    for piece in pieces:
+        if parts and piece.source.start > 0:
+            parts[-1] = replace(parts[-1], source=replace(parts[-1].source, stop=piece.source.stop))
+        else:
+            parts.append(piece)
+    return tuple(parts)

@@ -1,0 +1,122 @@
+"""Working out how an edge list is laid out: its delimiter, its header, and what each column holds."""
+
+from dataclasses import dataclass
+
+from graphclust.io.cells import as_text, column_key, shown
+from graphclust.io.numbers import is_number
+from graphclust.io.rows import DELIMITERS, Dialect, Row, below_title, usual_width
+from graphclust.io.source import Source
+from graphclust.io.tables import header_names
+
+END_NAMES = [
+    ("source", "target"),
+    ("from", "to"),
+    ("src", "dst"),
+    ("node1", "node2"),
+    ("word1", "word2"),
+    ("sourceid", "targetid"),
+    ("fromnodeid", "tonodeid"),
+]
+WEIGHT_NAMES = ["weight", "weights", "value", "similarity", "score", "strength", "count"]  # best first
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns of an edge list.
+
+    Attributes
+    ----------
+    names : list of str
+    ends : (int, int)
+        The columns of the source and the target.
+    weight : int or None
+        The column of the weight.
+    header_line : int
+        The line on which the header starts, or 0 if there is none.
+    """
+
+    names: list[str]
+    ends: tuple[int, int]
+    weight: int | None
+    header_line: int
+
+
+def find_dialect(source: Source, head: list[str]) -> Dialect:
+    """The dialect in which a file's first lines look most like edges."""
+    dialects = [Dialect(delimiter, comments=True) for delimiter in DELIMITERS + " "]
+    samples = {dialect: dialect.sample(head) for dialect in dialects}
+    for dialect, rows in samples.items():
+        if _named_header(rows):
+            return dialect
+    # Names may hold spaces, so spaces are the last resort where tabs or the suffix say otherwise.
+    tabbed = sum(len(cells) > 1 for _, cells in samples[dialects[0]])
+    if tabbed and (source.suffix == ".tsv" or 2 * tabbed >= len(samples[dialects[0]])):
+        return dialects[0]
+    if source.suffix == ".csv" and any(usual_width(samples[dialect])[1] for dialect in dialects[:-1]):
+        dialects.pop()
+    return max(dialects, key=lambda dialect: _likeness(samples[dialect]))
+
+
+def find_layout(source: Source, sample: list[Row], header: bool | None, weight: str | None) -> Layout:
+    """The layout of a file that starts with the rows `sample`.
+
+    A row is the header if it names the two ends, if it has a word above a column of numbers, or if `header`
+    says so. Without known names, the first three columns are the source, the target and the weight.
+    """
+    top = None if header is False else _named_header(sample) or _other_header(sample, header)
+    if top is None:
+        width = max((len(cells) for _, cells in sample), default=0)
+        names = ["source", "target", "weight", *(f"column {i + 1}" for i in range(3, width))]
+    else:
+        names = header_names(source, *top)
+    if len(names) < 2:
+        raise source.error("an edge list needs two columns, the source and the target", top and top[0])
+    keys = [column_key(name.split("(")[0]) for name in names]
+    ends = _ends(keys)
+    wanted = WEIGHT_NAMES if weight is None else [column_key(weight.split("(")[0])]
+    column = next((keys.index(key) for key in wanted if key in keys), None)
+    if weight is not None and column is None:
+        raise source.error(f"no column is named {weight!r}; --weight takes one of {shown(names)}")
+    if column is None and ends is None and len(names) > 2:
+        column = 2
+    return Layout(names, ends or (0, 1), column, top[0] if top else 0)
+
+
+def _ends(keys: list[str]) -> tuple[int, int] | None:
+    return next(((keys.index(a), keys.index(b)) for a, b in END_NAMES if a in keys and b in keys), None)
+
+
+def _named_header(rows: list[Row]) -> Row | None:
+    """The row that names the two ends, unless an edge stands above it or it is an edge itself."""
+    for i, (line, cells) in enumerate(rows):
+        if _ends(list(map(column_key, cells))) and not any(map(is_number, map(as_text, cells))):
+            is_title = all(len(above) < len(cells) for _, above in rows[:i])
+            apart = i > 0 and rows[i - 1][0] < line - 1 and i < 4
+            return (line, cells) if (is_title and (len(cells) > 2 or i < 4)) or apart else None
+    return None
+
+
+def _other_header(rows: list[Row], header: bool | None) -> Row | None:
+    """The first row, if it has a word for a column, among the first three, that holds numbers below it."""
+    rows = below_title(rows)
+    if header or len(rows) < 2:
+        return rows[0] if header and rows else None
+
+    def heads_numbers(column: int) -> bool:
+        first, *below = (as_text(cells[column]) if column < len(cells) else "" for _, cells in rows)
+        return _is_word(first) and any(below) and all(map(is_number, filter(None, below)))
+
+    first_names = set(rows[0][1][:2])
+    recur = any(first_names & set(cells[:2]) for _, cells in rows[1:])
+    by_ids = heads_numbers(0) and heads_numbers(1) and len(rows) > 3
+    return rows[0] if not recur and (heads_numbers(2) or by_ids) else None
+
+
+def _is_word(cell: str) -> bool:
+    """Whether a cell could be a column's name. A bad weight, such as NaN, must not pass for one."""
+    return cell[:1].isalpha() and cell.lower() not in ("nan", "inf", "infinity", "na", "null", "none")
+
+
+def _likeness(rows: list[Row]) -> tuple[int, int]:
+    """How many rows have a weight in their third cell, and how many have the usual number of cells."""
+    return sum(len(cells) > 2 and is_number(cells[2]) for _, cells in rows), usual_width(rows)[1]

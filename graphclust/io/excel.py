@@ -1,0 +1,82 @@
+"""Reading and writing .xlsx workbooks, through openpyxl."""
+
+import datetime
+import io
+import re
+import warnings
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any
+
+from graphclust.core.errors import InputError, import_extra
+from graphclust.io.cells import as_text
+from graphclust.io.files import PathLike, writing
+from graphclust.io.rows import Row
+from graphclust.io.source import Source
+
+MAX_ROWS = 1_048_576  # the most that a worksheet holds
+MAX_CELL = 32_767  # the most characters that a cell holds
+
+# The format spells a character that XML cannot carry as _xHHHH_, and a literal "_x" as _x005F_x.
+_UNSPELLABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+_SPELLED = re.compile("_x([0-9A-Fa-f]{4})_")
+
+
+def read_sheet(source: Source) -> list[Row]:
+    """The filled rows of the first worksheet that has any. A formula gives its last computed value."""
+    openpyxl = import_extra("openpyxl", "excel", "Reading .xlsx files")
+    with source.open() as stream:
+        data = io.BytesIO(stream.read())
+    try:
+        with warnings.catch_warnings(action="ignore"):  # They concern styles and other things not read here.
+            book = openpyxl.load_workbook(data, read_only=True, data_only=True)
+            return next(filter(None, map(_filled_rows, book.worksheets)), [])
+    except Exception as error:  # openpyxl lets every kind of error through from a damaged file.
+        raise source.error(f"not a readable .xlsx workbook ({error}); save it again, or as CSV") from None
+
+
+def write_sheet(path: PathLike, header: Sequence[str], rows: Iterable[Sequence[Any]], n_rows: int) -> None:
+    """Write a workbook of one sheet, in which text is always text and never a formula."""
+    openpyxl = import_extra("openpyxl", "excel", "Writing .xlsx files")
+    if n_rows >= MAX_ROWS:
+        raise InputError(f"{path}: a worksheet cannot hold {n_rows:,} rows; write a .csv or .tsv file")
+    table = [[_storable(value, path) for value in row] for row in chain([header], rows)]
+    with writing(path) as stream:
+        book = openpyxl.Workbook(write_only=True)
+        sheet = book.create_sheet("graphclust")
+
+        def text_cell(text: str) -> Any:
+            cell = openpyxl.cell.WriteOnlyCell(sheet, text)
+            cell.data_type, cell.quotePrefix = "s", True  # The prefix keeps it text after an edit too.
+            return cell
+
+        for row in table:
+            sheet.append(
+                [text_cell(v) if isinstance(v, str) and v.startswith(tuple("=+-@#")) else v for v in row]
+            )
+        book.save(stream)
+
+
+def _filled_rows(sheet: Any) -> list[Row]:
+    sheet.reset_dimensions()  # Some programs declare a wrong size, which would cut the table short.
+    rows = []
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        cells = [_SPELLED.sub(lambda m: chr(int(m[1], 16)), v) if isinstance(v, str) else v for v in values]
+        while cells and cells[-1] in (None, ""):
+            cells.pop()
+        if cells:
+            rows.append((number, cells))
+    return rows
+
+
+def _storable(value: Any, path: PathLike) -> Any:
+    if value is None or isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+        return value
+    # A spreadsheet keeps 15 digits of a number, so a longer id goes in as text.
+    if (isinstance(value, int) and abs(value) < 10**15) or (isinstance(value, float) and value - value == 0):
+        return value
+    text = as_text(value)
+    text = _UNSPELLABLE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+    if len(text) > MAX_CELL:
+        raise InputError(f"{path}: a cell cannot hold {len(text):,} characters; write a .csv or .tsv file")
+    return text

@@ -1,0 +1,167 @@
+"""Opening files: compression, standard input and output, and outputs that appear whole or not at all."""
+
+import bz2
+import errno
+import gzip
+import lzma
+import os
+import secrets
+import shutil
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any, TypeAlias, TypeVar
+
+from graphclust.core.errors import InputError
+from graphclust.core.scratch import temporary
+
+T = TypeVar("T")
+PathLike: TypeAlias = str | os.PathLike[str]
+
+STANDARD = "-"  # the path of standard input and output
+BATCH = 1 << 14  # lines joined for each write
+
+_DECOMPRESS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_COMPRESS: dict[str, Callable[..., Any]] = {
+    # No name and no time in the header, so that equal results give equal files.
+    ".gz": lambda stream: gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0),
+    ".bz2": partial(bz2.open, mode="wb"),
+    ".xz": partial(lzma.open, mode="wb"),
+}
+
+
+def compression(path: PathLike) -> str:
+    """The suffix that says how a file is compressed, or "" if it is not."""
+    last = Path(path).suffix.lower()
+    return last if last in _COMPRESS else ""
+
+
+def suffix(path: PathLike) -> str:
+    """The suffix that names a file's format: ".csv" for ``A.CSV.gz``."""
+    return Path(Path(path).stem if compression(path) else path).suffix.lower()
+
+
+@contextmanager
+def reading(path: PathLike, name: str) -> Iterator[IO[bytes]]:
+    """Open a file to read its bytes, decompressed by its suffix. Messages call it `name`."""
+    try:
+        if path == STANDARD:
+            yield sys.stdin.buffer
+        else:
+            with _DECOMPRESS.get(compression(path), open)(path, "rb") as stream:
+                yield stream
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        if isinstance(error, OSError) and error.strerror:
+            raise InputError(f"cannot read {name}: {error.strerror}") from None
+        raise InputError(f"{name} is cut short, or is not a {compression(path)} file: {error}") from None
+
+
+@contextmanager
+def writing(path: PathLike | None) -> Iterator[IO[bytes]]:
+    """Open a file to write bytes, compressed by its suffix. None and "-" are standard output.
+
+    The bytes go to a temporary file that takes the place of `path` when the block ends without an error.
+    """
+    if path is None or path == STANDARD:
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    try:
+        with (
+            Path(path).open("ab") if _is_stream(Path(path)) else _replacing(Path(path).resolve()) as raw,
+            _COMPRESS.get(compression(path), nullcontext)(raw) as stream,
+        ):
+            yield stream
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def write_lines(path: PathLike | None, lines: Iterable[str]) -> None:
+    """Write `lines` as UTF-8, each followed by a line feed."""
+    with writing(path) as stream:
+        for batch in batches(lines, BATCH):
+            stream.write(utf8("\n".join(batch) + "\n"))
+
+
+def utf8(text: str) -> bytes:
+    """Encode text for output. A file name that the system could not decode comes out escaped."""
+    return text.encode(errors="backslashreplace")
+
+
+def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    """Consecutive lists of at most `size` items."""
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch
+
+
+def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike | None] = ()) -> None:
+    """Refuse, before any work, an output that cannot be written, is an input, or is named twice.
+
+    For a folder that is read, pass its files (`Corpus.files`). Entries that are None are skipped.
+    """
+    read = {_identity(path) for path in inputs if path is not None} - {None}
+    written: set[Path] = set()
+    for output in outputs:
+        if output is None or output == STANDARD or _is_stream(Path(output)):
+            continue
+        target = Path(output).resolve()
+        if _identity(target) in read:
+            raise InputError(f"{output} is also an input, and would be overwritten; choose another name")
+        if target in written:
+            raise InputError(f"{output} is named for two outputs; give each its own name")
+        written.add(target)
+        try:
+            with temporary(_draft_of(target)) as draft:
+                draft.touch()
+        except OSError as error:
+            raise InputError(f"cannot write {output}: {error.strerror}; choose another place") from None
+
+
+def _identity(path: PathLike) -> tuple[int, int] | None:
+    """What all the names of one file share, links and ``< file`` included."""
+    try:
+        status = os.fstat(sys.stdin.fileno()) if path == STANDARD else Path(path).stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
+
+
+def _is_stream(path: Path) -> bool:
+    """Whether `path` is a pipe, a device or an open descriptor, which must be written in place."""
+    if path.parent.name == "fd" and path.name.isdigit() and path.is_symlink():
+        return True
+    if str(path) in ("/dev/stdout", "/dev/stderr"):
+        return True
+    try:
+        return path.is_fifo() or path.is_char_device()
+    except OSError:
+        return False
+
+
+def _draft_of(target: Path) -> Path:
+    """A name beside `target`, since a rename is atomic only within one file system."""
+    if target.is_dir():
+        raise OSError(errno.EISDIR, "it is a folder")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise OSError(errno.EACCES, "it is read-only")
+    return target.with_name(f".graphclust-{secrets.token_hex(6)}.part")
+
+
+@contextmanager
+def _replacing(target: Path) -> Iterator[IO[bytes]]:
+    with temporary(_draft_of(target)) as draft:
+        with draft.open("xb") as stream:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())  # Some file systems report a full disk only now.
+        draft.replace(target)

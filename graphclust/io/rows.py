@@ -1,0 +1,133 @@
+"""Splitting delimited text into rows of cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+from graphclust.io.cells import COMMENT, unescape_formula
+from graphclust.io.source import Source
+
+#: The number of a row's first line, and its cells up to the last that is filled.
+Row: TypeAlias = tuple[int, list[Any]]
+
+SAMPLE = 200  # lines that decide the delimiter and where the header is
+DELIMITERS = "\t;,|"  # A semicolon comes before a comma, which may be a decimal mark beside it.
+
+_WORD = re.compile(r'"((?:[^"]|"")*+)"(?![^ \t\r])|([^ \t\r]+)')
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a file sets its cells apart.
+
+    Attributes
+    ----------
+    delimiter : str
+        A space stands for any run of spaces and tabs.
+    quoted : bool
+        Whether quotation marks enclose cells. Many tab-separated files use them as plain text.
+    comments : bool
+        Whether comment lines are skipped.
+    """
+
+    delimiter: str
+    quoted: bool = True
+    comments: bool = False
+
+    @property
+    def is_csv(self) -> bool:
+        """Whether cells may be padded with spaces and have their formulas escaped."""
+        return self.delimiter not in "\t "
+
+    def rows(self, source: Source) -> Iterator[Row]:
+        """The rows of a file that are not empty."""
+        feed = _Feed(source.lines(), self.comments)
+        try:
+            yield from self._split(feed, strict=True)
+        except csv.Error as error:
+            remedy = 'put a cell that holds a quotation mark or a line break in quotes, and write " as ""'
+            raise source.error(
+                f"the row is malformed ({str(error).split(' - ')[0]}); {remedy}", feed.start
+            ) from None
+
+    def sample(self, lines: list[str]) -> list[Row]:
+        """The rows of a file's first lines, as far as they can be read in this dialect."""
+        rows: list[Row] = []
+        with suppress(csv.Error):
+            rows.extend(self._split(_Feed(lines, self.comments), strict=False))
+        return rows
+
+    def settle_quoting(self, source: Source, *, multiline: bool = True) -> "Dialect":
+        """Take the quotation marks of a tab-separated file as text, unless all of them are valid quoting.
+
+        Without `multiline`, a cell that would run over several lines counts as invalid.
+        """
+        if self.delimiter != "\t":
+            return self
+        feed = _Feed(source.lines(), self.comments)
+        with suppress(csv.Error):
+            if all(multiline or feed.number == line for line, _ in self._split(feed, strict=True)):
+                return self
+        return replace(self, quoted=False)
+
+    def _split(self, feed: "_Feed", strict: bool) -> Iterator[Row]:
+        csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))  # The default refuses long texts.
+        is_csv, quoting = self.is_csv, csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+        records: Iterable[list[str]] = (
+            map(split_words, feed)
+            if self.delimiter == " "
+            else csv.reader(
+                feed, delimiter=self.delimiter, quoting=quoting, skipinitialspace=is_csv, strict=strict
+            )
+        )
+        for cells in records:
+            if is_csv:
+                cells = cells if '"' in feed.line else [cell.rstrip(" ") for cell in cells]
+                cells = list(map(unescape_formula, cells))
+            while cells and not cells[-1]:
+                cells.pop()
+            if len(cells) > 1 or (cells and not feed.line.isspace()):
+                yield feed.start, cells
+            feed.between_rows = True
+
+
+def split_words(line: str) -> list[str]:
+    """Split at spaces and tabs, except within a word that stands in quotation marks."""
+    return [bare or quoted.replace('""', '"') for quoted, bare in _WORD.findall(line.removesuffix("\n"))]
+
+
+def usual_width(rows: list[Row]) -> tuple[int, int]:
+    """The commonest number of cells among rows that have several, and how many rows have it."""
+    widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
+    return widths.most_common(1)[0] if widths else (1, 0)
+
+
+def below_title(rows: list[Row]) -> list[Row]:
+    """Drop a title: leading rows, narrower than the table, that have one cell or an empty line below."""
+    width = usual_width(rows)[0]
+    for i, (line, cells) in enumerate(rows[:-1]):
+        if len(cells) >= width or (len(cells) > 1 and rows[i + 1][0] == line + 1):
+            return rows[i:]
+    return rows[-1:]
+
+
+class _Feed:
+    """Hands lines to the csv module, and notes where each row starts. A comment cannot start within one."""
+
+    def __init__(self, lines: Iterable[str], comments: bool) -> None:
+        self.lines, self.comments = lines, comments
+        self.line, self.number, self.start = "", 0, 0
+        self.between_rows = True
+
+    def __iter__(self) -> Iterator[str]:
+        for line in self.lines:
+            self.line, self.number = line, self.number + 1
+            if self.between_rows:
+                if self.comments and self.line.startswith(COMMENT):
+                    continue
+                self.start, self.between_rows = self.number, False
+            yield self.line + "\n"

@@ -1,0 +1,141 @@
+"""Tables with a header: TSV, CSV, .xlsx, JSON Lines and JSON arrays."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from graphclust.core.threads import spans
+from graphclust.core.types import Array
+from graphclust.io.cells import as_text, column_key, format_cells, format_numbers, shown
+from graphclust.io.excel import read_sheet, write_sheet
+from graphclust.io.files import BATCH, PathLike, suffix, write_lines
+from graphclust.io.json_files import json_array, json_lines
+from graphclust.io.limits import MAX_LINE_LENGTH, MAX_NESTING
+from graphclust.io.rows import DELIMITERS, SAMPLE, Dialect, Row, below_title, usual_width
+from graphclust.io.source import Source
+
+#: A table, as each column's values under its name.
+Columns: TypeAlias = Mapping[str, Sequence[Any] | Array]
+
+
+def read_table(
+    path: PathLike,
+    *,
+    encoding: str = "utf-8",
+    max_line_length: int = MAX_LINE_LENGTH,
+    max_nesting: int = MAX_NESTING,
+) -> dict[str, list[str]]:
+    """Read a table into columns of text, in the file's order. A missing value is an empty string."""
+    source = Source.at(path, encoding, max_line_length=max_line_length, max_nesting=max_nesting)
+    if source.suffix in (".json", ".jsonl"):
+        rows = json_array(source) if source.suffix == ".json" else [row for *_, row in json_lines(source)]
+        if not all(isinstance(row, dict) for row in rows):
+            raise source.error("each row of a table must be a JSON object")
+    else:
+        rows = [row for _, row in table_rows(source)]
+    if not rows:
+        raise source.error("the table has no rows below its header")
+    return {name: list(map(as_text, values)) for name, values in columns_of(rows).items()}
+
+
+def write_table(path: PathLike | None, columns: Columns) -> None:
+    """Write columns of equal length, in the format that the suffix names.
+
+    The suffixes are .csv, .xlsx, .jsonl and .json. Any other gives tab-separated text, and so does standard
+    output, for which `path` is None or "-".
+    """
+    kind = "" if path is None else suffix(path)
+    n_rows = max(map(len, columns.values()), default=0)
+    if path is not None and kind == ".xlsx":
+        write_sheet(path, list(columns), _plain_rows(columns), n_rows)
+    elif kind in (".json", ".jsonl"):
+        rows = (dict(zip(columns, row, strict=True)) for row in _plain_rows(columns))
+        lines = (json.dumps(row, ensure_ascii=False, default=str) for row in rows)
+        write_lines(path, lines if kind == ".jsonl" else ["[", ",\n".join(lines), "]"])
+    else:
+        write_lines(path, _delimited_lines(columns, n_rows, "," if kind == ".csv" else "\t"))
+
+
+def table_rows(source: Source, wanted: Collection[str] = ()) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each row below the header, as its line number and its cells by column.
+
+    The header is the first row that names a `wanted` column, or else the first row below any title.
+    """
+    rows: Iterable[Row]
+    if source.suffix == ".xlsx":
+        rows = read_sheet(source)
+        sample = rows[:SAMPLE]
+    else:
+        head = source.head(SAMPLE)
+        dialect = max(map(Dialect, _delimiters(source)), key=lambda d: _fit(d.sample(head), wanted))
+        dialect = dialect.settle_quoting(source)
+        rows, sample = dialect.rows(source), dialect.sample(head)
+    header_line = (_naming(sample, wanted) or below_title(sample) or [(0, [])])[0][0]
+    names: list[str] = []
+    for line, cells in rows:
+        if names:
+            if len(cells) > len(names):
+                raise too_many_cells(source, line, len(cells), len(names))
+            yield line, dict(zip(names, cells + [None] * (len(names) - len(cells)), strict=True))
+        elif line >= header_line:
+            names = header_names(source, line, cells)
+
+
+def header_names(source: Source, line: int, cells: list[Any]) -> list[str]:
+    """The distinct names of a table's columns."""
+    names = [as_text(cell).strip() or f"column {i}" for i, cell in enumerate(cells, 1)]
+    if len(set(names)) < len(names):
+        twice = next(name for name in names if names.count(name) > 1)
+        raise source.error(f"the header names the column {shown(twice)} twice; rename one", line)
+    return names
+
+
+def too_many_cells(source: Source, line: int, found: int, expected: int) -> Exception:
+    """The error for a row that is wider than its table."""
+    remedy = "name every column in a header, and put a cell that holds the delimiter in quotes"
+    return source.error(f"the row has {found} cells, but the table has {expected}; {remedy}", line)
+
+
+def columns_of(rows: Sequence[Mapping[str, Any]]) -> dict[str, list[Any]]:
+    """Turn rows into columns, with None where a row lacks a value."""
+    return {name: [row.get(name) for row in rows] for name in dict.fromkeys(chain.from_iterable(rows))}
+
+
+def plain_values(values: Sequence[Any] | Array) -> Sequence[Any]:
+    """A column as Python values. A float32 keeps its short decimal form."""
+    if not isinstance(values, np.ndarray):
+        return [value.item() if isinstance(value, np.generic) else value for value in values]
+    return list(map(float, format_numbers(values))) if values.dtype == np.float32 else values.tolist()
+
+
+def _delimiters(source: Source) -> str:
+    """The delimiters to try. The first wins a tie, as it does in a table of one column."""
+    return ("," if source.suffix == ".csv" else "") + DELIMITERS
+
+
+def _fit(sample: list[Row], wanted: Collection[str]) -> tuple[bool, int]:
+    """How well a delimiter splits a file: whether it finds a wanted column, and how many rows agree."""
+    named = _naming(sample, wanted)
+    return bool(named), usual_width(sample)[1] if not named or len(named[0][1]) > 1 else 0
+
+
+def _naming(sample: list[Row], wanted: Collection[str]) -> list[Row]:
+    """The header that names a wanted column, as a list of one row or of none."""
+    keys = set(map(column_key, wanted))
+    candidates = below_title(sample)[:1]
+    candidates = [row for row in sample if candidates and row[0] <= candidates[0][0]]
+    return [row for row in candidates if not keys.isdisjoint(map(column_key, row[1]))][:1]
+
+
+def _plain_rows(columns: Columns) -> Iterator[tuple[Any, ...]]:
+    return zip(*map(plain_values, columns.values()), strict=True)
+
+
+def _delimited_lines(columns: Columns, n_rows: int, delimiter: str) -> Iterator[str]:
+    yield delimiter.join(format_cells(list(columns), delimiter))
+    for start, stop in spans(n_rows, BATCH):
+        cells = [format_cells(values[start:stop], delimiter) for values in columns.values()]
+        yield from map(delimiter.join, zip(*cells, strict=True))
