@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -11,6 +11,8 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.core.errors import InputError
+from graphclust.core.jit import kernel
+from graphclust.core.threads import spans
 from graphclust.core.types import Array
 
 
@@ -60,44 +62,40 @@ class ArrayGraph:
             return sparse.csr_array((values, ends), shape=(len(nodes), len(nodes)))
 
         top = upper(weights if weights.dtype == np.float32 else np.asarray(weights, np.float64))
-        columns = {name: upper(values).data for name, values in (edge_data or {}).items()}
-        return cls.from_upper(nodes, top.indptr, top.indices, top.data, node_data or {}, columns)
+        columns = [upper(values).data for values in (edge_data or {}).values()]
+        rows = np.repeat(np.arange(len(nodes), dtype=np.int32), np.diff(top.indptr))
+        piece = rows, np.asarray(top.indices, np.int32), top.data, *columns
+        return cls.from_sorted_edges(nodes, [piece], node_data=node_data, edge_names=list(edge_data or ()))
 
     @classmethod
-    def from_upper(
+    def from_sorted_edges(
         cls,
         nodes: Sequence[Any],
-        indptr: Array,
-        indices: Array,
-        weights: Array,
-        node_data: Mapping[str, Array],
-        edge_data: Mapping[str, Array],
+        pieces: Iterable[Sequence[Array]],
+        *,
+        node_data: Mapping[str, Array] | None = None,
+        edge_names: Sequence[str] = (),
     ) -> ArrayGraph:
-        """Mirror an upper triangle, diagonal included, whose CSR rows are sorted and free of repeats."""
-        n = len(nodes)
-        index = np.int32 if len(indices) < 2**31 else np.int64
-        numbers = np.arange(1, len(indices) + 1, dtype=index)
-        numbers[indices == np.repeat(np.arange(n, dtype=np.int32), np.diff(indptr))] = 0
-        lower = sparse.csc_array((numbers, indices, indptr.astype(index)), shape=(n, n)).tocsr()
-        lower.eliminate_zeros()  # self-loops have no mirror image
-        lower.data -= 1
-        halves = np.column_stack([np.diff(lower.indptr), np.diff(indptr)]).ravel()
-        in_lower = np.repeat(np.tile([True, False], n), halves)
-        in_upper = ~in_lower
+        """Build a graph from one or more `pieces`, which are read twice, with little memory beside its own.
 
-        def weave(below: Array, above: Array) -> Array:
-            values = np.empty(len(in_lower), above.dtype)
-            values[in_lower], values[in_upper] = below, above
-            return values
-
-        return cls(
-            nodes,
-            indptr.astype(np.int64) + lower.indptr,
-            weave(lower.indices, np.asarray(indices, np.int32)),
-            weave(weights[lower.data], weights),
-            node_data,
-            {name: weave(values[lower.data], values) for name, values in edge_data.items()},
-        )
+        A piece holds int32 sources and targets, weights, and an array for each of `edge_names`. Over all
+        pieces, the edges are distinct and sorted by source and then target, and no source is above its target.
+        """
+        indptr = np.zeros(len(nodes) + 1, np.int64)
+        for sources, targets, *values in pieces:
+            indptr[1:] += np.bincount(sources, minlength=len(nodes))
+            indptr[1:] += np.bincount(targets[sources != targets], minlength=len(nodes))
+            kinds = [column.dtype for column in values]
+        cursors = np.cumsum(indptr, out=indptr).copy()
+        indices, *columns = (np.empty(indptr[-1], kind) for kind in (np.int32, *kinds))
+        for sources, targets, *values in pieces:
+            for start, stop in spans(len(sources), 1 << 20):
+                slots = np.empty((2, stop - start), np.int64)
+                _place_edges(sources[start:stop], targets[start:stop], cursors, indices, slots)
+                for column, given in zip(columns, values, strict=True):
+                    column[slots[0]] = column[slots[1]] = given[start:stop]
+        edge_data = dict(zip(edge_names, columns[1:], strict=True))
+        return cls(nodes, indptr, indices, columns[0], node_data or {}, edge_data)
 
     @classmethod
     def from_symmetric(cls, matrix: sparse.csr_array, nodes: Sequence[Any] | None = None) -> ArrayGraph:
@@ -201,3 +199,14 @@ def bad_weight(source: object, target: object, weight: object) -> InputError:
         f"the edge from {source!r} to {target!r} has the weight {weight!r}; "
         "weights must be finite numbers of zero or more"
     )
+
+
+@kernel
+def _place_edges(sources: Array, targets: Array, cursors: Array, indices: Array, slots: Array) -> None:
+    """Append each edge to the rows of both its ends, and note the two slots."""
+    for i in range(len(sources)):
+        source, target = sources[i], targets[i]
+        forward, backward = cursors[source], cursors[target]
+        cursors[source], cursors[target] = forward + 1, backward + 1
+        indices[forward], indices[backward] = target, source
+        slots[0, i], slots[1, i] = forward, backward

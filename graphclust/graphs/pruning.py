@@ -45,7 +45,8 @@ def _fill_heaps(
             if weights[edge] <= held[top]:
                 continue
             place = top
-            while (child := 2 * place - top + 1) < stop:
+            while 2 * place - top + 1 < stop:
+                child = 2 * place - top + 1
                 if child + 1 < stop and _weaker(heaps, held, child + 1, child):
                     child += 1
                 if weights[edge] <= held[child]:

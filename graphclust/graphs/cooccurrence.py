@@ -1,0 +1,106 @@
+"""Graphs that link words which occur together more often than chance would have it."""
+
+from typing import Any
+
+import networkx as nx
+
+from graphclust.core.errors import InputError
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.progress import progress
+from graphclust.core.threads import thread_map
+from graphclust.core.types import Texts, Tokenize
+from graphclust.graphs.linking import MAX_SENTENCE, Edges, Rules, link_terms
+from graphclust.graphs.naming import word_graph
+from graphclust.graphs.pairs import Contexts, row_ranges
+from graphclust.graphs.spilling import spilled_cooccurrences
+from graphclust.text.scanning import Block
+from graphclust.text.tokenizer import Tokenizer
+from graphclust.text.tokens import Tokens, encode
+
+WORK_AT_ONCE = 4_000_000  # tokens read for one piece of the graph, which keeps its pairs in the cache
+
+
+def cooccurrence_graph(
+    corpus: Texts,
+    *,
+    tokenizer: Tokenize | None = None,
+    window: int | str = "sentence",
+    measure: str = "log-likelihood",
+    min_freq: int = 1,
+    min_pair_count: int = 2,
+    threshold: float | None = None,
+    n_neighbors: int | None = None,
+    around: str | None = None,
+    max_sentence: int = MAX_SENTENCE,
+    memory: int | str | None = None,
+    n_jobs: int | None = None,
+    client: Any = None,
+) -> nx.Graph:
+    """Link the words of a corpus that occur together more often than chance would have it.
+
+    Parameters
+    ----------
+    corpus : iterable
+        A `Corpus`, or any strings or lists of tokens. It is read once, and a list of tokens is one sentence.
+    tokenizer : callable, optional
+        A `Tokenizer`, by default the language-neutral one, or any function from a text to its tokens.
+    window : "sentence" or int
+        Count the sentences that hold both words, or the pairs of tokens at most this far apart in a sentence.
+        Distance is measured after stop words are dropped.
+    measure : {"log-likelihood", "poisson", "pmi", "npmi", "dice", "count"}
+        The weight of an edge. Under all of them, a pair that is no more common than chance gets no edge.
+    min_freq, min_pair_count : int
+        The least number of times that a word, and a pair, must occur. Neither changes any weight.
+    threshold : float, optional
+        The least weight. The default is 6.63 for log-likelihood (G² at p = 0.01), and none otherwise.
+    n_neighbors : int, optional
+        Keep only the edges that are among this many strongest of either end. About 10 turns a few broad
+        domains into many clusters of related words.
+    around : str, optional
+        Keep only this word, its neighbours and the edges among them.
+    max_sentence : int
+        Refuse a sentence of more tokens than this, unless `window` is a number.
+    memory : int or str, optional
+        A budget for counting, in bytes or such as "1G". Counts spill to temporary files.
+    n_jobs : int, optional
+        Threads. The default is every core.
+    client : distributed.Client, optional
+        Count on this Dask cluster.
+
+    Returns
+    -------
+    networkx.Graph
+        Frozen and backed by arrays. Its nodes are the words that have an edge, each with its ``frequency``.
+        Edges have a ``weight`` and a ``count``. `memory`, `n_jobs` and `client` do not change it.
+    """
+    rules = Rules(window, measure, min_freq, min_pair_count, threshold, n_neighbors, max_sentence)
+    tokenizer = Tokenizer() if tokenizer is None else tokenizer
+    if client is not None and memory is not None:
+        raise InputError(
+            "give a memory budget or a Dask cluster, not both: Dask's workers set their own limits"
+        )
+    if client is not None:
+        from graphclust.graphs.sharding import sharded_cooccurrences
+
+        return sharded_cooccurrences(corpus, tokenizer, rules, around, client)
+    if memory is not None:
+        return word_graph(*spilled_cooccurrences(corpus, tokenizer, rules, memory, n_jobs), around)
+    tokens = encode(corpus, tokenizer, sentences=True, n_jobs=n_jobs)
+    return word_graph(cooccurrence_arrays(tokens, n_jobs=n_jobs, **vars(rules)), tokens, around)
+
+
+def cooccurrence_arrays(tokens: Tokens, *, n_jobs: int | None = None, **options: Any) -> ArrayGraph:
+    """The graph of the terms that have an edge, in the units of `tokens`. `options` are those of `Rules`."""
+    rules = Rules(**options)
+    rules.check_length(Block(tokens.ids, tokens.offsets, tokens.items))
+    ids = rules.countable(tokens.counts)[tokens.ids]
+    contexts = Contexts.of(ids, tokens.offsets, len(tokens.terms), rules.reach)
+    ranges = row_ranges(contexts.work, WORK_AT_ONCE)
+    with progress("Counting pairs", len(ranges)) as advance:
+
+        def link(rows: tuple[int, int]) -> Edges:
+            advance(1)
+            return rules.edges(contexts.count(*rows, rules.min_pair_count), rows[0], contexts.margins)
+
+        pieces = list(rules.prune(thread_map(link, ranges, n_jobs)))
+    return link_terms(pieces, tokens.terms, tokens.counts)

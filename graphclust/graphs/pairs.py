@@ -1,0 +1,190 @@
+"""Counting pairs of words, one row of the upper triangle at a time.
+
+A row holds the partners of one word that have a higher number. It is summed in a dense array, so no pair is
+ever hashed or sorted, and a pair that is too rare costs no memory. One kernel sums the sentences of a corpus
+and, where the corpus came in parts, the rows that were counted from each.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from graphclust.core.jit import kernel, prefetch
+from graphclust.core.types import Array
+
+
+class Pairs(NamedTuple):
+    """Consecutive rows of counts: the length of each, then their partners and counts end to end."""
+
+    lengths: Array
+    partners: Array
+    counts: Array
+
+
+class Margins(NamedTuple):
+    """The totals of the contingency tables: how many events hold each word, and how many there are."""
+
+    words: Array
+    total: int
+
+    @staticmethod
+    def sum(parts: Sequence["Margins"]) -> "Margins":
+        """The margins of a corpus from those of its parts."""
+        return Margins(np.sum([part.words for part in parts], axis=0), sum(part.total for part in parts))
+
+
+@dataclass(frozen=True)
+class Contexts:
+    """For each word, the stretches of `tokens` that it occurs with.
+
+    Attributes
+    ----------
+    tokens : int32 array
+    starts : int64 array
+        Word w has the stretches from ``starts[w]`` up to ``starts[w + 1]``.
+    stretches : int64 array of shape (n, 2)
+        Where each begins and ends in `tokens`.
+    work : int64 array
+        The total length of each word's stretches.
+    margins : Margins
+    """
+
+    tokens: Array
+    starts: Array
+    stretches: Array
+    work: Array
+    margins: Margins
+
+    @classmethod
+    def of(cls, ids: Array, offsets: Array, n_words: int, window: int | None) -> "Contexts":
+        """Index sentences, or the `window` on each side of every token. An id of -1 only takes up room.
+
+        An event is a sentence with at least one token, or else an ordered pair of tokens within the window.
+        """
+        lengths = np.diff(offsets)
+        if window is None:
+            ids, offsets = _distinct_words(ids, offsets, n_words)
+        reach = min(window or 0, int(lengths.max(initial=1)))
+        uses = np.bincount(ids + 1, minlength=n_words + 1)[1:]
+        starts = np.concatenate([[0], np.cumsum(uses)])
+        stretches, work = np.empty((starts[-1], 2), np.int64), np.zeros(n_words, np.int64)
+        pairs = _find_stretches(ids, offsets, reach, starts.copy(), stretches, work)
+        margins = Margins(work - uses, pairs) if window else Margins(uses, int(np.count_nonzero(lengths)))
+        return cls(ids, starts, stretches, work, margins)
+
+    def count(self, start: int, stop: int, min_count: int = 1) -> Pairs:
+        """The rows from `start` up to `stop`, without the pairs that are rarer than `min_count`."""
+        starts, n_words = self.starts[start : stop + 1], len(self.work)
+        room = np.minimum(self.work[start:stop], n_words).sum()
+        return _sum(start, starts, self.stretches, self.tokens, _ONCE, n_words, min_count, room)
+
+
+def merge_pairs(parts: Sequence[Pairs], start: int, n_words: int, min_count: int) -> Pairs:
+    """Add up counts of the same rows, which begin at `start`, and drop pairs rarer than `min_count`."""
+    lengths, partners, counts = map(np.concatenate, zip(*parts, strict=True))
+    ends = np.cumsum(lengths)
+    stretches = np.column_stack([ends - lengths, ends]).reshape(len(parts), -1, 2).swapaxes(0, 1)
+    starts = np.arange(len(stretches) + 1) * len(parts)
+    stretches = np.ascontiguousarray(stretches).reshape(-1, 2)
+    return _sum(start, starts, stretches, partners, counts, n_words, min_count, len(partners))
+
+
+def row_ranges(costs: Array, limit: float) -> list[tuple[int, int]]:
+    """Cut the rows into at least one (start, stop) range, each costing about `limit` unless one row is more."""
+    shares = np.cumsum(costs) // max(limit, 1)
+    return list(pairwise([0, *(np.flatnonzero(np.diff(shares)) + 1).tolist(), len(costs)]))
+
+
+_ONCE = np.empty(0, np.uint32)
+
+
+def _sum(
+    first: int,
+    starts: Array,
+    stretches: Array,
+    tokens: Array,
+    amounts: Array,
+    n_words: int,
+    least: int,
+    room: int,
+) -> Pairs:
+    # The room is an upper bound, and the system backs only the part that is written.
+    found = Pairs(
+        np.empty(len(starts) - 1, np.int64), np.empty(room + 1, np.int32), np.empty(room + 1, np.uint32)
+    )
+    size = _sum_rows(
+        first, starts, stretches, tokens, amounts, least, np.zeros(n_words + 1, np.int64), *found
+    )
+    found.partners.resize(size, refcheck=False)
+    found.counts.resize(size, refcheck=False)
+    return found
+
+
+@kernel
+def _distinct_words(ids: Array, offsets: Array, n_words: int) -> tuple[Array, Array]:
+    """The sentences with each word once, and without the -1s."""
+    kept, bounds = np.empty(len(ids), np.int32), np.empty(len(offsets), np.int64)
+    last_seen = np.zeros(n_words, np.int64)
+    size = bounds[0] = 0
+    for sentence in range(1, len(offsets)):
+        for i in range(offsets[sentence - 1], offsets[sentence]):
+            if ids[i] >= 0 and last_seen[ids[i]] != sentence:
+                last_seen[ids[i]] = sentence
+                kept[size] = ids[i]
+                size += 1
+        bounds[sentence] = size
+    return kept[:size], bounds
+
+
+@kernel
+def _find_stretches(
+    ids: Array, offsets: Array, reach: int, cursors: Array, stretches: Array, work: Array
+) -> int:
+    """File each token's sentence, or its `reach` on each side, under its word. Counts the ordered pairs."""
+    pairs = 0
+    for sentence in range(len(offsets) - 1):
+        for i in range(offsets[sentence], offsets[sentence + 1]):
+            begin, end = offsets[sentence], offsets[sentence + 1]
+            if reach:
+                begin, end = max(begin, i - reach), min(end, i + reach + 1)
+            pairs += end - begin - 1
+            word = ids[i]
+            if word >= 0:
+                stretches[cursors[word], 0], stretches[cursors[word], 1] = begin, end
+                cursors[word] += 1
+                work[word] += end - begin
+    return pairs
+
+
+@kernel
+def _sum_rows(
+    first: int, starts: Array, stretches: Array, tokens: Array, amounts: Array, least: int,
+    totals: Array, lengths: Array, partners: Array, counts: Array,
+) -> int:  # fmt: skip
+    """Sum the `amounts`, or ones, of the higher words in each row's stretches. Returns the number of pairs.
+
+    The inner loops have no branch that depends on the data: lower words are sent to a spare total.
+    """
+    spare, size = np.uint64(len(totals) - 1), np.uint64(0)
+    for row in range(len(lengths)):
+        word, end = first + row, size
+        totals[spare] = 1  # so that it never looks new
+        for stretch in range(starts[row], starts[row + 1]):
+            prefetch(tokens, stretches[min(stretch + 8, len(stretches) - 1), 0])
+            prefetch(tokens, stretches[min(stretch + 8, len(stretches) - 1), 1])
+            for i in range(np.uint64(stretches[stretch, 0]), np.uint64(stretches[stretch, 1])):
+                partner = np.uint64(tokens[i]) if tokens[i] > word else spare
+                partners[end] = partner
+                end += np.uint64(totals[partner] == 0)
+                totals[partner] += amounts[i] if len(amounts) else 1
+        begin = size
+        for i in range(begin, end):
+            partner = np.uint64(partners[i])
+            partners[size], counts[size] = partner, min(totals[partner], 0xFFFFFFFF)
+            size += np.uint64(totals[partner] >= least)
+            totals[partner] = 0
+        lengths[row] = size - begin
+    return np.int64(size)
