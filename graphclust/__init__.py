@@ -19,8 +19,13 @@ _HOMES = {
     "TextVectorizer": "text.vectorizer",
     "Tokenizer": "text.tokenizer",
     "cooccurrence_graph": "graphs.cooccurrence",
+    "evaluate": "clustering.scores",
     "from_adjacency": "core.convert",
     "similarity_graph": "graphs.similarity",
+    "Dendrogram": "core.dendrogram",
+    "average_linkage": "clustering.linkage",
+    "complete_linkage": "clustering.linkage",
+    "single_linkage": "clustering.linkage",
     "to_adjacency": "core.convert",
 }
 

@@ -1,0 +1,35 @@
+"""Flags that several commands share."""
+
+import click
+from click.core import ParameterSource
+
+from graphclust.core.errors import InputError
+
+COUNT = click.IntRange(min=1)
+
+corpus_argument = click.argument("paths", metavar="CORPUS...", nargs=-1, required=True)
+clusters_option = click.option(
+    "-k", "n_clusters", type=COUNT, metavar="N", help="Number of clusters.  [default: chosen from the data]"
+)
+seed_option = click.option(
+    "--seed", type=click.IntRange(0, 2**32 - 1), default=0, metavar="N", help="Random seed.  [default: 0]"
+)
+jobs_option = click.option(
+    "--jobs", "n_jobs", type=COUNT, metavar="N", help="Threads.  [default: every core]"
+)
+scheduler_option = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Work on the Dask cluster at this address. 'local' starts one with a worker for each job.",
+)
+
+
+def refuse_flags(reason: str, *names: str) -> None:
+    """Refuse the parameters `names` if the user gave any, since they would be ignored for this `reason`."""
+    context = click.get_current_context()
+    for parameter in context.command.params:
+        if (
+            parameter.name in names
+            and context.get_parameter_source(parameter.name) != ParameterSource.DEFAULT
+        ):
+            raise InputError(f"{parameter.opts[-1]} does not apply {reason}; leave it out")

@@ -1,0 +1,191 @@
+"""Where a command's results go: the table, the summary, the plot, the report and the model."""
+
+from __future__ import annotations
+
+import logging
+import shlex
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphclust.cli.terminal import inert, say, show_table
+from graphclust.core.errors import InputError
+from graphclust.core.progress import hidden_progress
+
+if TYPE_CHECKING:
+    from graphclust.core.overview import Overview
+    from graphclust.io.corpus import Corpus
+    from graphclust.io.tables import Columns
+    from graphclust.tasks.base import Task
+
+Command = Callable[..., Any]
+
+SCREEN_ROWS = 40  # a longer table would push the summary off a terminal
+SUMMARY_CLUSTERS, SUMMARY_TERMS = 20, 8
+
+_FLAGS = {
+    "path": click.option(
+        "-o", "--output", "path", metavar="FILE", help="Write here, in the format that the suffix names."
+    ),
+    "keep_columns": click.option(
+        "--keep-columns", is_flag=True, help="Give the input table back whole, with the clusters added."
+    ),
+    "plot": click.option("--plot", metavar="FILE", help="Draw the result as .png, .svg or .pdf."),
+    "report": click.option("--report", metavar="FILE.html", help="Write a page for exploring the clusters."),
+    "save_model": click.option("--save-model", metavar="FILE", help="Save a model for 'graphclust predict'."),
+    "quiet": click.option("-q", "--quiet", is_flag=True, help="Print no summary and no progress."),
+}
+
+
+def output_options(*extras: str) -> Callable[[Command], Command]:
+    """Add -o, --quiet and the `extras`, which name fields of `Output`. The command gets them as `out`."""
+    names = [name for name in _FLAGS if name in ("path", "quiet", *extras)]
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def gathered(*args: Any, **values: Any) -> Any:
+            out = Output(**{name: values.pop(name) for name in names})
+            if out.quiet:
+                logging.getLogger("graphclust").setLevel(logging.WARNING)
+            with hidden_progress() if out.quiet else nullcontext():
+                return command(*args, out=out, **values)
+
+        result: Command = gathered
+        for name in reversed(names):
+            result = _FLAGS[name](result)
+        return result
+
+    return decorate
+
+
+@dataclass
+class Output:
+    """The output flags of one command."""
+
+    path: str | None = None
+    quiet: bool = False
+    keep_columns: bool = False
+    plot: str | None = None
+    report: str | None = None
+    save_model: str | None = None
+
+    def check(self, inputs: Iterable[Any], *others: Any) -> None:
+        """Before any work, refuse outputs that cannot be written or that are `inputs`."""
+        from graphclust.io.files import check_outputs
+
+        check_outputs([self.path, self.plot, self.report, self.save_model, *others], inputs)
+        if self.plot:
+            from graphclust.viz.figures import check_plot_path
+
+            check_plot_path(self.plot)
+
+    def finish(
+        self,
+        columns: Columns,
+        task: Task,
+        corpus: Corpus | None = None,
+        *,
+        ids: Sequence[Any] | None = None,
+        remarks: Iterable[str] = (),
+        **pictured: Any,
+    ) -> None:
+        """Deliver all that was asked of a fitted task.
+
+        `ids` replace the item numbers in its overview, and `pictured` may hold a `graph` and a `dendrogram`.
+        """
+        from dataclasses import replace
+
+        overview = task.overview_ if ids is None else replace(task.overview_, ids=ids)
+        if self.save_model:
+            from graphclust.io.models import save_model
+
+            save_model(task, self.save_model)
+        self.pictures(overview, **pictured)
+        self.table(columns, corpus)
+        self.summary(overview, remarks)
+
+    def table(self, columns: Columns, corpus: Corpus | None = None) -> None:
+        """Write the main table. Its first column gives way to all of `corpus` under --keep-columns."""
+        from graphclust.io.tables import write_table
+
+        if self.keep_columns and corpus is not None:
+            columns = _extended(corpus.columns(), dict(list(columns.items())[1:]))
+        if not self.on_screen:
+            write_table(self.path, columns)
+        elif self.fits(max(map(len, columns.values()))):
+            write_table(None, {inert(name): [inert(value) for value in v] for name, v in columns.items()})
+
+    @property
+    def on_screen(self) -> bool:
+        """Whether the main output would land on a terminal."""
+        return self.path in (None, "-") and sys.stdout.isatty()
+
+    def fits(self, n_rows: int) -> bool:
+        """Whether so many rows belong on a terminal. If not, says how to get them."""
+        if n_rows > SCREEN_ROWS:
+            say(f"The {n_rows:,} rows are not shown here. Add -o FILE, or pipe them on.")
+        return n_rows <= SCREEN_ROWS
+
+    def pictures(self, overview: Overview, graph: Any = None, dendrogram: Any = None) -> None:
+        """Write the plot and the report, if they were asked for."""
+        if self.plot:
+            from graphclust.viz.figures import save_plot
+
+            save_plot(self.plot, overview, graph=graph, dendrogram=dendrogram)
+        if self.report:
+            from graphclust.viz.report import write_report
+
+            write_report(overview, self.report, graph=graph, settings=_settings())
+
+    def summary(self, overview: Overview, remarks: Iterable[str] = ()) -> None:
+        """Describe the largest clusters, and add the `remarks`."""
+        from graphclust.viz.wording import headline
+
+        self.say(headline(overview) + ".")
+        shown = overview.members[:SUMMARY_CLUSTERS]
+        numbers = range(len(shown))
+        columns: dict[str, Sequence[Any]] = {overview.cluster: numbers, "size": list(map(len, shown))}
+        columns["top terms"] = [" ".join(overview.words(cluster, SUMMARY_TERMS)) for cluster in numbers]
+        columns |= {name: values[: len(shown)] for name, values in overview.notes.items()}
+        if overview.texts is not None:
+            columns[f"typical {overview.item}"] = [overview.text(m[0]) if len(m) else "" for m in shown]
+        if shown:
+            self.show(columns)
+        if len(overview.members) > len(shown):
+            self.say(f"... and {len(overview.members) - len(shown):,} smaller ones.")
+        self.say(*remarks)
+
+    def say(self, *lines: str) -> None:
+        """Add lines to the summary."""
+        for line in [] if self.quiet else lines:
+            say(line)
+
+    def show(self, columns: dict[str, Sequence[Any]]) -> None:
+        """Add a small table to the summary."""
+        if not self.quiet:
+            show_table(columns)
+
+
+def _extended(table: Columns, added: Columns) -> Columns:
+    if taken := [name for name in added if name in table]:
+        raise InputError(
+            f"the input already has a column {taken[0]!r}; rename it, or leave out --keep-columns"
+        )
+    return {**table, **added}
+
+
+def _settings() -> dict[str, Any]:
+    """What it takes to repeat this run."""
+    context = click.get_current_context()
+    names = {parameter.name: parameter.opts[-1].lstrip("-") for parameter in context.command.params}
+    given = {names[name]: value for name, value in context.params.items() if value not in (None, ())}
+    return {"command": shlex.join(["graphclust", *context.meta["arguments"]])} | {
+        name: " ".join(value) if isinstance(value, tuple) else value
+        for name, value in given.items()
+        if value is not False
+    }
