@@ -1,6 +1,5 @@
 """Kernels that find the tokens and sentences in an array of code points."""
 
-
 from graphclust.core.jit import inline, kernel
 from graphclust.core.types import Array
 from graphclust.text.characters import (

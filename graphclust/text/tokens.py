@@ -1,7 +1,7 @@
 """A whole corpus as arrays of term numbers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -80,10 +80,7 @@ def encode(
     n_jobs : int, optional
         The number of threads. By default, every core.
     """
-    if tokenizer is None:
-        tokenizer = Tokenizer()
-    if not callable(tokenizer):
-        raise InputError(f"tokenizer must be a Tokenizer or a function, not {tokenizer!r:.40}")
+    tokenizer = tokenizer_for(texts, tokenizer)
     vocabulary, blocks = Vocabulary(), []
     with progress("Reading tokens") as advance:
         for block in scan(texts, tokenizer, vocabulary, sentences=sentences, n_jobs=n_jobs):
@@ -106,3 +103,14 @@ def encode(
         [word.removeprefix(READY) for word in vocabulary.words],
         words.ids,
     )
+
+
+def tokenizer_for(texts: Texts, tokenizer: Tokenize | None) -> Tokenize:
+    """The tokenizer to use: the neutral one by default, and one that removes markup for HTML files."""
+    if tokenizer is None:
+        tokenizer = Tokenizer()
+    if not callable(tokenizer):
+        raise InputError(f"tokenizer must be a Tokenizer or a function, not {tokenizer!r:.40}")
+    if getattr(texts, "html", False) is True and isinstance(tokenizer, Tokenizer):
+        return replace(tokenizer, html=True)
+    return tokenizer

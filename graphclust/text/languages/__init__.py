@@ -14,6 +14,7 @@ import regex
 import Stemmer
 
 from graphclust.core.errors import InputError
+from graphclust.text.spelling import replace_all
 
 SNOWBALL_CODES = (
     *("ar", "ca", "cs", "da", "de", "el", "en", "eo", "es", "et", "eu", "fa", "fi", "fr", "ga", "hi", "hu"),
@@ -45,6 +46,8 @@ class Language:
         For each part of speech, its function words, separated by spaces.
     attach : callable
         Joins the affixes that were typed apart, in running text. It keeps the text's length.
+    glyphs : mapping
+        The presentation forms that stand for another letter than Unicode says.
     lower : callable
         Folds case.
     respell : callable
@@ -61,6 +64,7 @@ class Language:
 
     stop_words: Mapping[str, str] = field(default_factory=dict)
     attach: Callable[[str], str] = _unchanged
+    glyphs: Mapping[str, str] = field(default_factory=dict)
     lower: Callable[[str], str] = _lower
     respell: Callable[[str], str] = _unchanged
     unify: Callable[[str], str] = _unchanged
@@ -70,7 +74,8 @@ class Language:
 
     def normalize(self, lines: str) -> str:
         """Put words, one on each line, in Unicode's compatibility form and the standard spelling."""
-        lines = _INVISIBLE.sub("", unicodedata.normalize("NFKC", lines)).replace("’", "'")
+        lines = unicodedata.normalize("NFKC", replace_all(lines, self.glyphs))
+        lines = _INVISIBLE.sub("", lines).replace("’", "'")
         lines = self.respell(unicodedata.normalize("NFC", lines))
         return unicodedata.normalize("NFC", _LOOSE_JOINERS.sub("", lines))
 

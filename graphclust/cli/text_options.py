@@ -1,0 +1,120 @@
+"""The flags of the text pipeline, and each command's defaults for them."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Mapping
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphclust.cli.corpus_options import Command
+from graphclust.core.errors import InputError
+
+if TYPE_CHECKING:
+    from graphclust.io.corpus import Corpus
+    from graphclust.text.tokenizer import Tokenizer
+
+_FLAGS: dict[str, dict[str, Any]] = {
+    "--language": {"metavar": "CODE", "help": "en, fa, tr, ug, zh, or another that Snowball can stem."},
+    "--pretokenized": {"is_flag": True, "help": "Split at spaces, and change nothing."},
+    "--html": {"is_flag": True, "help": "Remove markup.  [default: for .html files]"},
+    "--title-weight": {"type": click.IntRange(0), "metavar": "N", "help": "Count a page's title N times."},
+    "--keep-urls": {"is_flag": True, "help": "Keep the words of web addresses."},
+    "--no-normalize": {"is_flag": True, "help": "Keep Unicode forms and variant spellings apart."},
+    "--keep-case": {"is_flag": True, "help": "Keep capitals."},
+    "--unspaced": {
+        "type": click.Choice(["pairs", "characters"]),
+        "help": "The tokens of scripts without spaces, such as Chinese.",
+    },
+    "--punctuation/--no-punctuation": {"help": "Whether punctuation marks are tokens."},
+    "--drop-stop-words/--keep-stop-words": {"help": "Whether to drop function words."},
+    "--stop-words": {
+        "metavar": "FILE",
+        "help": "Drop the words in this file, in place of the built-in list.",
+    },
+    "--extra-stop-words": {"metavar": "FILE", "help": "Drop the words in this file too."},
+    "--stem/--no-stem": {"help": "Whether to reduce words to stems. Needs --language."},
+}
+_IDLE_WHEN_PRETOKENIZED = ("keep_urls", "no_normalize", "keep_case", "unspaced", "punctuation")
+
+
+def text_options(command: Command) -> Command:
+    """Add the text flags. The command gets those that were given as `text`, for `build_tokenizer`."""
+    names = [flag.split("/")[0].removeprefix("--").replace("-", "_") for flag in _FLAGS]
+
+    @wraps(command)
+    def gathered(*args: Any, **values: Any) -> Any:
+        given = {name: value for name in names if (value := values.pop(name)) is not None}
+        return command(*args, text=given, **values)
+
+    result: Command = gathered
+    for flag, settings in reversed(_FLAGS.items()):
+        result = click.option(flag, default=None, **settings)(result)
+    return result
+
+
+def build_tokenizer(text: Mapping[str, Any], corpus: Corpus, purpose: str) -> Tokenizer:
+    """The tokenizer for the flags in `text`. The `purpose` gives the defaults for the others.
+
+    It is "words" (`graph words`, `tokenize`), "topics" (`documents`, `senses`), "languages" or "classes".
+    """
+    from graphclust.text.tokenizer import Tokenizer
+
+    _check_flags(text, corpus)
+    language = text.get("language")
+    defaults: dict[str, dict[str, Any]] = {
+        "words": {"stop_words": language is not None},
+        "topics": {"stop_words": True, "stem": language is not None},
+        "languages": {"stop_words": False, "unspaced": "characters"},
+        "classes": {"stop_words": False, "unspaced": "characters", "punctuation": True},
+    }
+    options = {} if text.get("pretokenized") else defaults[purpose]
+    for name in ("pretokenized", "title_weight", "unspaced", "punctuation", "stem"):
+        if name in text:
+            options[name] = text[name]
+    if "drop_stop_words" in text:
+        options["stop_words"] = text["drop_stop_words"]
+    for name in ("stop_words", "extra_stop_words"):
+        if name in text:
+            options[name] = _read_words(text[name])
+    return Tokenizer(
+        language,
+        html=text.get("html", corpus.html),
+        clean="keep_urls" not in text,
+        normalize="no_normalize" not in text,
+        fold_case="keep_case" not in text,
+        **options,
+    )
+
+
+def language_hint(text: Mapping[str, Any]) -> list[str]:
+    """A line for the summary if --language would have helped, or else nothing."""
+    if "language" in text or "pretokenized" in text:
+        return []
+    return [
+        "The text steps were language-neutral. --language CODE adds spelling rules, stop words and stems."
+    ]
+
+
+def _check_flags(text: Mapping[str, Any], corpus: Corpus) -> None:
+    """Refuse flags that contradict each other, and tell of those that this input leaves idle."""
+    if "stop_words" in text and text.get("drop_stop_words") is False:
+        raise InputError("--stop-words and --keep-stop-words contradict each other; give one of them")
+    if "pretokenized" in text and (idle := [name for name in _IDLE_WHEN_PRETOKENIZED if name in text]):
+        raise InputError(f"--pretokenized changes nothing, so {_flag(idle[0])} does not apply; leave one out")
+    if text.keys() - {"pretokenized"} and corpus.tokenized:
+        logging.getLogger("graphclust").warning(
+            "The input is split into tokens already. They are taken as they are, so the text flags do nothing."
+        )
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _read_words(path: str) -> list[str]:
+    from graphclust.io.corpus import Corpus
+
+    return [word for line in Corpus(path, format="lines").lines() for word in line.split()]
