@@ -1,0 +1,21 @@
+"""A small sample for the demo, the notebooks and the manual. All of it is model-written.
+
+``sentences.txt``
+    English sentences on a few subjects, one a line. "bank" has two senses in them.
+``articles.jsonl``
+    Short English articles with the fields ``id``, ``text`` and a model-labelled ``topic``.
+``mixed.txt``
+    Shuffled sentences in English, German, Turkish, Persian, Uyghur and Chinese.
+"""
+
+from pathlib import Path
+
+from graphclust.core.errors import check_choice
+
+NAMES = ("sentences.txt", "articles.jsonl", "mixed.txt")
+
+
+def path(name: str) -> Path:
+    """Where the sample file `name` is installed."""
+    check_choice("name", name, NAMES)
+    return Path(__file__).with_name(name)
