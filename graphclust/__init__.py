@@ -27,6 +27,13 @@ _HOMES = {
     "complete_linkage": "clustering.linkage",
     "single_linkage": "clustering.linkage",
     "to_adjacency": "core.convert",
+    "draw_clusters": "viz.clusters",
+    "draw_confusion": "viz.confusion",
+    "draw_dendrogram": "viz.dendrogram",
+    "draw_rounds": "viz.rounds",
+    "draw_sizes": "viz.bars",
+    "draw_terms": "viz.bars",
+    "write_report": "viz.report",
 }
 
 __all__ = list(_HOMES)

@@ -1,0 +1,124 @@
+"""Bar charts of the clusters' sizes and of their top terms."""
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import StrMethodFormatter
+
+from graphclust.core.overview import Overview, counted
+from graphclust.viz.canvas import TEXT_SIZE, axes_or_new, best_columns, frame, set_heading
+from graphclust.viz.colors import GREY, color_of
+from graphclust.viz.lettering import Pen
+from graphclust.viz.results import as_overview
+from graphclust.viz.wording import cluster_name, coverage, headline, is_right_to_left
+
+MAX_BARS = 30  # More clusters than this are shown as a curve of size against rank.
+MAX_PANELS = 24
+PANEL_TERMS = 8
+PANEL_WIDTH = 9.0  # in rows, which are the unit of the terms chart
+
+
+def draw_sizes(clusters: Any, *, ax: Axes | None = None) -> Axes:
+    """Draw the size of each cluster: as named bars, or for over 30 clusters as a curve on log scales.
+
+    Parameters
+    ----------
+    clusters : Partition or fitted task
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+    """
+    overview = as_overview(clusters)
+    sizes = [len(members) for members in overview.members]
+    as_curve = len(sizes) > MAX_BARS
+    ax = axes_or_new(ax, (8, 4.5 if as_curve else 1 + 0.28 * len(sizes)))
+    set_heading(ax, headline(overview))
+    if as_curve:
+        _draw_size_curve(ax, overview, sizes)
+    else:
+        _draw_size_bars(ax, overview, sizes)
+    return ax
+
+
+def draw_terms(G: Any, partition: Any = None, *, ax: Axes | None = None) -> Axes:
+    """Draw the top terms of the 24 largest clusters, each term on a bar as long as its score.
+
+    Parameters
+    ----------
+    G : graph or fitted task
+        The terms of a graph's cluster are the nodes with the most edge weight inside it.
+    partition : Partition or iterable of sets of nodes
+        The graph's clusters. A task has its own.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw all the panels. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+    """
+    overview = as_overview(G) if partition is None else as_overview(partition, G)
+    shown = min(len(overview.members), MAX_PANELS)
+    ax = axes_or_new(ax)
+    set_heading(ax, headline(overview), coverage(overview, shown))
+    width, height = PANEL_WIDTH + 1, PANEL_TERMS + 2.2
+    columns = best_columns(ax, shown, width / height) if shown > 4 else 4  # A lone panel would be huge.
+    scale = frame(ax, 0, columns * width - 1, -max(math.ceil(shown / columns), 1) * height + 0.8, 0)
+    pen = Pen(word for cluster in range(shown) for word in overview.words(cluster, PANEL_TERMS))
+    for cluster in range(shown):
+        _draw_panel(
+            ax, pen, scale, overview, cluster, (cluster % columns * width, cluster // columns * -height)
+        )
+    return ax
+
+
+def _draw_size_bars(ax: Axes, overview: Overview, sizes: list[int]) -> None:
+    rows = range(len(sizes))
+    bars = ax.barh(rows, sizes, height=0.72, color=[color_of(cluster) for cluster in rows])
+    ax.bar_label(bars, [f"{size:,}" for size in sizes], padding=4, size=TEXT_SIZE)
+    names = [cluster_name(overview, cluster) for cluster in rows]
+    pen = Pen(names)
+    names = [pen.fit(name, TEXT_SIZE, 200) for name in names]
+    ax.set_yticks(rows, names, size=TEXT_SIZE, ha="left", **pen.style)
+    widest = max((pen.width(name, TEXT_SIZE) for name in names), default=0)
+    ax.tick_params(axis="y", length=0, pad=widest + 8)
+    ax.set(xticks=[], ylim=(max(len(sizes), 1) - 0.5, -0.5))
+    ax.margins(x=0.1)
+    ax.spines[:].set_visible(False)
+
+
+def _draw_size_curve(ax: Axes, overview: Overview, sizes: list[int]) -> None:
+    ranks = np.arange(1, len(sizes) + 1)
+    ax.plot(ranks, sizes, color=color_of(0), drawstyle="steps-mid")
+    ax.fill_between(ranks, sizes, 0.7, color=color_of(0), step="mid", alpha=0.15, linewidth=0)
+    ax.set(xscale="log", yscale="log", xlim=(1, len(sizes)), ylim=(0.7, 1.5 * sizes[0]))
+    ax.set(xlabel=f"{overview.cluster}, by rank", ylabel=f"{overview.item} count")
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    ax.tick_params(which="minor", labelleft=False, labelbottom=False)
+    ax.spines[["top", "right"]].set_visible(False)
+
+
+def _draw_panel(
+    ax: Axes, pen: Pen, scale: float, overview: Overview, cluster: int, corner: tuple[float, float]
+) -> None:
+    """One cluster's heading and terms. Bars grow from the side where its words begin."""
+    left, top = corner
+    size, color = min(0.62 * scale, 13), color_of(cluster)
+    ax.text(left, top - 0.8, str(cluster), size=size, weight="bold")
+    count = counted(len(overview.members[cluster]), overview.item)
+    ax.text(left + PANEL_WIDTH, top - 0.8, count, size=0.9 * size, color=GREY, ha="right")
+    ax.plot([left, left + PANEL_WIDTH], [top - 1.1] * 2, color=color, linewidth=1.5, solid_capstyle="butt")
+    terms = overview.terms[cluster][:PANEL_TERMS]
+    leftward = is_right_to_left(" ".join(word for word, _ in terms))
+    start, way, align = (left + PANEL_WIDTH, -1, "right") if leftward else (left, 1, "left")
+    for row, (word, score) in enumerate(terms):
+        y = top - 1.8 - row
+        length = way * PANEL_WIDTH * score / terms[0][1]
+        ax.add_patch(Rectangle((start, y - 0.44), length, 0.88, color=color, alpha=0.28, linewidth=0))
+        pen.write(ax, start + way * 0.2, y, pen.fit(word, size, (PANEL_WIDTH - 0.4) * scale), size, ha=align)

@@ -1,0 +1,132 @@
+"""The main picture of a clustering: its graph, or a map of its clusters."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgba
+from matplotlib.patches import Circle
+
+from graphclust.core.convert import as_arrays
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.overview import Overview
+from graphclust.core.types import Array
+from graphclust.viz import network
+from graphclust.viz.canvas import SMALLEST_TEXT, TEXT_SIZE, axes_or_new, disc_bounds, frame, room, set_heading
+from graphclust.viz.colors import GREY, color_of
+from graphclust.viz.layout import ClusterMap, map_clusters, place_nodes
+from graphclust.viz.lettering import Pen
+from graphclust.viz.results import as_overview
+from graphclust.viz.wording import coverage, headline
+
+DISC_WORDS = 7  # the most terms written in one disc
+AREA_PER_LABEL = 2200  # square points of picture for each node that is named
+
+
+def draw_clusters(G: Any, partition: Any = None, *, ax: Axes | None = None) -> Axes:
+    """Draw the clusters apart from each other, each in its colour, with related clusters side by side.
+
+    A graph of up to 1,500 nodes is drawn in full, and its main nodes are named as far as there is room.
+    A larger graph or a fitted task is drawn as a map: each cluster is a disc that holds its top terms.
+    Either way the 120 largest clusters appear, and the picture says so if there are more.
+
+    Parameters
+    ----------
+    G : graph or fitted task
+    partition : Partition or iterable of sets of nodes
+        The graph's clusters. A task has its own.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure. Text is fitted to the size that the axes have now.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+    """
+    graph = None if partition is None else as_arrays(G)
+    overview = as_overview(G if graph is None else partition, graph)
+    return draw_overview(axes_or_new(ax), overview, graph)
+
+
+def draw_overview(ax: Axes, overview: Overview, graph: ArrayGraph | None) -> Axes:
+    """`draw_clusters`, for clusters that are described already."""
+    in_full = fits_in_full(graph, overview)
+    width, height = room(ax)
+    spacing = {"gap": 0.2, "smallest": 0} if in_full else {"gap": 0.08}  # Each node needs the same room.
+    discs = map_clusters(overview, aspect=width / height, **spacing)
+    set_heading(ax, headline(overview), coverage(overview, len(discs.radii)))
+    scale = frame(ax, *disc_bounds(discs.centers, discs.radii))
+    for cluster, (center, radius) in enumerate(zip(discs.centers, discs.radii, strict=True)):
+        fill, rim = (to_rgba(color_of(cluster), alpha) for alpha in ((0.08, 0.3) if in_full else (0.2, 0.9)))
+        ax.add_patch(Circle((center.real, center.imag), radius, facecolor=fill, edgecolor=rim))
+    if graph is not None and in_full:
+        _draw_nodes(ax, scale, graph, overview, discs)
+    else:
+        _draw_bridges(ax, discs)
+        _write_terms(ax, scale, overview, discs)
+    return ax
+
+
+def fits_in_full(graph: ArrayGraph | None, overview: Overview) -> bool:
+    """Whether the graph's nodes are the clustered items, and few enough to be drawn one by one."""
+    return (
+        graph is not None and 0 < len(graph) <= network.MAX_NODES and list(graph.nodes) == list(overview.ids)
+    )
+
+
+def _draw_nodes(ax: Axes, scale: float, graph: ArrayGraph, overview: Overview, discs: ClusterMap) -> None:
+    places = place_nodes(graph, overview.labels, discs)
+    colors = [color_of(label) for label in overview.labels]
+    network.draw_edges(ax, graph, places, overview.labels, colors)
+    weight = graph.matrix().sum(axis=1)
+    spacing = scale / np.sqrt(len(overview.members[0])) if overview.members else 0
+    radii = np.clip(0.55 * spacing, 2, 7.5) * (0.5 + 0.5 * np.sqrt(weight / (weight.max() or 1)))
+    network.draw_dots(ax, places, radii, colors)
+
+    ranks = _ranks_within(overview, weight, len(discs.radii))
+    sizes = np.bincount(overview.labels + 1)[overview.labels + 1]
+    # Every cluster's main node comes first. Further labels are shared out by the clusters' sizes.
+    order = np.lexsort((-weight, ranks / sizes))[: np.isfinite(places).sum()]
+    order = order[: int(np.prod(room(ax)) / AREA_PER_LABEL) + 1]
+    text_sizes = np.where((ranks == 0) & (sizes > 2), TEXT_SIZE + 2, TEXT_SIZE - 1)
+    names = [overview.text(node) for node in order]
+    network.label_dots(ax, scale, places[order], radii[order], names, text_sizes[order])
+
+
+def _ranks_within(overview: Overview, weight: Array, shown: int) -> Array:
+    """Each node's place in its cluster, heaviest first. It is infinite outside the `shown` clusters."""
+    ranks = np.full(len(weight), np.inf)
+    for members in overview.members[:shown]:
+        ranks[members[np.argsort(-weight[members], kind="stable")]] = np.arange(len(members))
+    return ranks
+
+
+def _draw_bridges(ax: Axes, discs: ClusterMap) -> None:
+    """Join the rims of related discs that stand side by side. A longer line would cross other discs."""
+    first, second = np.nonzero(np.triu(discs.links))
+    heading = np.sign(discs.centers[second] - discs.centers[first])
+    starts = discs.centers[first] + heading * discs.radii[first]
+    stops = discs.centers[second] - heading * discs.radii[second]
+    near = np.abs(stops - starts) < discs.radii.min(initial=1)
+    lines = [[(a.real, a.imag), (b.real, b.imag)] for a, b in zip(starts[near], stops[near], strict=True)]
+    widths = 0.8 + 5 * discs.links[first, second][near]
+    ax.add_collection(LineCollection(lines, colors=GREY, linewidths=widths, alpha=0.7, capstyle="butt"))
+
+
+def _write_terms(ax: Axes, scale: float, overview: Overview, discs: ClusterMap) -> None:
+    words = [overview.words(cluster, DISC_WORDS) for cluster in range(len(discs.radii))]
+    pen = Pen(word for row in words for word in row)
+    for cluster, (center, radius) in enumerate(zip(discs.centers, discs.radii * scale, strict=True)):
+        size = float(np.clip(radius / 4.6, SMALLEST_TEXT, 15))
+        step = network.LINE_HEIGHT * size
+        lines = [str(cluster), *words[cluster]][: int(1.6 * radius / step)]
+        if len(lines) < 3:  # In a small disc, words say more than the number.
+            lines = (words[cluster] or lines)[: len(lines)]
+        for row, line in enumerate(lines):
+            rise = ((len(lines) - 1) / 2 - row) * step
+            chord = 2 * np.sqrt(radius**2 - (abs(rise) + size / 3) ** 2) - 2
+            fitting = np.clip(size * chord / pen.width(line, size), SMALLEST_TEXT - 1, size)
+            is_number = row == 0 and line == str(cluster)
+            style = {"color": GREY} if is_number else {}
+            text = pen.fit(line, fitting, chord + 0.5)
+            pen.write(ax, center.real, center.imag + rise / scale, text, fitting, **style)

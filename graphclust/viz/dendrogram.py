@@ -1,0 +1,174 @@
+"""A dendrogram, drawn from its root on the left to its named branches on the right."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from matplotlib import rcParams
+from matplotlib.axes import Axes
+from matplotlib.ticker import NullLocator, StrMethodFormatter
+
+from graphclust.core.dendrogram import Dendrogram
+from graphclust.core.errors import InputError, check_count
+from graphclust.core.overview import Overview, counted
+from graphclust.core.partition import Partition, groups
+from graphclust.core.types import Array
+from graphclust.viz.branches import TreeTop, cutting_merge, tree_top
+from graphclust.viz.canvas import TEXT_SIZE, axes_or_new, set_heading
+from graphclust.viz.colors import color_of
+from graphclust.viz.lettering import Pen
+from graphclust.viz.results import as_overview
+from graphclust.viz.wording import headline, listed
+
+WORDS = 4  # in a branch's name
+NAMING_TEXTS = 150  # So many of a branch's texts are enough to find its terms.
+OUTLIERS = 10  # A side branch is not drawn if it is this many times smaller than the average branch.
+
+
+def draw_dendrogram(
+    dendrogram: Dendrogram, clusters: Any = None, *, max_branches: int = 30, ax: Axes | None = None
+) -> Axes:
+    """Draw the top of a tree, with its clusters in colour and the cut that gives them as a dashed line.
+
+    A branch that is not followed further ends in a wedge, with its size and its top terms.
+
+    Parameters
+    ----------
+    dendrogram : Dendrogram
+    clusters : Partition or fitted task, optional
+        The default is ``dendrogram.cut()``. The tree's leaves are these clusters' items, or the clusters'
+        own numbers.
+    max_branches : int, default 30
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+    """
+    check_count("max_branches", max_branches)
+    if not isinstance(dendrogram, Dendrogram) or len(dendrogram.nodes) == 0:
+        raise InputError(f"expected a Dendrogram with at least one node, not {dendrogram!r:.60}")
+    overview = _described(dendrogram, dendrogram.cut() if clusters is None else clusters)
+    leaf_of = _leaf_of_each_item(dendrogram, overview)
+    labels = np.full(len(dendrogram.nodes), -1)
+    labels[leaf_of[leaf_of >= 0]] = overview.labels[leaf_of >= 0]
+    min_size = len(labels) // (OUTLIERS * max_branches)
+    if 0 < len(overview.members) <= max_branches:  # There is room for every cluster, however small.
+        min_size = min(min_size, len(overview.members[-1]) // 2)
+    top = tree_top(dendrogram, max_branches, min_size)
+    branch_of = np.append(top.branch_of, -1)[leaf_of]
+    members = groups(branch_of, overview.strength)
+    owners = [Counter(overview.labels[items].tolist()).most_common(1)[0][0] for items in members]
+
+    ax = axes_or_new(ax, (9, 1.6 + 0.24 * len(members)))
+    left_out = int(np.count_nonzero((branch_of < 0) & (leaf_of >= 0)))
+    remark = f"Not drawn: {counted(left_out, overview.item)} in small side branches" if left_out else ""
+    set_heading(ax, headline(overview), remark)
+    cut = None if len(labels) == len(overview.members) else cutting_merge(dendrogram, labels)
+    tips = _draw_axis(ax, dendrogram, top, cut)
+    _draw_tree(ax, dendrogram, top, owners, tips)
+    _name_branches(ax, overview, members, owners)
+    return ax
+
+
+def _described(dendrogram: Dendrogram, clusters: Any) -> Overview:
+    """A bare partition ranks no nodes, but the tree does: those that merged first are the core."""
+    overview = as_overview(clusters)
+    if not isinstance(clusters, Partition):
+        return overview
+    merged_at = np.zeros(2 * len(dendrogram.nodes))
+    merged_at[dendrogram.linkage[:, :2].astype(np.int64)] = np.arange(len(dendrogram.linkage))[:, None]
+    overview = replace(overview, strength=-merged_at[_leaf_of_each_item(dendrogram, overview)])
+    terms = [[(overview.text(item), 1.0) for item in members[:WORDS]] for members in overview.members]
+    return replace(overview, terms=terms)
+
+
+def _leaf_of_each_item(dendrogram: Dendrogram, overview: Overview) -> Array:
+    """The leaf that is each item or its cluster, or -1."""
+    leaves = list(dendrogram.nodes)
+    if leaves == list(overview.ids):
+        return np.arange(len(leaves))
+    position = {leaf: i for i, leaf in enumerate(leaves)}
+    are_clusters = position.keys() == set(range(len(overview.members)))
+    found = np.array([position.get(name, -1) for name in (overview.labels if are_clusters else overview.ids)])
+    if len(np.unique(found[found >= 0])) < len(leaves):
+        raise InputError("these clusters are not of the dendrogram's nodes; pass the result of its own cut")
+    return found
+
+
+def _draw_axis(ax: Axes, dendrogram: Dendrogram, top: TreeTop, cut: int | None) -> float:
+    """Scale the axis to the merges that are drawn, and mark the cut. Returns where the branches end."""
+    n = len(dendrogram.nodes)
+    rows = [node - n for node in (*top.forks, *top.branches) if node >= n]
+    beside_cut = [] if cut is None else [max(cut - 1, 0), cut]
+    shown = dendrogram.similarities[rows + beside_cut] if rows else np.zeros(1)
+    positive = shown[shown > 0]
+    # Averages over ever larger clusters of a sparse graph fall by orders of magnitude.
+    if shown.min() >= 0 and len(positive) and positive.max() > 30 * positive.min():
+        ax.set_xscale("symlog", linthresh=10 ** np.floor(np.log10(positive.min())), linscale=0.4)
+        ax.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+        ax.xaxis.set_minor_locator(NullLocator())
+    scale = ax.xaxis.get_transform()
+    low, high = scale.transform(np.array([shown.min(), shown.max()]))
+    span = high - low or 1
+    start, tips = scale.inverted().transform(np.array([low - 0.03 * span, high + 0.08 * span]))
+    ax.set(xlim=(start, tips), ylim=(len(top.branches) - 0.3, -1), xlabel="similarity")
+    ax.spines[["left", "top", "right"]].set_visible(False)
+    if cut is not None:
+        below, above = scale.transform(dendrogram.similarities[beside_cut])
+        x = scale.inverted().transform(np.array([(below + above) / 2 if cut else high + 0.04 * span]))[0]
+        ax.axvline(x, color=rcParams["text.color"], linestyle=(0, (4, 3)), linewidth=0.9, label="cut")
+        ax.annotate("cut", (x, -1), (4, 0), textcoords="offset points", va="top", size=TEXT_SIZE)
+    return float(tips)
+
+
+def _draw_tree(ax: Axes, dendrogram: Dendrogram, top: TreeTop, owners: list[int], tips: float) -> None:
+    """Draw the wedges and forks. What lies within one cluster has its colour."""
+    n = len(dendrogram.nodes)
+    x = {
+        node: dendrogram.similarities[node - n] if node >= n else tips for node in (*top.forks, *top.branches)
+    }
+    y: dict[int, float] = {branch: place for place, branch in enumerate(top.branches)}
+    owner = dict(zip(top.branches, owners, strict=True))
+    for branch, place in y.items():
+        wedge = [x[branch], tips, tips], [place, place - 0.36, place + 0.36]
+        ax.fill(*wedge, color=color_of(owner[branch]), alpha=0.45, linewidth=0)
+    for fork, (upper, lower) in reversed(top.forks.items()):
+        y[fork] = (y[upper] + y[lower]) / 2
+        owner[fork] = owner[upper] if owner[upper] == owner[lower] else -1
+        ax.plot([x[fork]] * 2, [y[upper], y[lower]], color=color_of(owner[fork]), linewidth=1.4)
+        for side in (upper, lower):
+            ax.plot([x[fork], x[side]], [y[side]] * 2, color=color_of(owner[side]), linewidth=1.4)
+
+
+def _name_branches(ax: Axes, overview: Overview, members: list[Array], owners: list[int]) -> None:
+    """A cluster's only branch takes the cluster's terms. Any other gets terms of its own."""
+    is_whole = [owner >= 0 and owners.count(owner) == 1 for owner in owners]
+    own_words = [] if all(is_whole) else _branch_words(overview, members)
+    names = []
+    for place, (items, owner) in enumerate(zip(members, owners, strict=True)):
+        words = overview.words(owner, WORDS) if is_whole[place] else own_words[place]
+        size = f"({len(items):,}) " if len(items) > 1 else ""
+        names.append(f"\N{LEFT-TO-RIGHT MARK}{size}{listed(words)}")
+    pen = Pen(names)
+    ax.yaxis.tick_right()
+    ax.tick_params(axis="y", length=0, pad=6)
+    names = [pen.fit(name, TEXT_SIZE, 270) for name in names]
+    ax.set_yticks(range(len(names)), names, size=TEXT_SIZE, **pen.style)
+
+
+def _branch_words(overview: Overview, members: list[Array]) -> list[list[str]]:
+    """Each branch's firmest members or, where those are texts, the words that tell it from the others."""
+    if overview.texts is None:
+        return [[overview.text(item) for item in items[:WORDS]] for items in members]
+    from graphclust.tasks.terms import telling_terms
+    from graphclust.text.tokenizer import Tokenizer
+    from graphclust.text.tokens import encode
+
+    samples = [items[:: len(items) // NAMING_TEXTS + 1] for items in members]
+    tokens = encode([overview.text(item) for item in np.concatenate(samples)], Tokenizer(stop_words=True))
+    branches = np.repeat(np.arange(len(samples)), [len(sample) for sample in samples])
+    terms = telling_terms(tokens.matrix(), branches, tokens.forms, limit=WORDS)
+    return [[word for word, _ in best] for best in terms]

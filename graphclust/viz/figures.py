@@ -1,0 +1,64 @@
+"""Plots as files. No window system is touched, so this works on a server."""
+
+from io import BytesIO
+
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from graphclust.core.convert import as_arrays
+from graphclust.core.dendrogram import Dendrogram
+from graphclust.core.errors import InputError
+from graphclust.core.overview import Overview
+from graphclust.core.types import GraphLike
+from graphclust.io.files import PathLike, suffix, writing
+from graphclust.viz.bars import draw_terms
+from graphclust.viz.canvas import FIGURE_SIZE
+from graphclust.viz.clusters import draw_overview, fits_in_full
+from graphclust.viz.dendrogram import draw_dendrogram
+
+#: Each format, with the metadata that leaves the date out, so that equal results give equal files.
+FORMATS: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+DPI = 150
+FEW_CLUSTERS = 4  # A map of so few shows nothing that their terms do not.
+
+
+def save_plot(
+    path: PathLike,
+    overview: Overview,
+    *,
+    graph: GraphLike | None = None,
+    dendrogram: Dendrogram | None = None,
+) -> None:
+    """Write the most useful picture of a clustering, in the format that the suffix names.
+
+    That is the dendrogram if there is one, or else the graph if it is small enough to draw in full, or else
+    the top terms of a few clusters, or the map of many.
+    """
+    check_plot_path(path)
+    arrays = None if graph is None else as_arrays(graph)
+    figure = Figure(FIGURE_SIZE, layout="constrained")
+    if dendrogram is not None and len(dendrogram.nodes) > 1:
+        draw_dendrogram(dendrogram, overview, ax=figure.add_subplot())
+    elif len(overview.members) > FEW_CLUSTERS or fits_in_full(arrays, overview):
+        draw_overview(figure.add_subplot(), overview, arrays)
+    else:
+        draw_terms(overview, ax=figure.add_subplot())
+    picture = encoded(figure, suffix(path)[1:])
+    with writing(path) as stream:
+        stream.write(picture)
+
+
+def check_plot_path(path: PathLike) -> None:
+    """Refuse a name whose suffix is no picture format."""
+    if suffix(path)[1:] not in FORMATS:
+        raise InputError(f"cannot tell which kind of picture {path} is; end its name with .png, .svg or .pdf")
+
+
+def encoded(figure: Figure, kind: str) -> bytes:
+    """The bytes of a picture file, trimmed to what was drawn."""
+    buffer = BytesIO()
+    with rc_context({"svg.hashsalt": "graphclust"}):  # Without a salt, an SVG's ids are random.
+        figure.savefig(
+            buffer, format=kind, dpi=DPI, bbox_inches="tight", pad_inches=0.2, metadata=FORMATS[kind]
+        )
+    return buffer.getvalue()

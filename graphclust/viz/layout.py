@@ -1,0 +1,138 @@
+"""Where clusters and nodes go in a picture. A point of the plane is a complex number."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import linear_sum_assignment
+from scipy.sparse import csgraph
+
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.overview import Overview
+from graphclust.core.partition import groups
+from graphclust.core.types import Array
+
+MAX_DISCS = 120  # Past this, a map's discs get too small to hold a word.
+LINKS = 3  # Each cluster is tied to this many of its nearest, since weak ties pull everything together.
+SMALLEST = 0.2  # No disc's radius is below this share of the largest, so that each can be seen and clicked.
+GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+
+
+@dataclass(frozen=True)
+class ClusterMap:
+    """The largest clusters as discs that never overlap, with related clusters near each other.
+
+    Attributes
+    ----------
+    centers : complex array
+    radii : float array
+    links : square array
+        Each cluster's ties to its nearest clusters, from 0 for none to 1. It is symmetric.
+    """
+
+    centers: Array
+    radii: Array
+    links: Array
+
+
+def map_clusters(overview: Overview, *, aspect: float, gap: float, smallest: float = SMALLEST) -> ClusterMap:
+    """Lay out up to `MAX_DISCS` clusters, each with an area in proportion to its size.
+
+    The clusters are first placed by their distances along the strongest ties. Gravity then draws them
+    together until they touch, into a shape about `aspect` times as wide as it is high. Neighbours stay
+    `gap` times their mean radius apart on each side.
+    """
+    sizes = np.array([len(members) for members in overview.members[:MAX_DISCS]])
+    radii = np.maximum(np.sqrt(sizes / sizes.max(initial=1)), smallest)
+    links = _strongest_links(sparse.csr_array(overview.affinity)[: len(radii), : len(radii)].toarray())
+    if len(radii) < 2:
+        return ClusterMap(np.zeros(len(radii), complex), radii, links)
+    reach = radii + gap * radii.mean()
+    touching = reach[:, None] + reach
+    start = embed(np.where(links > 0, touching * (2 - links), 0), least=touching)
+    return ClusterMap(_pack(start, reach, aspect), radii, links)
+
+
+def place_nodes(graph: ArrayGraph, labels: Array, discs: ClusterMap) -> Array:
+    """Spread each cluster's nodes evenly over its disc, linked nodes together. The rest get NaN."""
+    places = np.full(len(graph), np.nan, complex)
+    matrix = graph.matrix()
+    home = np.append(discs.centers, np.nan)[np.where(labels < len(discs.centers), labels, -1)]
+    # The sum of the directions in which a node's edges leave its cluster.
+    leaving = np.nan_to_num(np.sign(np.nan_to_num(home[graph.indices] - home[graph.rows])))
+    outward = graph.matrix(leaving).sum(axis=1)
+    for members, center, radius in zip(groups(labels), discs.centers, discs.radii, strict=False):
+        shape = embed((matrix[members][:, members] > 0).toarray().astype(float), least=1.0)
+        places[members] = center + radius * _fill_disc(_face(shape, outward[members]))
+    return places
+
+
+def embed(lengths: Array, *, least: Array | float, rounds: int = 60) -> Array:
+    """Points whose distances follow the shortest paths along `lengths`, where 0 is no edge.
+
+    Classical scaling gives the start, and stress majorisation then fits the short distances best. No pair
+    is asked to be nearer than `least`. The points are centred, with their longer axis level.
+    """
+    n = len(lengths)
+    if n < 2:
+        return np.zeros(n, complex)
+    wanted = csgraph.shortest_path(sparse.csr_array(lengths), directed=False)
+    wanted = np.maximum(np.where(np.isfinite(wanted), wanted, wanted[np.isfinite(wanted)].max()), least)
+    pull = 1 / wanted**2
+    np.fill_diagonal(pull, 0)
+    np.fill_diagonal(wanted, 0)
+    centring = np.eye(n) - 1 / n
+    values, vectors = np.linalg.eigh(-centring @ wanted**2 @ centring / 2)
+    points = vectors[:, -2:] * np.sqrt(np.abs(values[-2:])) @ np.array([1j, 1])
+    points = points + 0.01 * np.min(least) * _sunflower(n)  # parts twins, which start on one spot
+    for _ in range(rounds):
+        goals = points + wanted * np.sign(points[:, None] - points)
+        points = (points + 3 * (pull * goals).sum(axis=1) / pull.sum(axis=1)) / 4  # A full step would swing.
+    points -= points.mean()
+    return points * np.exp(-0.5j * np.angle(np.sum(points**2)))
+
+
+def _strongest_links(affinity: Array) -> Array:
+    """Each cluster's `LINKS` best ties, discounted so that a cluster close to all is no one's nearest."""
+    ties = affinity * (1 - np.eye(len(affinity)))
+    totals = np.sqrt(ties.sum(axis=1))
+    ties = np.divide(ties, np.outer(totals, totals), out=np.zeros_like(ties), where=ties > 0)
+    np.put_along_axis(ties, np.argsort(-ties, axis=1, kind="stable")[:, LINKS:], 0, axis=1)
+    return np.maximum(ties, ties.T) / (ties.max(initial=0) or 1)
+
+
+def _pack(points: Array, radii: Array, aspect: float, rounds: int = 300) -> Array:
+    """Draw discs towards the middle, ever more gently, while pushing apart those that overlap."""
+    touching = radii[:, None] + radii
+    np.fill_diagonal(touching, 0)
+    yields = radii**2 / (radii[:, None] ** 2 + radii**2)  # The smaller of two discs moves further.
+    for gravity in np.geomspace(0.03, 0.0003, rounds):
+        points = points - gravity * (points.real / aspect + 1j * points.imag * min(aspect, 3))
+        apart = points[:, None] - points
+        overlap = np.maximum(touching - np.abs(apart), 0)
+        points = points + 0.8 * (overlap * yields * np.sign(apart)).sum(axis=1)
+    # Gravity leaves slight overlaps, which a slight enlargement removes.
+    return points * np.max(touching / (np.abs(points[:, None] - points) + np.eye(len(points))))
+
+
+def _face(shape: Array, outward: Array) -> Array:
+    """Turn or mirror a cluster, so that nodes with edges to other clusters face those clusters."""
+    best = max(shape, shape.conj(), key=lambda points: abs(np.vdot(points, outward)))
+    return best * np.exp(1j * np.angle(np.vdot(best, outward)))
+
+
+def _fill_disc(shape: Array) -> Array:
+    """Move points as little as possible to even places in the unit disc."""
+    n = len(shape)
+    if n == 1:
+        return np.zeros(1, complex)
+    few = n <= 7  # They look best on a ring.
+    seats = np.exp(2j * np.pi * np.arange(n) / n) * np.sign(shape[0] or 1) if few else _sunflower(n)
+    _, seat = linear_sum_assignment(np.abs(shape[:, None] - seats) ** 2)
+    return seats[seat] * (1 - 0.7 / np.sqrt(n))
+
+
+def _sunflower(n: int) -> Array:
+    """`n` points spread evenly over the unit disc, with no rows along which edges would coincide."""
+    steps = np.arange(n)
+    return np.sqrt((steps + 0.3) / n) * np.exp(1j * GOLDEN_ANGLE * steps)

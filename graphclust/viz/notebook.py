@@ -1,0 +1,59 @@
+"""What a result looks like as the last line of a notebook cell."""
+
+import base64
+from typing import TYPE_CHECKING
+
+from graphclust.core.overview import Overview
+from graphclust.core.partition import Partition
+from graphclust.viz.colors import color_of
+from graphclust.viz.results import as_overview
+from graphclust.viz.templates import render
+from graphclust.viz.wording import coverage, headline, listed, shorten
+
+if TYPE_CHECKING:
+    from graphclust.core.dendrogram import Dendrogram
+
+ROWS = 20
+WORDS = 8
+BRANCHES = 15
+BAR_WIDTH = 60  # pixels, for the largest cluster
+
+
+def overview_html(overview: Overview) -> str:
+    """A table of the largest clusters: their sizes, terms, notes and most typical text."""
+    shown = overview.members[:ROWS]
+    rows = []
+    for cluster, members in enumerate(shown):
+        notes = [shorten(values[cluster], 60) for values in overview.notes.values()]
+        typical = [] if overview.texts is None else [shorten(overview.text(members[0]), 90)]
+        bar = max(1, round(BAR_WIDTH * len(members) / len(shown[0])))
+        texts = [listed(overview.words(cluster, WORDS)), *notes, *typical]
+        rows.append({"size": f"{len(members):,}", "bar": bar, "color": color_of(cluster), "texts": texts})
+    last = [] if overview.texts is None else [f"typical {overview.item}"]
+    return render(
+        "table.html",
+        headline=headline(overview),
+        headings=[overview.cluster, "size", "terms" if last else "members", *overview.notes, *last],
+        rows=rows,
+        remark=coverage(overview, len(shown)),
+    )
+
+
+def partition_html(partition: Partition) -> str:
+    """A table of the largest clusters, with some members of each."""
+    return overview_html(as_overview(partition))
+
+
+def dendrogram_html(dendrogram: "Dendrogram") -> str:
+    """A picture of the top of the tree, cut where it would choose."""
+    if len(dendrogram.nodes) < 2:
+        return partition_html(dendrogram.cut())
+    from matplotlib.figure import Figure  # Tables should not wait for matplotlib to load.
+
+    from graphclust.viz.dendrogram import draw_dendrogram
+    from graphclust.viz.figures import encoded
+
+    figure = Figure((8, 4.5), layout="constrained")
+    draw_dendrogram(dendrogram, max_branches=BRANCHES, ax=figure.add_subplot())
+    picture = base64.b64encode(encoded(figure, "png")).decode()
+    return f'<img src="data:image/png;base64,{picture}" alt="The top of a dendrogram" width="760">'

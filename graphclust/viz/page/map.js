@@ -1,0 +1,131 @@
+// The map: a disc for each cluster, with as many of its terms as fit at the present width.
+
+const DISC_WORDS = 6;
+const TEXT_SIZES = [9, 17]; // pixels
+
+class ClusterMap {
+  constructor(report, choose) {
+    this.svg = byId("map");
+    this.pen = document.createElement("canvas").getContext("2d");
+    this.places = report.map;
+    this.clusters = report.clusters.slice(0, report.map.length);
+    this.discs = this.clusters.map((cluster) => this.disc(cluster, report, choose));
+    this.links = element("g");
+    this.svg.append(this.links, ...this.discs);
+    const shown = this.discs.length < report.clusterCount ? `The ${this.discs.length} largest are shown. ` : "";
+    byId("map-caption").textContent = `${shown}Area follows size, and related ${plural(report.cluster)} lie close.`;
+    byId("map-card").hidden = !this.discs.length;
+    arrowKeys(this.svg, ".disc", (current, way) => this.neighbor(current, way));
+    addEventListener("resize", () => this.draw());
+  }
+
+  disc(cluster, report, choose) {
+    const label = `${cluster.number}: ${nameOf(cluster, 5)} (${counted(cluster.size, report.item)})`;
+    const onkeydown = (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      choose(cluster);
+    };
+    return element(
+      "g",
+      { class: `disc ${colorClass(cluster)}`, role: "button", onclick: () => choose(cluster), onkeydown },
+      element("title", {}, label),
+      element("circle"),
+      element("g", { "aria-hidden": true }),
+    );
+  }
+
+  /** Work in pixels, so that text keeps a readable size on any screen. */
+  draw() {
+    if (!this.discs.length) return;
+    const edge = (pick, axis, side) => pick(...this.places.map((place) => place[axis] + side * place[2]));
+    const [left, top] = [edge(Math.min, 0, -1), edge(Math.min, 1, -1)];
+    const [width, height] = [edge(Math.max, 0, 1) - left, edge(Math.max, 1, 1) - top];
+    const room = this.svg.getBoundingClientRect().width;
+    const scale = Math.min(room / width, Math.max(0.62 * innerHeight, 300) / height, 130);
+    const margin = (room - scale * width) / 2;
+    this.svg.style.height = `${scale * height}px`;
+    this.circles = this.places.map(([x, y, r]) => ({ x: margin + scale * (x - left), y: scale * (y - top), r: scale * r }));
+    this.circles.forEach(({ x, y, r }, i) => {
+      const [, circle, words] = this.discs[i].children;
+      this.discs[i].setAttribute("transform", `translate(${x} ${y})`);
+      circle.setAttribute("r", r);
+      words.replaceChildren(...this.lines(this.clusters[i], r));
+    });
+    this.drawLinks();
+  }
+
+  lines(cluster, radius) {
+    const size = Math.min(Math.max(radius / 4.3, TEXT_SIZES[0]), TEXT_SIZES[1]);
+    const step = 1.22 * size;
+    const rows = Math.floor((1.62 * radius) / step);
+    const words = cluster.terms.slice(0, DISC_WORDS).map(([word], i) => ({ text: word, kind: i ? null : "lead" }));
+    const number = { text: `${cluster.number}`, kind: "number" };
+    const lines = (rows > 2 || !words.length ? [number, ...words] : words).slice(0, rows);
+    return lines.map(({ text, kind }, row) => {
+      const y = (row - (lines.length - 1) / 2) * step;
+      const chord = 2 * Math.sqrt(radius ** 2 - (Math.abs(y) + size / 3) ** 2) - 3;
+      const fitting = Math.max(Math.min(size, (size * chord) / this.width(text, size, kind)), TEXT_SIZES[0] - 1);
+      return element("text", { y, class: kind, "font-size": fitting }, this.fit(text, fitting, kind, chord + 1));
+    });
+  }
+
+  width(text, size, kind) {
+    this.family ??= getComputedStyle(this.svg).fontFamily;
+    this.pen.font = `${kind === "lead" ? 600 : 400} ${size}px ${this.family}`;
+    return this.pen.measureText(text).width;
+  }
+
+  /** A word, cut short where it is too wide. A stump of under three letters would tell nothing. */
+  fit(text, size, kind, room) {
+    if (this.width(text, size, kind) <= room) return text;
+    const letters = [...text].slice(0, 40);
+    while (letters.length > 2 && this.width(`${letters.join("")}…`, size, kind) > room) letters.pop();
+    return letters.length > 2 ? `${letters.join("")}…` : "";
+  }
+
+  /** Pick out a cluster, with lines to its nearest. */
+  showCluster(cluster) {
+    this.chosen = cluster;
+    this.shade(() => 1);
+  }
+
+  /** Shade each cluster by the share of its members that a search found. `hits` maps clusters to counts. */
+  showHits(hits) {
+    this.chosen = null;
+    const share = (cluster) => (hits.get(cluster) ?? 0) / cluster.members.length;
+    const most = Math.max(...this.clusters.map(share));
+    this.shade((cluster) => (share(cluster) ? 0.3 + (0.7 * share(cluster)) / most : 0.15));
+  }
+
+  shade(opacity) {
+    markChosen(this.discs, this.discs[this.chosen?.number]);
+    const near = new Set(this.chosen?.nearest.map(([number]) => number));
+    this.discs.forEach((disc, number) => {
+      disc.style.opacity = opacity(this.clusters[number]);
+      disc.classList.toggle("near", near.has(number));
+    });
+    this.drawLinks();
+  }
+
+  drawLinks() {
+    const from = this.circles?.[this.chosen?.number];
+    const nearest = from ? this.chosen.nearest.filter(([number]) => number < this.circles.length) : [];
+    const line = ([number, closeness]) => {
+      const { x, y } = this.circles[number];
+      return element("line", { x1: from.x, y1: from.y, x2: x, y2: y, "stroke-width": 1 + 6 * closeness });
+    };
+    this.links.replaceChildren(...nearest.map(line));
+  }
+
+  /** The nearest disc in a direction. A step to the side counts double. */
+  neighbor(current, [across, down]) {
+    const costs = this.circles.map(({ x, y }) => {
+      const [dx, dy] = [x - this.circles[current].x, y - this.circles[current].y];
+      const ahead = dx * across + dy * down;
+      return ahead > 0 ? ahead + 2 * Math.abs(dx * down - dy * across) : Infinity;
+    });
+    const least = Math.min(...costs);
+    return least < Infinity ? costs.indexOf(least) : current;
+  }
+}

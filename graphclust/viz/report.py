@@ -1,0 +1,77 @@
+"""A clustering as one web page that needs no network."""
+
+import base64
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+from graphclust import __version__
+from graphclust.core.errors import InputError
+from graphclust.core.partition import Partition
+from graphclust.core.types import GraphLike
+from graphclust.io.files import PathLike, writing
+from graphclust.viz.colors import GREY, PALETTE
+from graphclust.viz.notebook import overview_html
+from graphclust.viz.report_data import pack_overview
+from graphclust.viz.results import as_overview
+from graphclust.viz.templates import render, source
+from graphclust.viz.wording import headline, shorten
+
+SCRIPTS = ("elements.js", "search.js", "map.js", "table.js", "panel.js", "report.js")
+SETTING_LENGTH = 2000  # characters, enough for a long command line
+
+
+def write_report(
+    result: Any,
+    path: PathLike,
+    *,
+    graph: GraphLike | None = None,
+    title: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> None:
+    """Write a page on which to explore the clusters: a map, a sortable list, their members and a search.
+
+    The page is one file of under 10 MB, and it makes no network request. It holds the texts, or excerpts
+    of them. Where a corpus is too large for that, it keeps each cluster's most typical and most borderline
+    members, and says so.
+
+    Parameters
+    ----------
+    result : fitted task, or Partition
+    path : str or path
+        The file appears whole or not at all.
+    graph : graph, optional
+        The graph that a partition divides. A task needs none.
+    title : str, optional
+    settings : mapping, optional
+        What to list so that the run can be repeated. The default is a task's parameters.
+    """
+    if graph is None and isinstance(result, Partition):
+        raise InputError("a report on a Partition needs the graph that it divides; pass it as graph=")
+    overview = as_overview(result, graph)
+    if settings is None:
+        settings = result.get_params(deep=False) if hasattr(result, "get_params") else {}
+    script = source(*SCRIPTS)
+    page = render(
+        "report.html",
+        title=shorten(title or "Clusters", SETTING_LENGTH),
+        headline=headline(overview),
+        item=overview.item,
+        settings={shorten(name, SETTING_LENGTH): _setting(value) for name, value in settings.items()},
+        version=__version__,
+        colors=[*PALETTE, GREY],
+        plain_table=overview_html(overview),
+        blocks=pack_overview(overview),
+        style=source("report.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    with writing(path) as stream:
+        stream.write(page.encode())
+
+
+def _setting(value: Any) -> str:
+    """A setting as a short text. A matrix is only described."""
+    if getattr(value, "ndim", 0) > 1:
+        return f"an array of shape {value.shape}"
+    return shorten(value, SETTING_LENGTH)

@@ -1,0 +1,103 @@
+"""Chinese Whispers, round by round."""
+
+import math
+from collections import Counter
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from graphclust.clustering.whispers import chinese_whispers
+from graphclust.core.convert import as_arrays
+from graphclust.core.errors import InputError, check_count
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.overview import counted
+from graphclust.core.partition import groups
+from graphclust.core.types import Array, GraphLike
+from graphclust.viz import network
+from graphclust.viz.canvas import TEXT_SIZE, axes_or_new, best_columns, frame, set_heading
+from graphclust.viz.colors import color_of
+from graphclust.viz.layout import embed
+
+MAX_PANELS = 6
+MAX_NODES = 500  # Each panel has only a part of the picture.
+PANEL = 2.3 + 2.0j  # the width and height of a panel, whose graph fills 2 by 1.5
+
+
+def draw_rounds(G: GraphLike, *, weighting: str = "top", seed: int = 0, ax: Axes | None = None) -> Axes:
+    """Run Chinese Whispers on a small graph, and draw the classes at the start and after each round.
+
+    A node that is alone in its class is grey. A long run shows its first four rounds and its last.
+
+    Parameters
+    ----------
+    G : graph of up to 500 nodes
+    weighting, seed
+        As for `chinese_whispers`, so the last panel shows what that function returns.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw all the panels. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+    """
+    check_count("seed", seed, least=0)  # Every panel replays the same run.
+    graph = as_arrays(G)
+    if not 0 < len(graph) <= MAX_NODES:
+        raise InputError(
+            f"draw_rounds shows 1 to {MAX_NODES} nodes, not {len(graph):,}; pass a subgraph, "
+            "or use draw_clusters"
+        )
+    states = _replay(graph, weighting, seed)
+    ax = axes_or_new(ax)
+    set_heading(ax, "Chinese Whispers, round by round")
+    columns = best_columns(ax, len(states), PANEL.real / PANEL.imag)
+    scale = frame(ax, 0, columns * PANEL.real, -math.ceil(len(states) / columns) * PANEL.imag, 0)
+    shape = _shape(graph) + (PANEL.real / 2 - 1.1j)
+    radii = np.full(len(graph), np.clip(0.3 * scale / np.sqrt(len(graph)), 1.5, 7))
+    for panel, (rounds, labels) in enumerate(
+        zip(states, _lasting_labels(list(states.values())), strict=True)
+    ):
+        corner = panel % columns * PANEL.real - 1j * (panel // columns) * PANEL.imag
+        colors = [color_of(label) for label in labels]
+        network.draw_edges(ax, graph, corner + shape, labels, colors)
+        network.draw_dots(ax, corner + shape, radii, colors)
+        classes = counted(states[rounds].max() + 1, "class")
+        caption = f"Round {rounds}: {classes}" if rounds else f"Start: {classes}"
+        ax.text(corner.real + PANEL.real / 2, corner.imag - 0.2, caption, size=TEXT_SIZE + 1, ha="center")
+    return ax
+
+
+def _replay(graph: ArrayGraph, weighting: str, seed: int) -> dict[int, Array]:
+    """The labels after each round that is shown, from round 0."""
+    last = chinese_whispers(graph, weighting=weighting, seed=seed)
+    states = {0: np.arange(len(graph))}
+    for rounds in range(1, min(last.n_iter, MAX_PANELS - 1)):
+        states[rounds] = chinese_whispers(graph, weighting=last.weighting, seed=seed, max_iter=rounds).labels
+    return states | {last.n_iter: last.labels}
+
+
+def _shape(graph: ArrayGraph) -> Array:
+    """Places within 1 of the middle across and 0.75 up. They owe nothing to the classes."""
+    linked = (graph.matrix() > 0).toarray().astype(float)
+    # An edge is short where its ends share neighbours, which opens up the gaps between dense parts.
+    degrees = linked.sum(axis=1) + 1
+    shared = (linked @ linked + 2) / np.sqrt(np.outer(degrees, degrees))
+    points = embed(linked * np.maximum(1.2 - shared, 0.2), least=0.2)
+    x, y = (part - (part.max() + part.min()) / 2 for part in (points.real, points.imag))
+    return x / (x.max() or 1) + 0.75j * y / max(y.max(), 0.4 * x.max(), 1e-9)
+
+
+def _lasting_labels(states: list[Array]) -> list[Array]:
+    """Renumber the classes so that each keeps its colour from round to round. Lone nodes get -1."""
+    later, renumbered = states[-1], []
+    for labels in reversed(states):
+        lasting, used = np.full(len(labels), -1), set()
+        for members in groups(labels):
+            if len(members) > 1:
+                heir = Counter(later[members].tolist()).most_common(1)[0][0]
+                if heir < 0 or heir in used:
+                    heir = max([later.max(), *used]) + 1
+                lasting[members] = heir
+                used.add(heir)
+        renumbered.append(later := lasting)
+    return renumbered[::-1]

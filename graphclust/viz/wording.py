@@ -1,0 +1,53 @@
+"""The short texts that plots, tables and reports have in common."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from graphclust.core.overview import Overview, counted
+
+ELLIPSIS = "\N{HORIZONTAL ELLIPSIS}"
+
+# Spaces, and what XML, fonts or UTF-8 cannot hold. Direction overrides go too: they would reorder our text.
+_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]+")
+
+
+def shorten(text: object, length: int) -> str:
+    """`text` as one line of at most `length` characters."""
+    line = _BLANKS.sub(" ", str(text)).strip()
+    return line if len(line) <= length else line[: length - 1].rstrip() + ELLIPSIS
+
+
+def listed(words: Iterable[object]) -> str:
+    """Words in a row. A dot parts them, since a comma has a direction and may itself be a word."""
+    return " \N{MIDDLE DOT} ".join(shorten(word, 30) for word in words)
+
+
+def headline(overview: Overview) -> str:
+    """Such as "1,200 lines in 3 languages, 14 unassigned"."""
+    unassigned = np.count_nonzero(overview.labels < 0)
+    items = counted(len(overview.labels) - int(unassigned), overview.item)
+    text = f"{items} in {counted(len(overview.members), overview.cluster)}"
+    return text + (f", {unassigned:,} unassigned" if unassigned else "")
+
+
+def coverage(overview: Overview, shown: int) -> str:
+    """Says that only the `shown` largest clusters appear. It is empty when all of them do."""
+    if shown >= len(overview.members):
+        return ""
+    share = np.mean(overview.labels[overview.labels >= 0] < shown)
+    return f"Showing the {shown:,} largest, which hold {share:.0%} of them"
+
+
+def cluster_name(overview: Overview, cluster: int, words: int = 3) -> str:
+    """A cluster's number and first terms. The number stays on the left whichever way the terms run."""
+    return f"\N{LEFT-TO-RIGHT MARK}{cluster}  {listed(overview.words(cluster, words))}"
+
+
+def is_right_to_left(text: str) -> bool:
+    """Whether most of the letters run from right to left."""
+    directions = Counter(map(unicodedata.bidirectional, text))
+    return directions["R"] + directions["AL"] > directions["L"]
