@@ -21,6 +21,7 @@ from graphclust.core.scratch import remove_temporaries
 COMMANDS = [
     "graph",
     "cluster",
+    "tokenize",
     "evaluate",
     "demo",
 ]

@@ -25,8 +25,6 @@ class Lexicon:
         Each term's commonest real word form. No two are the same.
     counts : array of int64
         Each term's number of tokens.
-    n_forms : int
-        The number of distinct forms that were kept: the size of the vocabulary before stemming.
     tokenizer : callable
         The tokenizer, with what it learnt from this corpus.
     """
@@ -35,7 +33,6 @@ class Lexicon:
     terms: list[str]
     forms: list[str]
     counts: Array
-    n_forms: int
     tokenizer: Tokenize
 
 
@@ -62,7 +59,6 @@ def build_lexicon(words: list[str], counts: Array, tokenizer: Tokenize) -> Lexic
         terms=terms,
         forms=_commonest([forms[i] for i in kept.tolist()], form_counts[kept], term_of_form[kept]),
         counts=_sum_by(term_of_form[kept], form_counts[kept]),
-        n_forms=len(kept),
         tokenizer=tokenizer,
     )
 

@@ -1,8 +1,8 @@
 """The text pipeline: filter, split, normalise, drop stop words, stem."""
 
 import unicodedata
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -13,7 +13,7 @@ from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.types import Array, Tokenize
 from graphclust.text.characters import character_kinds, code_points
 from graphclust.text.filters import strip_html, strip_urls
-from graphclust.text.languages import Language, get_language
+from graphclust.text.languages import Language, Stem, get_language
 from graphclust.text.spelling import on_lines
 from graphclust.text.splitting import find_tokens
 from graphclust.text.stop_words import derive_stop_words
@@ -84,7 +84,7 @@ class Tokenizer:
     stop_words: bool | Collection[str] | None = None
     extra_stop_words: Collection[str] = ()
     stem: bool | Callable[[str], str] = False
-    _word_counts: Mapping[str, int] | None = field(default=None, hash=False)  # what the stemmer has learnt
+    _corpus_words: Sequence[str] | None = None  # for a stemmer that learns
 
     def __post_init__(self) -> None:
         if self.stem is True and self.language is None:
@@ -95,7 +95,7 @@ class Tokenizer:
         check_count("title_weight", self.title_weight, least=0)
         if self.title_weight != 1 and not self.html:
             raise InputError("a title weight applies to HTML only. Switch html on, or leave the weight out")
-        for name in ("stop_words", "extra_stop_words"):
+        for name in ("stop_words", "extra_stop_words", "_corpus_words"):
             words = getattr(self, name)
             if isinstance(words, str):
                 raise InputError(f"{name} must be a list of words, not the string {words!r}")
@@ -165,8 +165,8 @@ class Tokenizer:
         learnt: dict[str, Any] = {}
         if self._uses_own_list and not self._rules.stop_words:
             learnt["stop_words"] = derive_stop_words(_totals(self._stop_keys(forms), counts))
-        if self.stem is True and self._rules.stemmer_learns and self._word_counts is None:
-            learnt["_word_counts"] = dict(sorted(_totals(self._unify(forms), counts).items()))
+        if self.stem is True and self._rules.stemmer_learns and self._corpus_words is None:
+            learnt["_corpus_words"] = self._unify(forms)
         return replace(self, **learnt) if learnt else self
 
     def to_state(self) -> dict[str, Any]:
@@ -214,11 +214,11 @@ class Tokenizer:
         return frozenset(self._stop_keys(self.forms(" ".join(words).split())))
 
     @cached_property
-    def _stem(self) -> Callable[[list[str]], list[str]]:
+    def _stem(self) -> Stem:
         if callable(stem := self.stem):
             return lambda words: list(map(stem, words))
         if stem and self._rules.stemmer:
-            return self._rules.stemmer(self._word_counts or {})
+            return self._rules.stemmer(self._corpus_words or ())
         return list
 
     def _fold(self, lines: str) -> str:

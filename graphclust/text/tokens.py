@@ -26,7 +26,7 @@ class Tokens:
         Unit u is ``ids[offsets[u]:offsets[u + 1]]``. A unit is a sentence or an item, and may be empty.
     items : array of int64
         Item i is made of the units from ``items[i]`` up to ``items[i + 1]``, and has at least one.
-    terms, forms, counts, n_forms, tokenizer
+    terms, forms, counts, tokenizer
         As in `Lexicon`. Show people the forms, and give new texts to this tokenizer.
     spellings : list of str
         The distinct words as they were typed.
@@ -40,7 +40,6 @@ class Tokens:
     terms: list[str]
     forms: list[str]
     counts: Array
-    n_forms: int
     tokenizer: Tokenize
     spellings: list[str]
     spelling_ids: Array
@@ -98,7 +97,6 @@ def encode(
         lexicon.terms,
         lexicon.forms,
         lexicon.counts,
-        lexicon.n_forms,
         lexicon.tokenizer,
         [word.removeprefix(READY) for word in vocabulary.words],
         words.ids,

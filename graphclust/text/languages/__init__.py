@@ -5,7 +5,7 @@ A language with no module but a Snowball stemmer gets that stemmer and the neutr
 
 import pkgutil
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from importlib import import_module
@@ -15,6 +15,8 @@ import Stemmer
 
 from graphclust.core.errors import InputError
 from graphclust.text.spelling import replace_all
+
+Stem = Callable[[list[str]], list[str]]
 
 SNOWBALL_CODES = (
     *("ar", "ca", "cs", "da", "de", "el", "en", "eo", "es", "et", "eu", "fa", "fi", "fr", "ga", "hi", "hu"),
@@ -55,9 +57,9 @@ class Language:
     unify : callable
         Erases the differences between accepted spellings of one word. The result is the term.
     stemmer : callable or None
-        Takes the word counts of a corpus, and returns a function from a list of words to their stems.
+        Takes the distinct words of a corpus, and returns a function from a list of words to their stems.
     stemmer_learns : bool
-        Whether the stemmer reads those counts, so that a saved model must keep them.
+        Whether the stemmer reads those words, so that a saved model must keep them.
     stop_pattern : str or None
         A regular expression. Words in which it is found are stop words too.
     """
@@ -68,7 +70,7 @@ class Language:
     lower: Callable[[str], str] = _lower
     respell: Callable[[str], str] = _unchanged
     unify: Callable[[str], str] = _unchanged
-    stemmer: Callable[[Mapping[str, int]], Callable[[list[str]], list[str]]] | None = None
+    stemmer: Callable[[Sequence[str]], Stem] | None = None
     stemmer_learns: bool = False
     stop_pattern: str | None = None
 
@@ -80,8 +82,8 @@ class Language:
         return unicodedata.normalize("NFC", _LOOSE_JOINERS.sub("", lines))
 
 
-def snowball(code: str, counts: Mapping[str, int]) -> Callable[[list[str]], list[str]]:
-    """Snowball's stemmer for a language. It has no use for `counts`."""
+def snowball(code: str, corpus: Sequence[str]) -> Stem:
+    """Snowball's stemmer for a language. It has no use for the words of the `corpus`."""
     return Stemmer.Stemmer(code, 0).stemWords  # no cache, since each word comes once
 
 

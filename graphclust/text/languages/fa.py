@@ -1,9 +1,9 @@
 """Persian: one spelling for each word, however it was typed, and help for Snowball's stemmer."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Sequence
 
-from graphclust.text.languages import Language, snowball
+from graphclust.text.languages import Language, Stem, snowball
 from graphclust.text.spelling import DIGITS, JOINER, drop_arabic_marks, on_lines, replace_all
 
 STOP_WORDS = {
@@ -84,9 +84,9 @@ def unify(lines: str) -> str:
     return re.sub(f"{JOINER}(?:(?!ا)|(?<!ه.))", "", lines)
 
 
-def stemmer(counts: Mapping[str, int]) -> Callable[[list[str]], list[str]]:
+def stemmer(corpus: Sequence[str]) -> Stem:
     """Peel stacked endings, then apply Snowball."""
-    stem = snowball("fa", counts)
+    stem = snowball("fa", corpus)
     return lambda words: stem(on_lines(lambda lines: _ENDINGS.sub("", lines), words))
 
 

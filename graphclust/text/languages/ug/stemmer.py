@@ -9,18 +9,30 @@ from graphclust.core.types import Array
 from graphclust.text.languages.ug.stems import shape_probability, underlying_stems
 from graphclust.text.languages.ug.suffixes import LATIN, UYGHUR, ending_probability, harmony
 
-KINDS = {"noun": 0.75, "verb": 0.25}
-NOVELTY = 20.0
-ROUNDS = 6
-LONGEST_ENDING = 24
+KINDS = {"noun": 0.75, "verb": 0.25}  # shares of all stems. Adjectives and the rest inflect as nouns do.
+NOVELTY = 100  # the support that unknown stems share. Anything from 3 to 2,000 gives much the same stems.
+ROUNDS = 10  # by which the shares have settled
 
 _TO_LATIN, _FROM_LATIN = str.maketrans(UYGHUR, LATIN), str.maketrans(LATIN, UYGHUR)
-_is_uyghur = re.compile(f"[{UYGHUR}]{{3,60}}").fullmatch
+_is_uyghur = re.compile(f"[{UYGHUR}]{{3,60}}").fullmatch  # Shorter words have no suffix, and none is longer.
 
 Stem = tuple[str, str]  # its letters, and "noun" or "verb"
 
 
 class UyghurStemmer:
+    """Cuts inflectional suffixes off words, and undoes the sound changes that they caused.
+
+    A reading of a word is a stem and a chain of suffixes in grammatical order. Its score is the probability
+    of the chain and of the sound changes, times the stem's support. That is the number of other words in the
+    corpus that have the same stem, plus a little for any stem of a plausible shape, which decides alone when
+    there is no corpus. Scores and support depend on each other, so they are estimated in turns.
+
+    Parameters
+    ----------
+    corpus : iterable of str
+        The distinct words of the corpus at hand, normalised. It may be empty.
+    """
+
     def __init__(self, corpus: Iterable[str]) -> None:
         words = sorted(filter(_is_uyghur, corpus))
         numbers: dict[Stem, int] = {}
@@ -35,12 +47,13 @@ class UyghurStemmer:
             return
         owners, stems, fits = map(np.array, zip(*rows, strict=True))
         shares = _shares(owners, stems, fits, np.array([_novelty(stem) for stem in numbers]))
-        self._support = dict(zip(numbers, np.bincount(stems, shares).tolist(), strict=True))
+        self._support = dict(zip(numbers, _discount(np.bincount(stems, shares)).tolist(), strict=True))
         names, order = list(numbers), np.argsort(shares, kind="stable")
-        for word, stem in zip(owners[order].tolist(), stems[order].tolist(), strict=True):
-            self._stems[words[word]] = names[stem][0].translate(_FROM_LATIN)
+        best = dict(zip(owners[order].tolist(), stems[order].tolist(), strict=True))  # The last one stays.
+        self._stems = {words[word]: names[stem][0].translate(_FROM_LATIN) for word, stem in best.items()}
 
     def __call__(self, words: list[str]) -> list[str]:
+        """The stem of each word. Words in other scripts stay as they are."""
         return [self._stems.get(word) or self._new_stem(word) for word in words]
 
     def _new_stem(self, word: str) -> str:
@@ -55,7 +68,7 @@ def _readings(word: str) -> dict[Stem, float]:
     """Each possible stem of `word`, with the probability of the word given that stem."""
     word = word.translate(_TO_LATIN)
     fits: dict[Stem, float] = {}
-    for cut in range(max(2, len(word) - LONGEST_ENDING), len(word) + 1):
+    for cut in range(2, len(word) + 1):
         written, ending = word[:cut], word[cut:]
         for kind in KINDS:
             if not ending_probability(ending, kind, written[-1], ""):
@@ -75,7 +88,12 @@ def _shares(owners: Array, stems: Array, fits: Array, novelty: Array) -> Array:
     shares = np.zeros(len(fits))
     for _ in range(ROUNDS):
         others = np.maximum(np.bincount(stems, shares)[stems] - shares, 0)
-        scores = fits * (others + novelty[stems])
+        scores = fits * (_discount(others) + novelty[stems])
         fresh = scores / np.bincount(owners, scores)[owners]
         shares = (shares + fresh) / 2 if shares.any() else fresh
     return shares
+
+
+def _discount(support: Array) -> Array:
+    """Shrink support of well under one word to nothing, or two words could talk each other into any stem."""
+    return support * np.exp(-1 / np.maximum(support, 1e-9))

@@ -108,7 +108,7 @@ _VARIANTS = {"A": "aei", "I": "iuü", "D": "dt", "G": "ğqgk", "K": "qkğg"}
 
 
 def harmony(letters: str, before: str = "") -> str:
-    """ "back" or "front" by the last vowel that is not neutral, or `before` if there is none."""
+    """The harmony, "back" or "front", of the last vowel that is not neutral, or `before` if there is none."""
     for letter in reversed(letters):
         if letter in BACK or letter in FRONT:
             return "back" if letter in BACK else "front"
