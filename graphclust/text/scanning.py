@@ -107,7 +107,7 @@ def scan(
 
 def _checked_items(texts: Texts) -> Iterator[str | Sequence[str]]:
     """Each item as a string or a list. A missing value is an empty text."""
-    is_table = isinstance(texts, Mapping) or hasattr(texts, "columns")
+    is_table = isinstance(texts, Mapping) or (hasattr(texts, "columns") and hasattr(texts, "shape"))
     if is_table or isinstance(texts, str | bytes | PathLike) or not isinstance(texts, Iterable):
         raise InputError(
             f"expected a collection of texts, not a {type(texts).__name__}. "
