@@ -12,6 +12,7 @@ from graphclust.core.types import Texts, Tokenize
 from graphclust.graphs.linking import MAX_SENTENCE, Edges, Rules, link_terms
 from graphclust.graphs.naming import word_graph
 from graphclust.graphs.pairs import Contexts, row_ranges
+from graphclust.graphs.sharding import sharded_cooccurrences
 from graphclust.graphs.spilling import spilled_cooccurrences
 from graphclust.text.scanning import Block
 from graphclust.text.tokenizer import Tokenizer
@@ -80,8 +81,6 @@ def cooccurrence_graph(
             "give a memory budget or a Dask cluster, not both: Dask's workers set their own limits"
         )
     if client is not None:
-        from graphclust.graphs.sharding import sharded_cooccurrences
-
         return sharded_cooccurrences(corpus, tokenizer, rules, around, client)
     if memory is not None:
         return word_graph(*spilled_cooccurrences(corpus, tokenizer, rules, memory, n_jobs), around)

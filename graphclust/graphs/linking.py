@@ -73,16 +73,19 @@ class Rules:
                 "Give a window (--window), or raise max_sentence (--max-sentence)"
             )
 
+    def weigh(self, both: Array, left: Array, right: Array, total: int) -> Array:
+        """The `association` of pairs, or 0 where it is below the threshold."""
+        weights = association(self.measure, both, left, right, total)
+        default = SIGNIFICANT if self.measure == "log-likelihood" else 0
+        weights[weights < (default if self.threshold is None else self.threshold)] = 0
+        return weights
+
     def edges(self, pairs: Pairs, first_row: int, margins: Margins) -> Edges:
         """Weigh rows of pairs, and keep those that are significant and may be among the strongest."""
         rows = np.arange(first_row, first_row + len(pairs.lengths), dtype=np.int32)
         sources, targets = np.repeat(rows, pairs.lengths), pairs.partners
-        left, right = margins.words[sources], margins.words[targets]
-        weights = association(self.measure, pairs.counts, left, right, margins.total)
-        default = SIGNIFICANT if self.measure == "log-likelihood" else 0
-        kept = np.flatnonzero(
-            (weights > 0) & (weights >= (default if self.threshold is None else self.threshold))
-        )
+        weights = self.weigh(pairs.counts, margins.words[sources], margins.words[targets], margins.total)
+        kept = np.flatnonzero(weights)
         kept = kept[np.argsort(sources[kept].astype(np.int64) << 32 | targets[kept])]
         found = Edges(sources[kept], targets[kept], weights[kept].astype(np.float32), pairs.counts[kept])
         return found if self.n_neighbors is None else _strongest([found], self.n_neighbors)

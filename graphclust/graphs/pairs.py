@@ -86,7 +86,9 @@ def merge_pairs(parts: Sequence[Pairs], start: int, n_words: int, min_count: int
     """Add up counts of the same rows, which begin at `start`, and drop pairs rarer than `min_count`."""
     lengths, partners, counts = map(np.concatenate, zip(*parts, strict=True))
     ends = np.cumsum(lengths)
-    stretches = np.column_stack([ends - lengths, ends]).reshape(len(parts), -1, 2).swapaxes(0, 1)
+    stretches = (
+        np.column_stack([ends - lengths, ends]).reshape(len(parts), len(parts[0].lengths), 2).swapaxes(0, 1)
+    )
     starts = np.arange(len(stretches) + 1) * len(parts)
     stretches = np.ascontiguousarray(stretches).reshape(-1, 2)
     return _sum(start, starts, stretches, partners, counts, n_words, min_count, len(partners))

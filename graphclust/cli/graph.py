@@ -1,0 +1,134 @@
+"""``graphclust graph``: build a graph of words or of documents."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphclust.cli.corpus_options import corpus_options, open_corpus
+from graphclust.cli.options import COUNT, corpus_argument, jobs_option, refuse_flags, scheduler_option
+from graphclust.cli.output import Output, output_options
+from graphclust.cli.text_options import build_tokenizer, language_hint, text_options
+
+if TYPE_CHECKING:
+    from graphclust.core.graph import ArrayGraph
+
+COLLOCATES = 15
+
+
+@click.group()
+def command() -> None:
+    """Build a graph of words or of documents."""
+
+
+@command.command()
+@corpus_argument
+@click.option(
+    "--window", type=COUNT, metavar="N", help="Link words at most N tokens apart.  [default: sentence]"
+)
+@click.option(
+    "--measure",
+    type=click.Choice(["log-likelihood", "poisson", "pmi", "npmi", "dice", "count"], case_sensitive=False),
+    help="The weight of an edge.  [default: log-likelihood]",
+)
+@click.option("--min-freq", type=COUNT, metavar="N", help="Leave out rarer words.  [default: 1]")
+@click.option("--min-pair-count", type=COUNT, metavar="N", help="Leave out rarer pairs.  [default: 2]")
+@click.option(
+    "--threshold", type=float, metavar="X", help="Least weight.  [default: 6.63 for log-likelihood]"
+)
+@click.option(
+    "--neighbors", "n_neighbors", type=COUNT, metavar="N", help="Keep each word's N strongest edges."
+)
+@click.option("--around", metavar="WORD", help="Keep only this word's neighbourhood.")
+@click.option("--second-order", is_flag=True, help="Link words by the left and right neighbours they share.")
+@click.option(
+    "--similarity",
+    type=click.Choice(["shared", "cosine"]),
+    help="The weight of a second-order edge.  [default: shared]",
+)
+@click.option(
+    "--max-sentence", type=COUNT, metavar="N", help="Limit on a sentence's tokens.  [default: 10,000]"
+)
+@click.option("--memory", metavar="SIZE", help="Count within this budget, such as 1G, by spilling to disk.")
+@output_options("plot")
+@jobs_option
+@scheduler_option
+@text_options
+@corpus_options
+def words(
+    paths: Sequence[str],
+    second_order: bool,
+    scheduler: str | None,
+    out: Output,
+    text: Mapping[str, Any],
+    reading: Mapping[str, Any],
+    **options: Any,
+) -> None:
+    """Link words that occur together.
+
+    Writes each edge once, as source, target, weight and count.
+    """
+    from graphclust.core.convert import as_arrays
+    from graphclust.core.distributed import connect
+    from graphclust.graphs.cooccurrence import cooccurrence_graph
+
+    if second_order:
+        refuse_flags("with --second-order", "window", "max_sentence", "memory", "scheduler")
+    else:
+        refuse_flags("without --second-order", "similarity")
+    corpus = open_corpus(paths, reading)
+    out.check([*paths, *corpus.files])
+    options = _given(options)
+    options["tokenizer"] = build_tokenizer(text, corpus, "classes" if second_order else "words")
+    if second_order:
+        from graphclust.graphs.second_order import second_order_graph
+
+        graph = as_arrays(second_order_graph(corpus, **options))
+    else:
+        with connect(scheduler, options.get("n_jobs")) as client:
+            graph = as_arrays(cooccurrence_graph(corpus, client=client, **options))
+    _deliver(graph, "word", out)
+    if "around" in options:
+        _show_collocates(graph, out)
+    if len(graph) == 0:
+        out.say("No pair passed the limits. Use more text, or lower --min-pair-count and --threshold.")
+    out.say(*language_hint(text))
+
+
+def _given(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _deliver(graph: ArrayGraph, noun: str, out: Output) -> None:
+    from graphclust.core.overview import counted
+
+    if out.plot:
+        from graphclust.clustering.overview import graph_overview
+        from graphclust.clustering.whispers import chinese_whispers
+
+        out.pictures(graph_overview(graph, chinese_whispers(graph, weighting="auto")), graph)
+    n_edges = len(graph.indices) // 2
+    if not out.on_screen:
+        from graphclust.io.graph_files import write_graph
+
+        write_graph(graph, out.path or "-")
+    elif out.fits(n_edges):
+        sources, targets, slots = graph.edges()
+        names = {"source": [graph.nodes[i] for i in sources], "target": [graph.nodes[i] for i in targets]}
+        values = {"weight": graph.weights, **graph.edge_data}
+        out.table(names | {name: column[slots] for name, column in values.items()})
+    out.say(f"A graph of {counted(len(graph), noun)} and {counted(n_edges, 'edge')}.")
+
+
+def _show_collocates(graph: ArrayGraph, out: Output) -> None:
+    """The word in the middle is the first node, so its edges are the first slots."""
+    slots = (-graph.weights[: graph.indptr[1]]).argsort(kind="stable")[:COLLOCATES]
+    out.show(
+        {
+            f"strongest with {graph.nodes[0]}": [graph.nodes[i] for i in graph.indices[slots]],
+            "weight": graph.weights[slots].tolist(),
+            "count": graph.edge_data["count"][slots].tolist(),
+        }
+    )

@@ -1,0 +1,130 @@
+"""Running divisible work on a Dask cluster. The only module that imports Dask, and only when asked to.
+
+Tasks carry their inputs, or the paths to them, so Dask can always redo what a lost worker held.
+"""
+
+import logging
+import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any, TypeVar
+
+from graphclust.core.errors import InputError, import_extra
+from graphclust.core.progress import progress
+from graphclust.core.scratch import scratch_folder
+from graphclust.core.threads import spans, thread_count
+
+R = TypeVar("R")
+
+CONNECT_SECONDS = 5
+WORKER_SECONDS = 60  # how long a cluster may be without any worker
+SHARD_BYTES = 32 * 2**20  # of a file; the pairs of so much text take a few hundred megabytes
+
+
+@contextmanager
+def connect(address: str | None, n_jobs: int | None = None) -> Iterator[Any]:
+    """A client of the scheduler at `address`, or of a new cluster on loopback for "local". None gives None."""
+    if address is None:
+        yield None
+        return
+    distributed = import_extra("distributed", "distributed", "a Dask scheduler")
+    with ExitStack() as stack:
+        if address == "local":
+            cluster = distributed.LocalCluster(
+                n_workers=thread_count(n_jobs),
+                threads_per_worker=1,
+                host="127.0.0.1",
+                dashboard_address=None,
+                silence_logs=logging.CRITICAL,
+                local_directory=str(stack.enter_context(scratch_folder())),
+                scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            )
+            address = stack.enter_context(cluster)
+        try:
+            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"cannot reach a Dask scheduler at {address} ({error}). "
+                "Start one with 'dask scheduler', or use --scheduler local"
+            ) from None
+        yield stack.enter_context(client)
+
+
+def cluster_map(client: Any, function: Callable[..., R], items: Iterable[Any], *shared: Any) -> Iterator[R]:
+    """``function(item, *shared)`` for each item, on the workers and in order. `shared` is sent once."""
+    held = [opaque(client, value) for value in shared]
+    return results(client, [submit(client, function, opaque(client, item), *held) for item in items])
+
+
+def submit(client: Any, function: Callable[..., Any], *arguments: Any) -> Any:
+    """Start a task. Futures among the arguments, and in lists of them, stand for their results."""
+    with warnings.catch_warnings():
+        # Dask advises scattering large inputs, but scattered data is lost with its worker.
+        warnings.filterwarnings("ignore", "Sending large graph")
+        return client.submit(function, *arguments, pure=False)
+
+
+def opaque(client: Any, value: Any) -> Any:
+    """A future of `value`, which Dask does not search for tasks and futures as it does any container."""
+    return submit(client, _unboxed, _Box(value))
+
+
+def results(client: Any, futures: Sequence[Any]) -> Iterator[Any]:
+    """Wait for each of `futures` in turn. A cluster that fails gives an error instead of an endless wait."""
+    from distributed import KilledWorker
+    from distributed.client import FutureCancelledError
+
+    with progress("Waiting for the workers", len(futures)) as advance:
+        for future in futures:
+            try:
+                yield _result(client, future, advance)
+            except (KilledWorker, FutureCancelledError) as error:
+                raise InputError(
+                    f"the Dask cluster lost the job, perhaps for lack of memory: {error}"
+                ) from None
+            advance(1)
+
+
+def worker_threads(client: Any) -> int:
+    """How many tasks the cluster runs at once."""
+    if not hasattr(client, "nthreads"):
+        raise InputError(f"client must be a distributed.Client, not {type(client).__name__}")
+    if not client.nthreads():
+        try:
+            client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except TimeoutError:
+            raise InputError("the Dask scheduler has no workers; start some with 'dask worker'") from None
+    return max(1, sum(client.nthreads().values()))
+
+
+def shards_of(texts: Any, client: Any) -> list[Iterable[Any]]:
+    """Cut a corpus into consecutive shards, at least one. Workers read those of a `Corpus` themselves."""
+    count = 2 * worker_threads(client)
+    if hasattr(texts, "shards"):
+        stored = sum(file.stat().st_size for file in texts.files)
+        return texts.shards(count * (1 + stored // (count * SHARD_BYTES))) or [[]]
+    if isinstance(texts, str | bytes | os.PathLike | dict) or hasattr(texts, "columns"):
+        return [texts]  # not a corpus, as reading it will explain
+    items = list(texts)
+    return [items[start:stop] for start, stop in spans(len(items), -(-len(items) // count))] or [[]]
+
+
+class _Box:
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+def _unboxed(box: _Box) -> Any:
+    return box.value
+
+
+def _result(client: Any, future: Any, advance: Callable[[float], None]) -> Any:
+    while True:
+        try:
+            return future.result(timeout=1)
+        except TimeoutError:
+            if future.status == "error":  # The task itself timed out.
+                raise
+        worker_threads(client)
+        advance(0)
