@@ -21,6 +21,7 @@ _HOMES = {
     "cooccurrence_graph": "graphs.cooccurrence",
     "evaluate": "clustering.scores",
     "from_adjacency": "core.convert",
+    "kmeans": "clustering.kmeans",
     "similarity_graph": "graphs.similarity",
     "Dendrogram": "core.dendrogram",
     "average_linkage": "clustering.linkage",

@@ -1,0 +1,69 @@
+"""Choosing the number of clusters from a graph's communities."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from graphclust.clustering.linkage import cluster_dendrogram, outlier_size
+from graphclust.clustering.lloyd import BLOCK_CELLS, centroids, lloyd, squared_lengths
+from graphclust.clustering.quotient import modularity
+from graphclust.clustering.seeding import small_communities
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.progress import progress
+from graphclust.core.threads import spans
+from graphclust.core.types import Array, Matrix
+
+MAX_COUNT = 200  # K-means takes time in proportion to k. Chinese Whispers suits finer structure.
+TRIAL_STEPS = 5  # Lloyd steps that smooth out the accidents of a cut
+
+
+def choose_count(
+    graph: ArrayGraph,
+    points: Callable[[int], Matrix],
+    metric: str,
+    rng: np.random.Generator,
+    n_jobs: int | None,
+) -> int:
+    """The number of clusters with the greatest product of modularity and silhouette.
+
+    Average linkage merges the graph's small communities into a tree. Modularity alone cuts that too
+    finely, since any large cluster of a neighbour graph can be sliced across few edges, so its count is
+    only the upper limit. The silhouette alone favours a few far-flung clusters. Each count up to the limit
+    is scored by both, after a few K-means steps on the rows that ``points(count)`` gives for the nodes.
+    """
+    communities = small_communities(graph, rng, n_jobs)
+    tree = cluster_dendrogram(graph, communities)
+    counts, scores = _candidates(min(2 * len(tree.cut()), len(tree.nodes), MAX_COUNT)), {1: 0.0}
+    with progress("Choosing the number of clusters", len(counts)) as advance:
+        for k in counts:
+            X, start = points(k), tree.cut(k, min_size=outlier_size(len(graph), k)).labels[communities]
+            labels = lloyd(X, centroids(X, start, metric), metric, TRIAL_STEPS).labels
+            scores[k] = max(0, modularity(graph, labels)) * silhouette(X, labels)
+            advance(1)
+    return max(scores, key=scores.__getitem__)
+
+
+def silhouette(X: Matrix, labels: Array) -> float:
+    """The mean of (b - a) / max(a, b), for a row's mean distance a to its cluster and b to the next nearest.
+
+    Distances are squared, so that their mean follows from each cluster's centroid and spread, in linear
+    time. A row counts among its own cluster. On unit rows, that distance is twice the cosine's.
+    """
+    means, lengths = centroids(X, labels, "euclidean"), squared_lengths(X)
+    spreads, total = np.bincount(labels, lengths) / np.bincount(labels), 0.0
+    for start, stop in spans(len(labels), BLOCK_CELLS // len(means)):
+        distances = np.maximum(lengths[start:stop, None] + spreads - 2 * (X[start:stop] @ means.T), 1e-30)
+        own = np.arange(stop - start), labels[start:stop]
+        inside = distances[own]
+        distances[own] = np.inf
+        outside = distances.min(axis=1)
+        total += np.sum((outside - inside) / np.maximum(inside, outside))
+    return total / len(labels)
+
+
+def _candidates(limit: int) -> list[int]:
+    """Every count from 2 to 20, then counts a tenth apart, and the limit itself."""
+    counts = [2]
+    while counts[-1] < limit:
+        counts.append(min(limit, counts[-1] + max(1, counts[-1] // 10)))
+    return counts if limit > 1 else []

@@ -1,0 +1,140 @@
+"""Coordinates in which a graph's clusters are compact, and K-means on a bare graph."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.clustering.count import choose_count
+from graphclust.clustering.kmeans import kmeans
+from graphclust.clustering.lloyd import unit_rows
+from graphclust.core.convert import as_arrays
+from graphclust.core.errors import InputError, check_count
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.overview import counted
+from graphclust.core.partition import Partition
+from graphclust.core.progress import progress
+from graphclust.core.types import Array, GraphLike, Matrix
+
+MAX_DIMS = 128  # Past this, further clusters still get nearly perpendicular directions.
+SPARE_DIMS = 8  # Extra columns speed the convergence of the last wanted ones.
+SPECTRAL_STEPS = 8
+FILTER_DEGREE = 6
+LSA_STEPS = 3
+OWN_SHARE = 0.3  # how much of a smoothed row is the row itself; its neighbours give the rest
+
+
+def graph_kmeans(
+    G: GraphLike,
+    n_clusters: int | None = None,
+    *,
+    weight: str | None = "weight",
+    seed: Any = 0,
+    n_jobs: int | None = None,
+) -> Partition:
+    """Cluster a graph by K-means on its `spectral_embedding`, with a dimension for each cluster.
+
+    Without `n_clusters`, the graph's communities choose it, and an isolated node is a cluster of its own.
+    With it, isolated nodes join the largest cluster, unless they are needed to make up the count.
+    """
+    check_count("n_clusters", n_clusters, optional=True)
+    graph, rng = as_arrays(G, weight), np.random.default_rng(seed)
+    if (n_clusters or 0) > len(graph):
+        raise InputError(
+            f"cannot make {n_clusters:,} clusters of {counted(len(graph), 'node')}; ask for fewer"
+        )
+    links = graph.keep_slots((graph.rows != graph.indices) & (graph.weights > 0))
+    linked, alone = (graph.order[(links.degrees[graph.order] > 0) == wanted] for wanted in (True, False))
+    labels = np.full(len(graph), -1)
+    if len(linked):
+        k = n_clusters and min(n_clusters, len(linked))
+        labels[linked] = _linked_labels(links.subgraph(linked), k, rng, n_jobs)
+    first = labels.max(initial=-1) + 1
+    spare = alone[: None if n_clusters is None else n_clusters - first]
+    labels[spare] = first + np.arange(len(spare))
+    return Partition(graph.nodes, np.maximum(labels, 0))
+
+
+def spectral_embedding(graph: ArrayGraph, n_dims: int, *, seed: Any = 0) -> Array:
+    """The leading eigenvectors of the normalised adjacency matrix, as a nodes by dimensions array.
+
+    The mean degree is added to every degree, or the leading vectors would only pick out small dangling
+    parts (Qin and Rohe 2013, "Regularized spectral clustering under the degree-corrected stochastic
+    blockmodel"). The first d columns are the embedding in d dimensions.
+    """
+    weights = graph.matrix(graph.weights / (graph.weights.max(initial=0) or 1))
+    degrees = weights.sum(axis=1)
+    scale = sparse.diags_array(1 / np.sqrt(degrees + (degrees.mean() or 1)))
+    A = (scale @ weights @ scale).astype(np.float32)
+    # The ratio of a node's degree to its raised degree bounds the eigenvalues.
+    A /= np.float32(degrees.max() / (degrees.max() + degrees.mean()) if degrees.any() else 1)
+
+    def sharpen(Q: Array) -> Array:
+        """Multiply by a power of (I + A) / 2, whose eigenvalues are positive and in the order of A's."""
+        for _ in range(FILTER_DEGREE):
+            Q = (Q + A @ Q) / 2
+        return Q
+
+    return _leading_vectors(sharpen, len(graph), n_dims, SPECTRAL_STEPS, seed)[0]
+
+
+def smoothed_lsa(X: Matrix, graph: ArrayGraph, n_dims: int, *, seed: Any = 0) -> Array:
+    """Latent semantic analysis of the rows of X, after blending each with its neighbours' mean.
+
+    Blending cancels what is peculiar to one row and keeps what its neighbourhood shares, so the leading
+    directions follow the graph's clusters. The blended matrix would be nearly dense, and is never formed.
+    The first d columns are the embedding in d dimensions.
+    """
+    blend = blending(graph)
+
+    def gram(Q: Array) -> Array:
+        return blend @ (X @ (X.T @ (blend.T @ Q)))
+
+    vectors, values = _leading_vectors(gram, len(graph), n_dims, LSA_STEPS, seed)
+    return vectors * np.sqrt(values)
+
+
+def blending(graph: ArrayGraph, own_share: float = OWN_SHARE) -> sparse.csr_array:
+    """The matrix that mixes each node's row with the weighted mean of its neighbours' rows."""
+    totals = graph.matrix().sum(axis=1)
+    shares = (1 - own_share) * graph.weights / np.repeat(totals, graph.degrees)
+    return (graph.matrix(shares) + own_share * sparse.eye_array(len(graph))).astype(np.float32)
+
+
+def _linked_labels(graph: ArrayGraph, k: int | None, rng: np.random.Generator, n_jobs: int | None) -> Array:
+    coordinates = spectral_embedding(graph, min(k or MAX_DIMS, MAX_DIMS), seed=rng)
+    k = k or choose_count(graph, lambda count: unit_rows(coordinates[:, :count]), "cosine", rng, n_jobs)
+    return np.maximum(kmeans(coordinates[:, :k], k, graph=graph, seed=rng, n_jobs=n_jobs).labels, 0)
+
+
+def _leading_vectors(
+    multiply: Callable[[Array], Array], n: int, count: int, steps: int, seed: Any
+) -> tuple[Array, Array]:
+    """Up to `count` leading eigenvectors and eigenvalues of a positive semi-definite n by n matrix.
+
+    This is subspace iteration from a random start. Unlike Lanczos iteration, it takes a fixed time and is
+    not upset by repeated eigenvalues, which every disconnected graph has.
+    """
+    image = np.random.default_rng(seed).standard_normal((n, min(n, count + SPARE_DIMS)), np.float32)
+    with progress("Embedding", steps) as advance:
+        for _ in range(steps):
+            basis = _orthonormal(image)
+            image = multiply(basis)
+            advance(1)
+    values, rotation = _eigenpairs(basis.T @ image)
+    return image @ (rotation / values)[:, :count], values[:count]
+
+
+def _orthonormal(Y: Array) -> Array:
+    """An orthonormal basis of the columns, from their small Gram matrix, which is far quicker than QR."""
+    wide = Y.astype(np.float64)
+    values, rotation = _eigenpairs(wide.T @ wide)
+    return Y @ (rotation / np.sqrt(values))
+
+
+def _eigenpairs(matrix: Array) -> tuple[Array, Array]:
+    """The eigenvalues of a small symmetric matrix, greatest first, and their vectors, less rounding noise."""
+    values, vectors = np.linalg.eigh(matrix)
+    kept = np.flatnonzero(values > values[-1] * 100 * np.finfo(matrix.dtype).eps)[::-1]
+    return values[kept].astype(np.float32), vectors[:, kept].astype(np.float32)
