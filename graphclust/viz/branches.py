@@ -57,7 +57,7 @@ def tree_top(dendrogram: Dendrogram, max_branches: int, min_size: int) -> TreeTo
 
 
 def cutting_merge(dendrogram: Dendrogram, labels: Array) -> int | None:
-    """The row of the lowest merge that joins two clusters, or None if the clusters do not follow the tree.
+    """The row of the lowest merge that joins two clusters, if any does.
 
     Outliers may have joined a cluster from anywhere, so a cluster's branch need only hold over half of it.
     """
@@ -66,15 +66,14 @@ def cutting_merge(dendrogram: Dendrogram, labels: Array) -> int | None:
         (labels + 1).tolist(),
         [1] * len(labels),
     )  # each tree node's main cluster, and how much of it
-    joining = []
     for row, pair in enumerate(dendrogram.linkage[:, :2].astype(np.int64).tolist()):
         minor, major = pair if held[pair[0]] < held[pair[1]] else pair[::-1]
         agree = owners[minor] == owners[major]
         if not agree and held[minor] > halves[owners[minor]] and held[major] > halves[owners[major]]:
-            joining.append(row)
+            return row
         owners.append(owners[major])
         held.append(held[major] + agree * held[minor])
-    return joining[0] if joining and len(joining) >= np.count_nonzero(halves[1:]) // 2 else None
+    return None
 
 
 def _leaf_owners(children: list[list[int]], branches: list[int]) -> Array:

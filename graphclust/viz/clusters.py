@@ -29,7 +29,7 @@ def draw_clusters(G: Any, partition: Any = None, *, ax: Axes | None = None) -> A
 
     A graph of up to 1,500 nodes is drawn in full, and its main nodes are named as far as there is room.
     A larger graph or a fitted task is drawn as a map: each cluster is a disc that holds its top terms.
-    Either way the 120 largest clusters appear, and the picture says so if there are more.
+    Either way the 80 largest clusters appear, and the picture says so if there are more.
 
     Parameters
     ----------
@@ -56,8 +56,8 @@ def draw_overview(ax: Axes, overview: Overview, graph: ArrayGraph | None) -> Axe
     discs = map_clusters(overview, aspect=width / height, **spacing)
     set_heading(ax, headline(overview), coverage(overview, len(discs.radii)))
     scale = frame(ax, *disc_bounds(discs.centers, discs.radii))
-    for cluster, (center, radius) in enumerate(zip(discs.centers, discs.radii, strict=True)):
-        fill, rim = (to_rgba(color_of(cluster), alpha) for alpha in ((0.08, 0.3) if in_full else (0.2, 0.9)))
+    for center, radius, hue in zip(discs.centers, discs.radii, discs.hues, strict=True):
+        fill, rim = (to_rgba(color_of(hue), alpha) for alpha in ((0.08, 0.3) if in_full else (0.2, 0.9)))
         ax.add_patch(Circle((center.real, center.imag), radius, facecolor=fill, edgecolor=rim))
     if graph is not None and in_full:
         _draw_nodes(ax, scale, graph, overview, discs)
@@ -76,7 +76,8 @@ def fits_in_full(graph: ArrayGraph | None, overview: Overview) -> bool:
 
 def _draw_nodes(ax: Axes, scale: float, graph: ArrayGraph, overview: Overview, discs: ClusterMap) -> None:
     places = place_nodes(graph, overview.labels, discs)
-    colors = [color_of(label) for label in overview.labels]
+    hues = dict(enumerate(discs.hues))
+    colors = [color_of(hues.get(label, -1)) for label in overview.labels.tolist()]
     network.draw_edges(ax, graph, places, overview.labels, colors)
     weight = graph.matrix().sum(axis=1)
     spacing = scale / np.sqrt(len(overview.members[0])) if overview.members else 0
@@ -119,9 +120,10 @@ def _write_terms(ax: Axes, scale: float, overview: Overview, discs: ClusterMap) 
     for cluster, (center, radius) in enumerate(zip(discs.centers, discs.radii * scale, strict=True)):
         size = float(np.clip(radius / 4.6, SMALLEST_TEXT, 15))
         step = network.LINE_HEIGHT * size
-        lines = [str(cluster), *words[cluster]][: int(1.6 * radius / step)]
-        if len(lines) < 3:  # In a small disc, words say more than the number.
-            lines = (words[cluster] or lines)[: len(lines)]
+        rows = int(1.6 * radius / step)
+        lines = [str(cluster), *words[cluster]][:rows]
+        if rows < 4 and words[cluster]:  # In a small disc, words say more than the number.
+            lines = words[cluster][:rows]
         for row, line in enumerate(lines):
             rise = ((len(lines) - 1) / 2 - row) * step
             chord = 2 * np.sqrt(radius**2 - (abs(rise) + size / 3) ** 2) - 2

@@ -1,6 +1,5 @@
 """Clusters set against known classes."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from scipy import sparse
 
+from graphclust.clustering.scores import aligned
 from graphclust.core.errors import InputError
 from graphclust.core.overview import Overview
 from graphclust.core.types import Array
@@ -30,8 +30,8 @@ def draw_confusion(clusters: Any, gold: Any, *, ax: Axes | None = None) -> Axes:
     Parameters
     ----------
     clusters : Partition or fitted task
-    gold : sequence or mapping
-        Each item's class, in the items' order or by their ids. Items that a mapping lacks are left out.
+    gold : sequence of labels, mapping of item to label, or sets of items
+        The true classes, as for `evaluate`.
     ax : matplotlib.axes.Axes, optional
         Where to draw. The default is a new figure.
 
@@ -41,7 +41,7 @@ def draw_confusion(clusters: Any, gold: Any, *, ax: Axes | None = None) -> Axes:
     """
     overview = as_overview(clusters)
     counts, rows, columns = _confusion(overview, gold)
-    ax = axes_or_new(ax, (4.5 + 0.36 * len(columns), 2.2 + 0.3 * len(rows)))
+    ax = axes_or_new(ax, (3.5 + 0.33 * len(columns), 2.2 + 0.3 * len(rows)))
     set_heading(ax, headline(overview), "The shade of a cell is its share of the class below")
     shares = counts / counts.sum(axis=0)
     shades = LinearSegmentedColormap.from_list("shares", [rcParams["axes.facecolor"], color_of(0)])
@@ -87,13 +87,8 @@ def _confusion(overview: Overview, gold: Any) -> tuple[Array, list[str], list[st
 
 def _known_items(overview: Overview, gold: Any) -> tuple[Array, Array]:
     """The cluster and the class name of each item that has a class."""
-    if isinstance(gold, Mapping):
-        known = [item for item, name in enumerate(overview.ids) if name in gold]
-        labels, classes = overview.labels[known], [gold[overview.ids[item]] for item in known]
-    else:
-        labels, classes = overview.labels, list(gold)
-    if len(classes) != len(labels):
-        raise InputError(f"gold has {len(classes):,} classes for {len(labels):,} items; give one for each")
+    found = dict(zip(overview.ids, overview.labels.tolist(), strict=True))
+    labels, classes = aligned(found if len(found) == len(overview.ids) else overview.labels, gold)
     if not classes:
-        raise InputError("gold has a class for none of the items; its keys must be their ids")
-    return labels, np.array([str(name) for name in classes], object)
+        raise InputError("gold gives no item a class")
+    return np.array(labels), np.array([str(name) for name in classes], object)

@@ -1,13 +1,12 @@
 """A dendrogram, drawn from its root on the left to its named branches on the right."""
 
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
-from matplotlib.ticker import NullLocator, StrMethodFormatter
+from matplotlib.ticker import NullLocator, StrMethodFormatter, SymmetricalLogLocator
 
 from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.errors import InputError, check_count
@@ -60,15 +59,17 @@ def draw_dendrogram(
     top = tree_top(dendrogram, max_branches, min_size)
     branch_of = np.append(top.branch_of, -1)[leaf_of]
     members = groups(branch_of, overview.strength)
-    owners = [Counter(overview.labels[items].tolist()).most_common(1)[0][0] for items in members]
+    owners = [_majority(overview.labels[items]) for items in members]
 
-    ax = axes_or_new(ax, (9, 1.6 + 0.24 * len(members)))
+    ax = axes_or_new(ax, (9, 1.3 + 0.21 * len(members)))
     left_out = int(np.count_nonzero((branch_of < 0) & (leaf_of >= 0)))
     remark = f"Not drawn: {counted(left_out, overview.item)} in small side branches" if left_out else ""
     set_heading(ax, headline(overview), remark)
-    cut = None if len(labels) == len(overview.members) else cutting_merge(dendrogram, labels)
-    tips = _draw_axis(ax, dendrogram, top, cut)
-    _draw_tree(ax, dendrogram, top, owners, tips)
+    owner = dict(zip(top.branches, owners, strict=True))
+    for fork, (upper, lower) in reversed(top.forks.items()):
+        owner[fork] = owner[upper] if owner[upper] == owner[lower] else -1
+    tips = _draw_axis(ax, dendrogram, top, _cut_row(dendrogram, top, owner, labels))
+    _draw_tree(ax, dendrogram, top, owner, tips)
     _name_branches(ax, overview, members, owners)
     return ax
 
@@ -98,6 +99,19 @@ def _leaf_of_each_item(dendrogram: Dendrogram, overview: Overview) -> Array:
     return found
 
 
+def _majority(labels: Array) -> int:
+    """The label of over half the items, or else -1."""
+    counts = np.bincount(labels + 1)
+    return int(counts.argmax()) - 1 if 2 * counts.max() > len(labels) else -1
+
+
+def _cut_row(dendrogram: Dendrogram, top: TreeTop, owner: dict[int, int], labels: Array) -> int | None:
+    """The first merge above the cut. There is none if the leaves are the clusters, or no cut gives them."""
+    n = len(labels)
+    row = None if n == labels.max() + 1 else cutting_merge(dendrogram, labels)
+    return None if row is None or any(owner[fork] < 0 for fork in top.forks if fork < n + row) else row
+
+
 def _draw_axis(ax: Axes, dendrogram: Dendrogram, top: TreeTop, cut: int | None) -> float:
     """Scale the axis to the merges that are drawn, and mark the cut. Returns where the branches end."""
     n = len(dendrogram.nodes)
@@ -106,8 +120,11 @@ def _draw_axis(ax: Axes, dendrogram: Dendrogram, top: TreeTop, cut: int | None) 
     shown = dendrogram.similarities[rows + beside_cut] if rows else np.zeros(1)
     positive = shown[shown > 0]
     # Averages over ever larger clusters of a sparse graph fall by orders of magnitude.
-    if shown.min() >= 0 and len(positive) and positive.max() > 30 * positive.min():
-        ax.set_xscale("symlog", linthresh=10 ** np.floor(np.log10(positive.min())), linscale=0.4)
+    if shown.min() >= 0 and len(positive) and (ratio := positive.max() / positive.min()) > 10:
+        linear = 10 ** np.floor(np.log10(positive.min()))  # The scale is linear below this, to show zero.
+        ax.set_xscale("symlog", linthresh=linear, linscale=0.4)
+        steps = [1.0, 3.0] if ratio < 1000 else [1.0]
+        ax.xaxis.set_major_locator(SymmetricalLogLocator(subs=steps, linthresh=linear, base=10))
         ax.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
         ax.xaxis.set_minor_locator(NullLocator())
     scale = ax.xaxis.get_transform()
@@ -124,20 +141,18 @@ def _draw_axis(ax: Axes, dendrogram: Dendrogram, top: TreeTop, cut: int | None) 
     return float(tips)
 
 
-def _draw_tree(ax: Axes, dendrogram: Dendrogram, top: TreeTop, owners: list[int], tips: float) -> None:
+def _draw_tree(ax: Axes, dendrogram: Dendrogram, top: TreeTop, owner: dict[int, int], tips: float) -> None:
     """Draw the wedges and forks. What lies within one cluster has its colour."""
     n = len(dendrogram.nodes)
     x = {
         node: dendrogram.similarities[node - n] if node >= n else tips for node in (*top.forks, *top.branches)
     }
     y: dict[int, float] = {branch: place for place, branch in enumerate(top.branches)}
-    owner = dict(zip(top.branches, owners, strict=True))
     for branch, place in y.items():
         wedge = [x[branch], tips, tips], [place, place - 0.36, place + 0.36]
         ax.fill(*wedge, color=color_of(owner[branch]), alpha=0.45, linewidth=0)
     for fork, (upper, lower) in reversed(top.forks.items()):
         y[fork] = (y[upper] + y[lower]) / 2
-        owner[fork] = owner[upper] if owner[upper] == owner[lower] else -1
         ax.plot([x[fork]] * 2, [y[upper], y[lower]], color=color_of(owner[fork]), linewidth=1.4)
         for side in (upper, lower):
             ax.plot([x[fork], x[side]], [y[side]] * 2, color=color_of(owner[side]), linewidth=1.4)

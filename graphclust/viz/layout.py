@@ -1,6 +1,7 @@
 """Where clusters and nodes go in a picture. A point of the plane is a complex number."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -11,10 +12,11 @@ from graphclust.core.graph import ArrayGraph
 from graphclust.core.overview import Overview
 from graphclust.core.partition import groups
 from graphclust.core.types import Array
+from graphclust.viz.colors import PALETTE
 
-MAX_DISCS = 120  # Past this, a map's discs get too small to hold a word.
+MAX_DISCS = 80  # Past this, a map's discs get too small to hold a word.
 LINKS = 3  # Each cluster is tied to this many of its nearest, since weak ties pull everything together.
-SMALLEST = 0.2  # No disc's radius is below this share of the largest, so that each can be seen and clicked.
+SMALLEST = 0.3  # No radius is below this share of the largest, so that each disc can be read and clicked.
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
@@ -33,6 +35,18 @@ class ClusterMap:
     centers: Array
     radii: Array
     links: Array
+
+    @cached_property
+    def hues(self) -> list[int]:
+        """Each disc's place in the palette: its usual one, unless a disc close by has that already."""
+        gaps = np.abs(self.centers[:, None] - self.centers) - self.radii[:, None] - self.radii
+        hues: list[int] = []
+        for disc, row in enumerate(gaps):
+            clear = np.full(len(PALETTE), 1.5 * self.radii[disc])  # how far off each colour is, up to enough
+            np.minimum.at(clear, hues, row[:disc])
+            usual = disc % len(PALETTE)
+            hues.append(usual if clear[usual] == clear.max() else int(clear.argmax()))
+        return hues
 
 
 def map_clusters(overview: Overview, *, aspect: float, gap: float, smallest: float = SMALLEST) -> ClusterMap:

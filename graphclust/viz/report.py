@@ -7,6 +7,7 @@ from typing import Any
 
 from graphclust import __version__
 from graphclust.core.errors import InputError
+from graphclust.core.overview import counted
 from graphclust.core.partition import Partition
 from graphclust.core.types import GraphLike
 from graphclust.io.files import PathLike, writing
@@ -54,7 +55,7 @@ def write_report(
     script = source(*SCRIPTS)
     page = render(
         "report.html",
-        title=shorten(title or "Clusters", SETTING_LENGTH),
+        title=shorten(title or counted(2, overview.cluster).removeprefix("2 ").capitalize(), SETTING_LENGTH),
         headline=headline(overview),
         item=overview.item,
         settings={shorten(name, SETTING_LENGTH): _setting(value) for name, value in settings.items()},

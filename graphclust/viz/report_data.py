@@ -17,7 +17,7 @@ MAX_BYTES = 9_500_000  # of packed data, so that the page opens at once and can 
 MAX_CLUSTERS = 20_000
 MAX_MEMBERS = 150_000
 MAX_CHARACTERS = 60_000_000  # The index of more text than this would not fit, so it is not even tried.
-EXCERPT_CHARACTERS = 4_000_000  # shared by all the excerpts
+EXCERPT_CHARACTERS = 5_000_000  # shared by all the excerpts
 EXCERPT_RANGE = (120, 1500)  # Less tells nothing about a text, and more is not read.
 TERMS = 15
 NEAREST = 5
@@ -46,8 +46,9 @@ def pack_overview(overview: Overview) -> dict[str, str]:
 
 
 def _pack(overview: Overview, n_clusters: int, share: float, drawn: list[list[float]]) -> dict[str, str]:
-    groups = [*overview.members[:n_clusters], np.flatnonzero(overview.labels < 0)]
-    kept = [_both_ends(members, share) for members in groups]
+    unassigned = np.flatnonzero(overview.labels < 0)
+    kept = [_both_ends(members, share) for members in overview.members[:n_clusters]]
+    kept.append(unassigned[: int(share * len(unassigned))])
     items = np.concatenate(kept).tolist()
     texts = [] if overview.texts is None else [overview.texts[item] for item in items]
     length = _excerpt_length(np.array([len(text) for text in texts]))
@@ -59,7 +60,7 @@ def _pack(overview: Overview, n_clusters: int, share: float, drawn: list[list[fl
         "clusterCount": len(overview.members),
         "noteNames": list(overview.notes),
         "clusters": [_describe(overview, cluster, affinity) for cluster in range(n_clusters)],
-        "unassigned": len(groups[-1]),
+        "unassigned": len(unassigned),
         "map": drawn[:n_clusters],
         "kept": [len(members) for members in kept],
         "ids": [shorten(overview.ids[item], NAME_LENGTH) for item in items],
@@ -71,9 +72,11 @@ def _pack(overview: Overview, n_clusters: int, share: float, drawn: list[list[fl
 
 
 def _map(overview: Overview) -> list[list[float]]:
-    """The x, y and radius of each disc."""
+    """The x, y, radius and hue of each disc."""
     discs = map_clusters(overview, aspect=1.5, gap=0.06)
-    return np.column_stack([discs.centers.real, -discs.centers.imag, discs.radii]).round(4).tolist()
+    return (
+        np.column_stack([discs.centers.real, -discs.centers.imag, discs.radii, discs.hues]).round(4).tolist()
+    )
 
 
 def _describe(overview: Overview, cluster: int, affinity: sparse.csr_array) -> dict[str, Any]:

@@ -1,8 +1,10 @@
 // Small builders that the map, the list and the panel share. Users' text only ever becomes text nodes.
 
+const SHOWN = { texts: 3, names: 30, hits: 15, clusters: 5, nearest: 3, rows: 50 }; // before "Show more"
+
 /** An element with attributes and children. An "on..." attribute is a listener, and null is left out. */
 function element(tag, attributes = {}, ...children) {
-  const isDrawing = ["g", "circle", "line", "text", "title"].includes(tag);
+  const isDrawing = ["g", "circle", "text", "title"].includes(tag);
   const node = isDrawing
     ? document.createElementNS(document.getElementById("map").namespaceURI, tag)
     : document.createElement(tag);
@@ -20,11 +22,12 @@ const percent = (share) => (share > 0 && share < 0.001 ? "under 0.1%" : `${+(100
 const plural = (noun) => noun + (noun.endsWith("s") ? "es" : "s");
 const counted = (count, noun) => `${figure(count)} ${count === 1 ? noun : plural(noun)}`;
 const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
-const strengthText = (strength) => (Math.abs(strength) < 100 ? strength.toFixed(2) : figure(strength));
+const strengthText = (strength) =>
+  strength.toLocaleString("en", { minimumSignificantDigits: 2, maximumSignificantDigits: 2 });
 const barStyle = (share) => `--share: ${100 * share}%`;
 
 function colorClass(cluster) {
-  return `color-${cluster.number < 0 ? "none" : cluster.number % document.body.dataset.colors}`;
+  return `color-${cluster.number < 0 ? "none" : (cluster.hue ?? cluster.number) % document.body.dataset.colors}`;
 }
 
 /** A cluster's first terms. */

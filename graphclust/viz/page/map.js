@@ -10,10 +10,11 @@ class ClusterMap {
     this.places = report.map;
     this.clusters = report.clusters.slice(0, report.map.length);
     this.discs = this.clusters.map((cluster) => this.disc(cluster, report, choose));
-    this.links = element("g");
-    this.svg.append(this.links, ...this.discs);
+    this.svg.append(...this.discs);
     const shown = this.discs.length < report.clusterCount ? `The ${this.discs.length} largest are shown. ` : "";
-    byId("map-caption").textContent = `${shown}Area follows size, and related ${plural(report.cluster)} lie close.`;
+    byId("map-caption").textContent =
+      `${shown}Area follows size, and related ${plural(report.cluster)} lie close. ` +
+      "A thick rim marks those nearest to the chosen one.";
     byId("map-card").hidden = !this.discs.length;
     arrowKeys(this.svg, ".disc", (current, way) => this.neighbor(current, way));
     addEventListener("resize", () => this.draw());
@@ -52,7 +53,6 @@ class ClusterMap {
       circle.setAttribute("r", r);
       words.replaceChildren(...this.lines(this.clusters[i], r));
     });
-    this.drawLinks();
   }
 
   lines(cluster, radius) {
@@ -61,7 +61,7 @@ class ClusterMap {
     const rows = Math.floor((1.62 * radius) / step);
     const words = cluster.terms.slice(0, DISC_WORDS).map(([word], i) => ({ text: word, kind: i ? null : "lead" }));
     const number = { text: `${cluster.number}`, kind: "number" };
-    const lines = (rows > 2 || !words.length ? [number, ...words] : words).slice(0, rows);
+    const lines = (rows > 3 || !words.length ? [number, ...words] : words).slice(0, rows);
     return lines.map(({ text, kind }, row) => {
       const y = (row - (lines.length - 1) / 2) * step;
       const chord = 2 * Math.sqrt(radius ** 2 - (Math.abs(y) + size / 3) ** 2) - 3;
@@ -84,38 +84,25 @@ class ClusterMap {
     return letters.length > 2 ? `${letters.join("")}…` : "";
   }
 
-  /** Pick out a cluster, with lines to its nearest. */
+  /** Pick out a cluster, and ring its nearest. */
   showCluster(cluster) {
-    this.chosen = cluster;
-    this.shade(() => 1);
+    this.mark(cluster, () => 1);
   }
 
   /** Shade each cluster by the share of its members that a search found. `hits` maps clusters to counts. */
   showHits(hits) {
-    this.chosen = null;
     const share = (cluster) => (hits.get(cluster) ?? 0) / cluster.members.length;
     const most = Math.max(...this.clusters.map(share));
-    this.shade((cluster) => (share(cluster) ? 0.3 + (0.7 * share(cluster)) / most : 0.15));
+    this.mark(null, (cluster) => (share(cluster) ? 0.35 + (0.65 * share(cluster)) / most : 0.15));
   }
 
-  shade(opacity) {
-    markChosen(this.discs, this.discs[this.chosen?.number]);
-    const near = new Set(this.chosen?.nearest.map(([number]) => number));
+  mark(chosen, opacity) {
+    markChosen(this.discs, this.discs[chosen?.number]);
+    const near = new Set(chosen?.nearest.slice(0, SHOWN.nearest).map(([number]) => number));
     this.discs.forEach((disc, number) => {
       disc.style.opacity = opacity(this.clusters[number]);
       disc.classList.toggle("near", near.has(number));
     });
-    this.drawLinks();
-  }
-
-  drawLinks() {
-    const from = this.circles?.[this.chosen?.number];
-    const nearest = from ? this.chosen.nearest.filter(([number]) => number < this.circles.length) : [];
-    const line = ([number, closeness]) => {
-      const { x, y } = this.circles[number];
-      return element("line", { x1: from.x, y1: from.y, x2: x, y2: y, "stroke-width": 1 + 6 * closeness });
-    };
-    this.links.replaceChildren(...nearest.map(line));
   }
 
   /** The nearest disc in a direction. A step to the side counts double. */

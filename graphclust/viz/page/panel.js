@@ -1,6 +1,5 @@
 // The panel beside the map: one cluster in detail, or the results of a search.
 
-const SHOWN = { texts: 4, names: 30, hits: 15, clusters: 5 }; // before "Show more"
 const MARKED_TERMS = 10;
 
 class Panel {
@@ -18,13 +17,14 @@ class Panel {
       this.quiet(`${counted(cluster.size, item)}, ${percent(cluster.size / total)} of all${omitted}`),
       cluster.notes.map((note, i) => this.quiet(`${capitalized(noteNames[i])}: `, element("bdi", {}, note))),
       this.section("terms", "Terms", cluster.terms.length && [this.termBars(cluster)]),
-      this.memberSections(cluster),
       this.section("nearest", `Nearest ${plural(this.report.cluster)}`, this.nearest(cluster)),
+      this.memberSections(cluster),
     );
   }
 
-  /** `found` comes from `Search.find`, and `hits` counts its members by cluster. */
-  showResults(query, found, hits) {
+  /** `found` comes from `Search.find`. */
+  showResults(query, found) {
+    const { hits } = found;
     const { item, cluster: noun, members, total } = this.report;
     const ranked = [...hits].sort((a, b) => b[1] - a[1]);
     const hit = ([cluster, count]) => this.clusterLink(cluster, count / ranked[0][1], figure(count));
@@ -89,9 +89,9 @@ class Panel {
     ];
   }
 
-  member(member, words) {
+  member(member, words, shown = member.text) {
     const expand = ({ currentTarget: text }) => text.setAttribute("aria-expanded", text.ariaExpanded !== "true");
-    const text = member.text ? highlighted(member.text, words) : "(empty)";
+    const text = shown ? highlighted(shown, words) : "(empty)";
     const strength = member.cluster.number < 0 ? "" : `strength ${strengthText(member.strength)}`;
     return element(
       "li",
@@ -103,7 +103,7 @@ class Panel {
 
   hit(member, found) {
     const row = this.report.texts
-      ? this.member(member, found.words)
+      ? this.member(member, found.words, fromFirstMatch(member.text, found.words))
       : element("li", { class: "member" }, element("p", { dir: "auto" }, highlighted(member.id, found.words)));
     if (found.hidden.has(member)) row.append(this.quiet("The match lies beyond this excerpt."));
     row.append(this.clusterLink(member.cluster).firstChild);
@@ -112,7 +112,7 @@ class Panel {
 
   nearest(cluster) {
     const link = ([number, closeness]) => this.clusterLink(this.report.clusters[number], closeness);
-    return this.list(cluster.nearest, link, SHOWN.clusters);
+    return this.list(cluster.nearest, link, SHOWN.nearest);
   }
 
   clusterLink(cluster, share = 0, count = "") {

@@ -11,7 +11,7 @@ function unpack(id) {
 /** Link members and clusters. The members come cluster by cluster, firmest first, and the unassigned last. */
 function linked(report) {
   const unassigned = { number: -1, size: report.unassigned, strength: 0, terms: [], nearest: [], notes: [] };
-  report.clusters.forEach((cluster, number) => (cluster.number = number));
+  report.clusters.forEach((cluster, number) => Object.assign(cluster, { number, hue: report.map[number]?.[3] }));
   report.groups = unassigned.size ? [...report.clusters, unassigned] : report.clusters;
   report.members = report.ids.map((id, i) => ({ id, text: report.texts?.[i], strength: report.strengths[i] }));
   let start = 0;
@@ -47,6 +47,7 @@ class Page {
 
   listen() {
     this.box.disabled = false;
+    this.box.addEventListener("focus", () => this.loadSearch());
     this.box.addEventListener("input", () => this.showSearch());
     byId("search-form").addEventListener("submit", (event) => {
       event.preventDefault();
@@ -54,7 +55,7 @@ class Page {
     });
     addEventListener("hashchange", () => this.showAddressed());
     addEventListener("keydown", (event) => {
-      if (event.key === "Escape") this.showAddressed();
+      if (event.key === "Escape" && this.box.value) this.showAddressed();
       if (event.key !== "/" || event.target === this.box) return;
       event.preventDefault();
       this.box.select();
@@ -63,7 +64,7 @@ class Page {
 
   /** The address names the chosen cluster, so that the back button and bookmarks work. */
   choose(cluster) {
-    location.hash = cluster.number;
+    history.pushState(null, "", `#${cluster.number}`);
     this.showAddressed();
     if (getComputedStyle(this.panel.root).position !== "sticky") this.panel.root.scrollIntoView();
   }
@@ -85,20 +86,22 @@ class Page {
     this.box.scrollIntoView({ block: "nearest" });
   }
 
+  /** The index is the bulk of the page, so it is unpacked only for a reader who turns to the search. */
+  loadSearch() {
+    return (this.search ??= unpack("index").then((index) => new Search(this.report, index)));
+  }
+
   async showSearch() {
     const query = this.box.value;
     if (!query) return this.showAddressed();
     if (!queryWords(query).length) return;
-    this.search ??= unpack("index").then((index) => new Search(this.report, index));
-    const search = await this.search;
+    const search = await this.loadSearch();
     if (query !== this.box.value) return; // The reader typed on while the index was unpacked.
     const found = search.find(query);
-    const hits = new Map();
-    for (const { cluster } of found.members) hits.set(cluster, (hits.get(cluster) ?? 0) + 1);
     this.main.classList.add("searching");
-    this.map.showHits(hits);
+    this.map.showHits(found.hits);
     this.list.showCluster(null);
-    this.panel.showResults(query, found, hits);
+    this.panel.showResults(query, found);
   }
 }
 

@@ -6,6 +6,7 @@ const IS_WORD_PART = new RegExp(`(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}\\u200c]`, 
 const RUNS = new RegExp(`[${UNSPACED}]+|(?:${IS_WORD_PART.source})+`, "gu");
 const IGNORED = /[\u0300-\u036f\u064b-\u065f\u0640\u200c\u200d]/g; // accents, vowel marks, tatweel, joiners
 const ALIKE = { "ı": "i", "ς": "σ", "ß": "ss", "ي": "ی", "ى": "ی", "ك": "ک" }; // what keyboards mix up
+const LEAD_IN = 30; // characters shown before a match
 
 function fold(text) {
   return text.normalize("NFKD").toLowerCase().replace(IGNORED, "").replace(/[ıςßيىك]/g, (letter) => ALIKE[letter]);
@@ -48,6 +49,14 @@ function highlighted(text, words) {
   return [...pieces, text.slice(done)];
 }
 
+/** A text from a few words before its first match, so that the match shows in the first lines. */
+function fromFirstMatch(text, words) {
+  const pieces = highlighted(text, words);
+  if (pieces.length === 1 || pieces[0].length <= 2 * LEAD_IN) return text;
+  const leadIn = [...pieces[0]].slice(-LEAD_IN).join("").replace(/^\S*\s/, "");
+  return `…${leadIn}${text.slice(pieces[0].length)}`;
+}
+
 class Search {
   /** `index` lists the words of the texts that are shown only as excerpts. */
   constructor(report, index) {
@@ -60,7 +69,10 @@ class Search {
     this.steps = index.steps;
   }
 
-  /** The members that hold every word of the query, best first, and the clusters that have them as terms. */
+  /**
+   * The `members` that hold every word of the query, best first, and those of them whose match is `hidden`
+   * beyond their excerpt. Also their `hits` by cluster, and the `clusters` that have the words as terms.
+   */
   find(query) {
     const words = queryWords(query);
     const indexed = words.map((word) => this.indexed(word));
@@ -74,7 +86,11 @@ class Search {
       else if (words.every((word, w) => indexed[w].has(i) || shows(word))) hidden.push(member);
     });
     const clusters = this.clusters.filter((cluster, i) => words.every(has(this.terms[i])));
-    return { words, members: [...named, ...visible, ...hidden], hidden: new Set(hidden), clusters };
+    const hits = new Map();
+    for (const { cluster } of [...named, ...visible, ...hidden]) hits.set(cluster, (hits.get(cluster) ?? 0) + 1);
+    const byHits = (a, b) => hits.get(b.cluster) - hits.get(a.cluster);
+    const members = [...named, ...visible.sort(byHits), ...hidden.sort(byHits)];
+    return { words, members, hidden: new Set(hidden), hits, clusters };
   }
 
   /** The members whose whole text has a word. The index cuts unspaced scripts into pairs of characters. */

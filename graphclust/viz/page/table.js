@@ -1,6 +1,5 @@
 // The sortable list of clusters.
 
-const ROWS = 50; // More are added on request, so that thousands of clusters do not slow the page.
 const COLLATOR = new Intl.Collator(undefined, { numeric: true });
 
 class ClusterList {
@@ -32,7 +31,7 @@ class ClusterList {
     this.buttons.clear();
     this.more?.remove();
     this.table.tBodies[0].replaceChildren();
-    this.more = paged(this.table.tBodies[0], sorted, (cluster) => this.row(cluster), ROWS);
+    this.more = paged(this.table.tBodies[0], sorted, (cluster) => this.row(cluster), SHOWN.rows);
     this.more.addEventListener("click", () => this.showCluster(this.chosen));
     this.table.after(this.more);
     this.showCluster(this.chosen);
