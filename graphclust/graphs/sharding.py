@@ -16,7 +16,7 @@ from graphclust.graphs.linking import Edges, Rules, link_terms
 from graphclust.graphs.naming import word_graph
 from graphclust.graphs.pairs import Contexts, Margins, Pairs, merge_pairs, row_ranges
 from graphclust.text.lexicon import Lexicon, build_lexicon
-from graphclust.text.scanning import Block, Vocabulary, scan
+from graphclust.text.scanning import Block, Vocabulary, scan_shard
 
 PAIRS_AT_ONCE = 2_000_000  # merged and weighed in one step, which bounds the temporary arrays
 
@@ -63,9 +63,8 @@ class _Plan(NamedTuple):
 
 
 def _scan(shard: Texts, tokenizer: Tokenize) -> tuple[_Words, Block]:
-    vocabulary = Vocabulary()
-    block = Block.join(scan(shard, tokenizer, vocabulary, sentences=True, n_jobs=1))
-    return _Words(vocabulary.words, vocabulary.counts, len(block.items) - 1), block
+    words, counts, block = scan_shard(shard, tokenizer, sentences=True)
+    return _Words(words, counts, len(block.items) - 1), block
 
 
 def _plan(

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from graphclust.core.errors import InputError
-from graphclust.core.threads import thread_map
+from graphclust.core.threads import thread_count, thread_map
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.text.characters import character_kinds, code_points
 from graphclust.text.interning import Numbering, intern_spans
@@ -19,7 +19,9 @@ from graphclust.text.lexicon import READY
 from graphclust.text.splitting import find_sentence_ends
 from graphclust.text.tokenizer import Tokenizer
 
-BLOCK_SIZE = 2_000_000  # characters. Larger blocks repeat fewer words, and smaller ones stay in the cache.
+BLOCK_SIZE = 4_000_000  # characters. Each block's distinct words pass through Python, so large is quick.
+TOKEN_SIZE = 16  # A token in a list takes about as much memory as so many characters of a block.
+MOST_THREADS = 4  # More would only hold more blocks in memory while they wait for Python.
 
 
 class Block(NamedTuple):
@@ -100,9 +102,16 @@ def scan(
     items = _checked_items(texts)
     if not isinstance(tokenizer, Tokenizer):  # Called here, since it may not be safe in threads.
         items = (_token_list(tokenizer(item)) if isinstance(item, str) else item for item in items)
-    for words, block in thread_map(scan_batch, _batches(items), n_jobs):
+    for words, block in thread_map(scan_batch, _batches(items), min(thread_count(n_jobs), MOST_THREADS)):
         numbers = vocabulary.add(words, np.bincount(block.ids, minlength=len(words)))
         yield block._replace(ids=numbers[block.ids])
+
+
+def scan_shard(shard: Texts, tokenizer: Tokenize, sentences: bool) -> tuple[list[str], Array, Block]:
+    """A worker's part: the words of `shard`, their counts, and all its tokens in one block."""
+    vocabulary = Vocabulary()
+    block = Block.join(scan(shard, tokenizer, vocabulary, sentences=sentences, n_jobs=1))
+    return vocabulary.words, vocabulary.counts, block
 
 
 def _checked_items(texts: Texts) -> Iterator[str | Sequence[str]]:
@@ -137,7 +146,7 @@ def _batches(items: Iterable[str | Sequence[str]]) -> Iterator[list[Any]]:
             yield batch
             batch, size = [], 0
         batch.append(item)
-        size += len(item) + 1
+        size += (len(item) + 1) * (1 if isinstance(item, str) else TOKEN_SIZE)
     if batch:
         yield batch
 

@@ -1,5 +1,7 @@
 """Kernels that find the tokens and sentences in an array of code points."""
 
+import numpy as np
+
 from graphclust.core.jit import inline, kernel
 from graphclust.core.types import Array
 from graphclust.text.characters import (
@@ -32,17 +34,17 @@ def find_tokens(
     """
     n = at = paired_until = 0
     while at < len(codes):
-        start, kind = at, kinds[codes[at]]
+        start, kind = at, _kind(codes, kinds, at)
         at += 1
         if kind >= DIGIT:
-            while kinds[codes[at]] >= MARK or _joins_word(codes, kinds, at):
+            while _kind(codes, kinds, at) >= MARK or _joins_word(codes, kinds, at):
                 at += 1
             stop = at
         elif kind in (SPACE, MARK):
             continue
         elif kind == UNSPACED:
             stop = at = _past_marks(codes, kinds, at)
-            if pairs and kinds[codes[at]] == UNSPACED:
+            if pairs and _kind(codes, kinds, at) == UNSPACED:
                 stop = paired_until = _past_marks(codes, kinds, at + 1)
             elif at == paired_until:
                 continue
@@ -67,10 +69,10 @@ def find_sentence_ends(codes: Array, kinds: Array, ends: Array) -> int:
     n = at = 0
     line_is_blank = False
     while at < len(codes):
-        start, kind = at, kinds[codes[at]]
+        start, kind = at, _kind(codes, kinds, at)
         at += 1
         if kind == TERMINAL:
-            while CLOSER <= kinds[codes[at]] <= APOSTROPHE:
+            while CLOSER <= _kind(codes, kinds, at) <= APOSTROPHE:
                 at += 1
             is_end = codes[at - 1] != PERIOD or _period_ends(codes, kinds, start, at)
         else:
@@ -83,8 +85,13 @@ def find_sentence_ends(codes: Array, kinds: Array, ends: Array) -> int:
 
 
 @inline
+def _kind(codes: Array, kinds: Array, at: int) -> int:
+    return kinds[codes[np.uint64(at)]]  # An unsigned index spares the test for a negative one.
+
+
+@inline
 def _past_marks(codes: Array, kinds: Array, at: int) -> int:
-    while kinds[codes[at]] == MARK:
+    while _kind(codes, kinds, at) == MARK:
         at += 1
     return at
 
@@ -92,25 +99,27 @@ def _past_marks(codes: Array, kinds: Array, at: int) -> int:
 @inline
 def _joins_word(codes: Array, kinds: Array, at: int) -> bool:
     """Whether the sign at `at` stands inside a word, as in "don't" and "3.14"."""
-    code = codes[at]
+    code = codes[np.uint64(at)]
+    if kinds[code] == SPACE:
+        return False
     if kinds[code] == APOSTROPHE:
-        return kinds[codes[at + 1]] >= LETTER
+        return _kind(codes, kinds, at + 1) >= LETTER
     if code in (PERIOD, COMMA, ARABIC_DECIMAL, ARABIC_THOUSANDS):
-        return kinds[codes[at - 1]] == DIGIT and kinds[codes[at + 1]] == DIGIT
+        return _kind(codes, kinds, at - 1) == DIGIT and _kind(codes, kinds, at + 1) == DIGIT
     return False
 
 
 @inline
 def _period_ends(codes: Array, kinds: Array, start: int, stop: int) -> bool:
     """Whether the periods from `start` to `stop` end a sentence, by the shape of the words around them."""
-    if kinds[codes[stop]] != SPACE:
+    if _kind(codes, kinds, stop) != SPACE:
         return False
     first, letters = start, 0
-    while first > 0 and kinds[codes[first - 1]] >= MARK:
+    while first > 0 and _kind(codes, kinds, first - 1) >= MARK:
         first -= 1
-        letters += kinds[codes[first]] != MARK
-    if letters == 0 or letters > LONGEST_ABBREVIATION or kinds[codes[first]] == DIGIT:
+        letters += _kind(codes, kinds, first) != MARK
+    if letters == 0 or letters > LONGEST_ABBREVIATION or _kind(codes, kinds, first) == DIGIT:
         return True
-    is_title = kinds[codes[first]] == UPPER and kinds[codes[start - 1]] != UPPER
-    following = kinds[codes[min(stop + 1, len(codes) - 1)]]
+    is_title = _kind(codes, kinds, first) == UPPER and _kind(codes, kinds, start - 1) != UPPER
+    following = _kind(codes, kinds, min(stop + 1, len(codes) - 1))
     return not (letters == 1 or is_title or following in (LOWER, DIGIT))

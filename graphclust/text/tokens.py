@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from graphclust.core.distributed import cluster_map, shards_of
 from graphclust.core.errors import InputError
 from graphclust.core.progress import progress
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.text.lexicon import READY, build_lexicon
-from graphclust.text.scanning import Block, Vocabulary, scan
+from graphclust.text.scanning import Block, Vocabulary, scan, scan_shard
 from graphclust.text.tokenizer import Tokenizer
 
 
@@ -64,7 +66,12 @@ class Tokens:
 
 
 def encode(
-    texts: Texts, tokenizer: Tokenize | None = None, *, sentences: bool = False, n_jobs: int | None = None
+    texts: Texts,
+    tokenizer: Tokenize | None = None,
+    *,
+    sentences: bool = False,
+    n_jobs: int | None = None,
+    client: Any = None,
 ) -> Tokens:
     """Tokenise a corpus in one pass.
 
@@ -78,13 +85,20 @@ def encode(
         Make the units sentences instead of items.
     n_jobs : int, optional
         The number of threads. By default, every core.
+    client : distributed.Client, optional
+        A Dask cluster, whose workers then read and scan the texts. The result is the same.
     """
     tokenizer = tokenizer_for(texts, tokenizer)
     vocabulary, blocks = Vocabulary(), []
-    with progress("Reading tokens") as advance:
-        for block in scan(texts, tokenizer, vocabulary, sentences=sentences, n_jobs=n_jobs):
-            blocks.append(block)
-            advance(len(block.ids))
+    if client is None:
+        with progress("Reading tokens") as advance:
+            for block in scan(texts, tokenizer, vocabulary, sentences=sentences, n_jobs=n_jobs):
+                blocks.append(block)
+                advance(len(block.ids))
+    else:
+        shards = shards_of(texts, client)
+        for met, counts, block in cluster_map(client, scan_shard, shards, tokenizer, sentences):
+            blocks.append(block.translate(vocabulary.add(met, counts)))
     lexicon = build_lexicon(vocabulary.words, vocabulary.counts, tokenizer)
     is_kept = lexicon.term_of >= 0
     kept = np.where(is_kept, np.arange(len(is_kept), dtype=np.int32), np.int32(-1))

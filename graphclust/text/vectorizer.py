@@ -84,23 +84,25 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Texts, y: object = None) -> Self:
-        """Learn the terms and their weights from texts or token lists."""
-        self.fit_counts(self.encode(X))
+    def fit(self, X: Texts, y: object = None, *, client: Any = None) -> Self:
+        """Learn the terms and their weights from texts or token lists, which a Dask `client` can read."""
+        self.fit_counts(self.encode(X, client=client))
         return self
 
-    def fit_transform(self, X: Texts, y: object = None) -> Matrix:
+    def fit_transform(self, X: Texts, y: object = None, *, client: Any = None) -> Matrix:
         """Fit, and return the vectors of the same texts, which are read only once."""
-        return self.weigh(self.fit_counts(self.encode(X)))
+        return self.weigh(self.fit_counts(self.encode(X, client=client)))
 
-    def transform(self, X: Texts) -> Matrix:
+    def transform(self, X: Texts, *, client: Any = None) -> Matrix:
         """The vectors of new texts. Unknown terms are left out."""
-        return self.weigh(self.count(X))
+        return self.weigh(self.count(X, client=client))
 
-    def encode(self, texts: Texts) -> Tokens:
+    def encode(self, texts: Texts, *, client: Any = None) -> Tokens:
         """Check the options and tokenise training texts, for `fit_counts`."""
         self._check_options()
-        return encode(texts, content_tokenizer(self.language, self.tokenizer), n_jobs=self.n_jobs)
+        return encode(
+            texts, content_tokenizer(self.language, self.tokenizer), n_jobs=self.n_jobs, client=client
+        )
 
     def fit_counts(self, tokens: Tokens) -> sparse.csr_array:
         """Fit to an encoded corpus, and return its counts of the terms that were kept."""
@@ -119,10 +121,10 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         self.tokenizer_ = tokens.tokenizer
         return counts
 
-    def count(self, texts: Texts) -> sparse.csr_array:
+    def count(self, texts: Texts, *, client: Any = None) -> sparse.csr_array:
         """How often each of `terms_` stands in each text."""
         check_is_fitted(self)
-        return encode(texts, self.tokenizer_, n_jobs=self.n_jobs).matrix(self.terms_)
+        return encode(texts, self.tokenizer_, n_jobs=self.n_jobs, client=client).matrix(self.terms_)
 
     def weigh(self, counts: sparse.csr_array) -> Matrix:
         """The vectors for counts of `terms_`."""

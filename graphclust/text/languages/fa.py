@@ -52,12 +52,10 @@ _LETTERS = {
 }
 
 # These patterns see the text before it is normalised, so they accept the Arabic yeh too.
-_PLURAL = "ها(?:[یي](?:[یيمتش]|[متش]ان)?|[ئ][یي]|[متش]ان)?"
+_PLURAL = "ها(?:[یي](?:[یيمتش]|[متش]ان)?|(?:ئ|ي\u0654)[یي]|[متش]ان)?"
 _AFTER_HEH = "ا(?:[یيمش]|[یي][مد]|ند)"  # خانه‌ای، رفته‌اند. Elsewhere these are words, or are written joined.
-_IN_WORD = r"[\w\u064b-\u0655]"
-_APART = re.compile(
-    rf" (?:(?<=[ء-ی] )(?:{_PLURAL}|تر(?:[یي]ن?)?|(?<=ه ){_AFTER_HEH})(?!{_IN_WORD}|{JOINER}))"
-)
+_IN_WORD = r"[\w\u0300-\u036f\u064b-\u0655]"
+_APART = re.compile(rf" (?:{_PLURAL}|تر(?:[یي]ن?)?|ا(?<=ه ا){_AFTER_HEH[1:]})(?!{_IN_WORD}|{JOINER})")
 _PREFIX_APART = re.compile(rf"م[یي] (?:(?<!{_IN_WORD}...)|(?<=ن...)(?<!{_IN_WORD}....))(?=[ء-ی])")
 
 # Snowball removes one ending, so all but the innermost are peeled first. Three letters must remain, or two
