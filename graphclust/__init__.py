@@ -10,6 +10,8 @@ __version__ = "1.0.0"
 
 _HOMES = {
     "Corpus": "io.corpus",
+    "load_model": "io.models",
+    "save_model": "io.models",
     "read_graph": "io.graph_files",
     "write_graph": "io.graph_files",
     "InputError": "core.errors",

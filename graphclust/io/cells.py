@@ -15,9 +15,9 @@ NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
 # Apostrophes that are there already get one more, so that the escape can be undone exactly.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NEEDS_QUOTES = {
-    "\t": re.compile(r'[\t"\r\n]|^[#%] '),
-    ",": re.compile(r'[,;\t"\r\n]|^[#%] |^ | $'),
-    " ": re.compile(r'[ \t,;"\r\n]|^[#%]$|^\{'),
+    "\t": re.compile(r'[\t"\r\n]|^[#%] |^\s+$'),
+    ",": re.compile(r'[,;\t"\r\n]|^[#%] |^\s|\s$'),
+    " ": re.compile(r'[\s,;"]|^[#%]?$|^\{'),
 }
 
 

@@ -1,18 +1,49 @@
-"""Reading and writing graphs."""
+"""Reading and writing graphs, in the format that a file's name or first bytes show."""
 
+import re
 from dataclasses import replace
 
 import networkx as nx
-import numpy as np
 
+from graphclust.core.convert import as_arrays
+from graphclust.core.errors import InputError, check_choice
 from graphclust.core.types import GraphLike
-from graphclust.core.view import as_networkx
-from graphclust.io.edge_lists import read_edge_list, write_edge_list
-from graphclust.io.files import PathLike, suffix
-from graphclust.io.graph_tables import GraphTables
+from graphclust.core.view import as_networkx, backing_arrays
+from graphclust.io.files import PathLike, suffix, write_lines
+from graphclust.io.graph_formats.edge_lists import read_edge_list
+from graphclust.io.graph_formats.edge_writing import write_edge_list
+from graphclust.io.graph_formats.gexf import gexf_lines, read_gexf
+from graphclust.io.graph_formats.gml import gml_lines, read_gml
+from graphclust.io.graph_formats.graph_tables import GraphTables, as_column, node_attributes
+from graphclust.io.graph_formats.graphml import graphml_lines, read_graphml
+from graphclust.io.graph_formats.matrices import LEIPZIG_NAME, read_leipzig, read_matrix_market
+from graphclust.io.graph_formats.npz import read_npz, write_npz
+from graphclust.io.graph_formats.pajek import pajek_lines, read_pajek
 from graphclust.io.limits import MAX_LINE_LENGTH, MAX_NESTING, MAX_NODES
 from graphclust.io.source import Source
 from graphclust.io.tables import Columns
+
+SUFFIXES = {
+    **dict.fromkeys((".tsv", ".csv", ".xlsx"), "edges"),
+    **dict.fromkeys((".net", ".paj", ".pajek"), "pajek"),
+    ".graphml": "graphml",
+    ".gexf": "gexf",
+    ".gml": "gml",
+    ".mtx": "mtx",
+    ".npz": "npz",
+}
+# How each format starts, for standard input and for files whose suffix says nothing.
+OPENINGS = {
+    "npz": rb"PK\x03\x04",
+    "graphml": rb"\s*(<[?!].*)?<graphml\b",
+    "gexf": rb"\s*(<[?!].*)?<gexf\b",
+    "gml": rb"(\s*+(Creator|Version|#)[^\n]*+)*+\s*graph\s*\[",
+    "pajek": rb"(\s*+%[^\n]*+)*+\s*\*(?i:vertices|network)\s",
+    "mtx": rb"%%MatrixMarket",
+}
+FORMATS = ("edges", "leipzig", "graphml", "gexf", "gml", "pajek", "mtx", "npz")
+_LISTERS = {"graphml": read_graphml, "gexf": read_gexf, "gml": read_gml, "pajek": read_pajek}
+_LINE_WRITERS = {"graphml": graphml_lines, "gexf": gexf_lines, "gml": gml_lines, "pajek": pajek_lines}
 
 
 def read_graph(
@@ -27,20 +58,102 @@ def read_graph(
     max_nesting: int = MAX_NESTING,
     max_nodes: int = MAX_NODES,
 ) -> nx.Graph:
-    """Read a graph from a file."""
+    """Read a graph from a file. Repeated edges add up their weights.
+
+    Parameters
+    ----------
+    path : path
+        It may be compressed (.gz, .bz2, .xz). "-" is standard input.
+    format : {"edges", "leipzig", "graphml", "gexf", "gml", "pajek", "mtx", "npz"}, optional
+        The default goes by the file's name, or else by its first bytes.
+    encoding : str
+    weight : str, optional
+        The column or edge attribute that becomes ``weight``, where it has another name.
+    header : bool, optional
+        Whether the first row of an edge list names its columns. The default is to work that out.
+    words : path, optional
+        The word list of a Leipzig ``co_s`` or ``co_n`` file. The default is the one beside it.
+    max_line_length, max_nesting, max_nodes : int
+        Limits on the characters in a line, the depth of GML and XML, and the nodes that a header declares.
+
+    Returns
+    -------
+    networkx.Graph
+        GraphML, GEXF, GML and Pajek give an ordinary graph with all its attributes, which is a ``DiGraph`` if
+        every edge is directed. Their nodes are named by their labels if those are unique, and by their ids
+        otherwise. The other formats give a frozen graph over arrays, and those of a .npz file are
+        memory-mapped.
+    """
+    if format is not None:
+        check_choice("format", format, FORMATS)
     limits = {"max_line_length": max_line_length, "max_nesting": max_nesting, "max_nodes": max_nodes}
-    tables = read_edge_list(Source.at(path, encoding, **limits), header, weight)
-    return as_networkx(
-        tables.to_arrays(np.asarray(tables.edge_data.get("weight", np.ones(len(tables.sources)))))
-    )
+    source = Source.at(path, encoding, **limits)
+    format = format or ("leipzig" if words is not None else _format_of(source))
+    for flag, given, needed in [("--header", header, "edges"), ("--words", words, "leipzig")]:
+        if given is not None and format != needed:
+            raise source.error(f"{flag} does not apply to the {format} format")
+    if format in _LISTERS:
+        return _LISTERS[format](source).graph(weight)
+    if format == "edges":
+        return as_networkx(read_edge_list(source, header, weight).to_arrays())
+    if format == "npz":
+        G = read_npz(source)
+    else:
+        G = as_networkx(read_leipzig(source, words) if format == "leipzig" else read_matrix_market(source))
+    return G if weight in (None, "weight") else _reweighted(G, str(weight), source)
 
 
 def write_graph(G: GraphLike, path: PathLike, *, node_data: Columns | None = None) -> None:
-    """Write a graph to a file."""
-    tables = GraphTables.of(G)
-    write_edge_list(replace(tables, node_data={**tables.node_data, **(node_data or {})}), path)
+    """Write a graph with its attributes. The file appears whole or not at all.
+
+    Parameters
+    ----------
+    G : graph
+    path : path
+        The suffix names the format: .graphml, .gexf, .gml, .net (Pajek) or .npz, or an edge list as .csv,
+        .xlsx, .jsonl, .edges (spaces) or anything else (tabs). Edge lists hold no node attributes. A further
+        .gz, .bz2 or .xz compresses the file, and "-" is standard output.
+    node_data : mapping of str to sequence, optional
+        Node attributes to add or replace, in the order of ``list(G)``: ``{"cluster": partition.labels}``.
+    """
+    format = SUFFIXES.get(suffix(path), "edges")
+    if format == "mtx":
+        raise InputError(f"{path}: Matrix Market has no room for node names; write .npz or .tsv")
+    if node_data and not holds_node_data(path):
+        raise InputError(f"{path}: an edge list has no room for node attributes; write .graphml or .gexf")
+    graph = G if isinstance(G, nx.Graph) else as_networkx(as_arrays(G))
+    columns = {**node_attributes(graph), **(node_data or {})}
+    if any(len(values) != len(graph) for values in columns.values()):
+        raise InputError(f"each column of node_data must hold {len(graph):,} values, one for each node")
+    if format == "npz":
+        arrays = backing_arrays(graph)
+        arrays = GraphTables.of(graph).to_arrays() if arrays is None else arrays
+        write_npz(replace(arrays, node_data={n: as_column(v) for n, v in columns.items()}), graph.graph, path)
+    elif format == "edges":
+        write_edge_list(GraphTables.of(graph), path)
+    else:
+        write_lines(path, _LINE_WRITERS[format](replace(GraphTables.of(graph), node_data=columns)))
 
 
 def holds_node_data(path: PathLike | None) -> bool:
     """Whether `path` names a graph format with room for node attributes, and so not a table."""
-    return path is not None and suffix(path) in (".graphml", ".gexf", ".gml", ".net", ".npz")
+    return path is not None and SUFFIXES.get(suffix(path)) in (*_LINE_WRITERS, "npz")
+
+
+def _format_of(source: Source) -> str:
+    if source.suffix in SUFFIXES:
+        return SUFFIXES[source.suffix]
+    if LEIPZIG_NAME.search(source.path.name):
+        return "leipzig"
+    with source.open() as stream:
+        start = stream.read(4096).removeprefix(b"\xef\xbb\xbf")
+    return next((name for name, opening in OPENINGS.items() if re.match(opening, start, re.DOTALL)), "edges")
+
+
+def _reweighted(G: nx.Graph, weight: str, source: Source) -> nx.Graph:
+    names = ["weight", *as_arrays(G).edge_data]
+    if weight not in names:
+        raise source.error(f"no edge has the attribute {weight!r}; --weight takes one of {names}")
+    result = as_networkx(as_arrays(G, weight))
+    result.graph.update(G.graph)
+    return result

@@ -24,7 +24,7 @@ def json_array(source: Source) -> list[Any]:
     """The values of a file that holds one array."""
     values = parse_json(source.text(), source, 1)
     if not isinstance(values, list):
-        raise source.error('expected a JSON array, such as [{"text": "..."}, {"text": "..."}]')
+        raise source.error("expected a JSON array, such as [{...}, {...}], with an item for each row")
     return values
 
 

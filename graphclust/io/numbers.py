@@ -6,7 +6,6 @@ from contextlib import suppress
 
 import numpy as np
 
-from graphclust.core.errors import InputError
 from graphclust.core.types import Array
 from graphclust.io.cells import shown
 
@@ -28,7 +27,7 @@ def is_number(cell: str) -> bool:
     return bool(_POINT.fullmatch(cell) or _COMMA.fullmatch(cell))
 
 
-def parse_numbers(cells: Sequence[str], semicolons: bool, fault: Callable[[int, str], InputError]) -> Array:
+def parse_numbers(cells: Sequence[str], semicolons: bool, fault: Callable[[int, str], Exception]) -> Array:
     """Read a column whose cells all follow one convention.
 
     ``1,234`` fits both. The column's other cells settle which is meant, or else `semicolons` between the

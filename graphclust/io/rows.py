@@ -90,7 +90,7 @@ class Dialect:
                 cells = list(map(unescape_formula, cells))
             while cells and not cells[-1]:
                 cells.pop()
-            if len(cells) > 1 or (cells and not feed.line.isspace()):
+            if cells and not feed.line.isspace():
                 yield feed.start, cells
             feed.between_rows = True
 

@@ -20,6 +20,8 @@ from graphclust.io.source import Source
 #: A table, as each column's values under its name.
 Columns: TypeAlias = Mapping[str, Sequence[Any] | Array]
 
+TYPED_SUFFIXES = (".xlsx", ".json", ".jsonl")  # tables that are not delimited text
+
 
 def read_table(
     path: PathLike,
@@ -30,15 +32,11 @@ def read_table(
 ) -> dict[str, list[str]]:
     """Read a table into columns of text, in the file's order. A missing value is an empty string."""
     source = Source.at(path, encoding, max_line_length=max_line_length, max_nesting=max_nesting)
-    if source.suffix in (".json", ".jsonl"):
-        rows = json_array(source) if source.suffix == ".json" else [row for *_, row in json_lines(source)]
-        if not all(isinstance(row, dict) for row in rows):
-            raise source.error("each row of a table must be a JSON object")
-    else:
-        rows = [row for _, row in table_rows(source)]
-    if not rows:
+    is_json = source.suffix in (".json", ".jsonl")
+    columns = json_table(source) if is_json else columns_of([row for _, row in table_rows(source)])
+    if not columns:
         raise source.error("the table has no rows below its header")
-    return {name: list(map(as_text, values)) for name, values in columns_of(rows).items()}
+    return {name: list(map(as_text, values)) for name, values in columns.items()}
 
 
 def write_table(path: PathLike | None, columns: Columns) -> None:
@@ -57,6 +55,14 @@ def write_table(path: PathLike | None, columns: Columns) -> None:
         write_lines(path, lines if kind == ".jsonl" else ["[", ",\n".join(lines), "]"])
     else:
         write_lines(path, _delimited_lines(columns, n_rows, "," if kind == ".csv" else "\t"))
+
+
+def json_table(source: Source) -> dict[str, list[Any]]:
+    """The columns of a JSON array or a JSON Lines file of objects."""
+    rows = json_array(source) if source.suffix == ".json" else [row for *_, row in json_lines(source)]
+    if not all(isinstance(row, dict) for row in rows):
+        raise source.error("each row of a table must be a JSON object")
+    return columns_of(rows)
 
 
 def table_rows(source: Source, wanted: Collection[str] = ()) -> Iterator[tuple[int, dict[str, Any]]]:

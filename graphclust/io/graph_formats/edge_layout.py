@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from graphclust.io.cells import as_text, column_key, shown
+from graphclust.io.graph_formats.graph_tables import set_aside
 from graphclust.io.numbers import is_number
 from graphclust.io.rows import DELIMITERS, Dialect, Row, below_title, usual_width
 from graphclust.io.source import Source
@@ -39,6 +40,12 @@ class Layout:
     ends: tuple[int, int]
     weight: int | None
     header_line: int
+
+    def attributes(self) -> dict[int, str]:
+        """The edge attribute that each further column becomes."""
+        others = {name: i for i, name in enumerate(self.names) if i not in (*self.ends, self.weight)}
+        weight = {} if self.weight is None else {self.weight: "weight"}
+        return weight | {i: name for name, i in set_aside(others, "weight").items()}
 
 
 def find_dialect(source: Source, head: list[str]) -> Dialect:

@@ -1,0 +1,53 @@
+"""Writing edge lists."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from graphclust.core.errors import InputError
+from graphclust.core.progress import progress
+from graphclust.core.threads import spans
+from graphclust.core.types import Array
+from graphclust.io.cells import format_cells
+from graphclust.io.files import PathLike, suffix, utf8, writing
+from graphclust.io.graph_formats.graph_tables import GraphTables, set_aside
+from graphclust.io.tables import TYPED_SUFFIXES, Columns, plain_values, write_table
+
+DELIMITER_BY_SUFFIX = {".csv": ",", ".edges": " ", ".edgelist": " "}  # Any other suffix gets tabs.
+ROWS_AT_ONCE = 1 << 16
+
+
+def write_edge_list(tables: GraphTables, path: PathLike) -> None:
+    """Write a header, a row for each edge, and a row with no target for each node that has no edge."""
+    names, delimiter = tables.names(), DELIMITER_BY_SUFFIX.get(suffix(path), "\t")
+    if delimiter == " " and any("\n" in name or "\r" in name for name in names):
+        raise InputError(f"{path}: this format cannot hold a name with a line break; write .tsv")
+    others = {name: values for name, values in tables.edge_data.items() if name != "weight"}
+    columns = {"weight": tables.weights(), **set_aside(others, "source", "target")}
+    linked = np.zeros(len(names), bool)
+    linked[tables.sources] = linked[tables.targets] = True
+    alone = np.flatnonzero(~linked)
+    if suffix(path) in TYPED_SUFFIXES:
+        nodes, blanks = np.array(names, object), [None] * len(alone)
+        rest = {
+            n: [*plain_values(v), *blanks] for n, v in {"target": nodes[tables.targets], **columns}.items()
+        }
+        write_table(path, {"source": nodes[np.concatenate([tables.sources, alone])], **rest})
+        return
+    cells = np.array(format_cells(names, delimiter), object)
+    with writing(path) as stream, progress("Writing edges", len(tables.sources)) as advance:
+        stream.write(utf8(delimiter.join(format_cells(["source", "target", *columns], delimiter)) + "\n"))
+        for count, rows in _edge_rows(tables, cells, columns, delimiter):
+            stream.write(rows)
+            advance(count)
+        padding = "" if delimiter == " " else delimiter * (1 + len(columns))
+        stream.write(utf8("".join(f"{name}{padding}\n" for name in cells[alone])))
+
+
+def _edge_rows(
+    tables: GraphTables, names: Array, columns: Columns, delimiter: str
+) -> Iterator[tuple[int, bytes]]:
+    for start, stop in spans(len(tables.sources), ROWS_AT_ONCE):
+        cells = [names[numbers[start:stop]].tolist() for numbers in (tables.sources, tables.targets)]
+        cells += [format_cells(values[start:stop], delimiter) for values in columns.values()]
+        yield stop - start, utf8("\n".join(map(delimiter.join, zip(*cells, strict=True))) + "\n")

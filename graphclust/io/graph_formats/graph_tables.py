@@ -1,0 +1,175 @@
+"""A graph as files hold it: a table of nodes and a table of edges. Every format goes through this."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import repeat
+from numbers import Real
+from typing import Any, TypeVar
+
+import networkx as nx
+import numpy as np
+
+from graphclust.core.errors import InputError
+from graphclust.core.graph import ArrayGraph, bad_weight, first_bad_weight
+from graphclust.core.types import Array
+from graphclust.core.view import backing_arrays, node_columns
+from graphclust.io.cells import shown
+from graphclust.io.source import Source
+from graphclust.io.tables import Columns, columns_of, plain_values
+
+T = TypeVar("T")
+
+
+@dataclass
+class GraphTables:
+    """Nodes and edges in columns. A value of None is an attribute that a node or an edge lacks.
+
+    Attributes
+    ----------
+    nodes : sequence
+        The distinct node names.
+    sources, targets : int32 array
+        The node numbers at the ends of each edge. An edge may be repeated.
+    node_data, edge_data : mapping of str to sequence
+    attributes : mapping
+        Those of the graph as a whole.
+    """
+
+    nodes: Sequence[Any]
+    sources: Array
+    targets: Array
+    node_data: Columns = field(default_factory=dict)
+    edge_data: Columns = field(default_factory=dict)
+    attributes: Mapping[str, Any] = field(default_factory=dict)
+    directed: bool = False
+
+    @classmethod
+    def of(cls, G: nx.Graph) -> GraphTables:
+        """The tables of a graph's edges. `node_attributes` gives those of its nodes."""
+        graph = backing_arrays(G)
+        if graph is None:
+            position = {node: i for i, node in enumerate(G)}
+            edges = list(G.edges(data=True))
+            sources, targets = (np.array([position[edge[end]] for edge in edges], np.int32) for end in (0, 1))
+            columns = _named(columns_of([data for *_, data in edges]))
+        else:
+            sources, targets, slots = graph.edges()
+            columns = {
+                name: values[slots] for name, values in {"weight": graph.weights, **graph.edge_data}.items()
+            }
+        return cls(list(G), sources, targets, {}, columns, G.graph, G.is_directed())
+
+    def names(self) -> list[str]:
+        """The node names as text, which must still tell the nodes apart."""
+        names = list(map(str, self.nodes))
+        if "" in names:
+            raise InputError("a node has an empty name, which only .npz can hold; rename it")
+        if len(set(names)) < len(names):
+            twice = Counter(names).most_common(1)[0][0]
+            raise InputError(f"two nodes would both be written as {shown(twice)}; rename one")
+        return names
+
+    def pairs(self) -> Iterator[tuple[int, int]]:
+        """The node numbers of each edge."""
+        return zip(self.sources.tolist(), self.targets.tolist(), strict=True)
+
+    def repeats_edges(self) -> bool:
+        """Whether any edge is listed more than once."""
+        return len(set(self.pairs() if self.directed else map(frozenset, self.pairs()))) < len(self.sources)
+
+    def weights(self) -> Array:
+        """Each edge's weight, which is 1 where it has none."""
+        given = self.edge_data.get("weight")
+        if given is None or isinstance(given, np.ndarray):
+            return np.ones(len(self.sources)) if given is None else given
+        values = [1 if value is None else value for value in plain_values(given)]
+        for (u, v), value in zip(self.pairs(), values, strict=True):
+            if not isinstance(value, Real):
+                raise bad_weight(self.nodes[u], self.nodes[v], value)
+        return np.array(values, np.float64)
+
+    def to_arrays(self) -> ArrayGraph:
+        """The undirected graph of the edges.
+
+        Repeated edges add up their weights and counts, and keep the first value of any other attribute.
+        """
+        columns = {name: as_column(values) for name, values in self.edge_data.items() if name != "weight"}
+        counts = {n: values for n, values in columns.items() if n == "count" and values.dtype.kind in "iuf"}
+        graph = ArrayGraph.from_edges(
+            self.nodes, self.sources, self.targets, self.weights(), edge_data=counts
+        )
+        if len(columns) == len(counts):
+            return graph
+        pairs, first = np.unique(_pair_keys(self.sources, self.targets), return_index=True)
+        rows = first[np.searchsorted(pairs, _pair_keys(graph.rows, graph.indices))]
+        edge_data = {n: graph.edge_data[n] if n in counts else values[rows] for n, values in columns.items()}
+        return replace(graph, edge_data=edge_data)
+
+
+def node_attributes(G: nx.Graph) -> Columns:
+    """The attributes of the nodes of `G`, in columns."""
+    columns = node_columns(G)
+    return _named(columns_of([data for _, data in G.nodes(data=True)])) if columns is None else columns
+
+
+def as_column(values: Sequence[Any] | Array) -> Array:
+    """An array of numbers if every value is a number of one kind, or else an array of objects."""
+    if isinstance(values, np.ndarray):
+        return values
+    values = plain_values(values)
+    if set(map(type, values)) in ({int}, {float}, {bool}):
+        return np.array(values)
+    return np.fromiter(values, object, len(values))
+
+
+def rows_of(columns: Columns, count: int) -> Iterator[dict[str, Any]]:
+    """The attributes of each of `count` nodes or edges, without those that it lacks."""
+    rows = zip(*map(plain_values, columns.values()), strict=True) if columns else repeat((), count)
+    return ({name: v for name, v in zip(columns, row, strict=True) if v is not None} for row in rows)
+
+
+def flattened(columns: Columns) -> dict[str, Sequence[Any]]:
+    """Spread nested attributes over columns such as ``graphics.x``, for formats that cannot nest."""
+    flat: dict[str, Sequence[Any]] = {}
+    for name, values in columns.items():
+        values = plain_values(values)
+        if any(isinstance(v, dict) for v in values) and all(v is None or isinstance(v, dict) for v in values):
+            flat |= flattened({f"{name}.{k}": v for k, v in columns_of([v or {} for v in values]).items()})
+        else:
+            flat[name] = values
+    return flat
+
+
+def set_aside(data: Mapping[str, T], *reserved: str) -> dict[str, T]:
+    """Rename the attributes whose names are `reserved` for something else, so that they are not lost."""
+    return {f"original_{name}" if name in reserved else name: value for name, value in data.items()}
+
+
+def is_real(value: object) -> bool:
+    """Whether `value` is a Python number, and not a truth value."""
+    return type(value) in (int, float)
+
+
+def check_weights(
+    source: Source,
+    nodes: Sequence[Any],
+    sources: Array,
+    targets: Array,
+    weights: Array,
+    lines: Sequence[int] = (),
+) -> None:
+    """Refuse a negative, infinite or NaN weight, naming the file, the edge and, if known, its line."""
+    if (bad := first_bad_weight(weights)) is not None:
+        error = bad_weight(nodes[sources[bad]], nodes[targets[bad]], weights[bad].item())
+        raise source.error(str(error), lines[bad] if lines else None)
+
+
+def _named(columns: Mapping[Any, list[Any]]) -> Columns:
+    return {str(name): values for name, values in columns.items()}
+
+
+def _pair_keys(sources: Array, targets: Array) -> Array:
+    return np.minimum(sources, targets).astype(np.int64) << 32 | np.maximum(sources, targets)
