@@ -2,13 +2,14 @@
 
 from collections.abc import Hashable, Iterable
 from numbers import Real
+from typing import Any
 
 import networkx as nx
 import numpy as np
 from scipy import sparse
 
 from graphclust.core.convert import node_names
-from graphclust.core.errors import InputError, check_count
+from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.types import Array, Matrix
 from graphclust.core.view import as_networkx
@@ -29,6 +30,7 @@ def similarity_graph(
     exact: bool | None = None,
     max_pairs: int = MAX_PAIRS,
     n_jobs: int | None = None,
+    client: Any = None,
 ) -> nx.Graph:
     """Link each row of a matrix to its nearest neighbours.
 
@@ -54,9 +56,11 @@ def similarity_graph(
         Whether to compare every pair of rows, which takes quadratic time. The default is to do so for up
         to 30,000 rows. The approximate search misses some neighbours, but its weights are exact too.
     max_pairs : int, default 50,000,000
-        With ``n_neighbors=None``, refuse to link more pairs than this.
+        Refuse to link all pairs if they are more than this. Those under `threshold` do not count.
     n_jobs : int, optional
         The number of threads. The default is one for each core. It does not change the result.
+    client : distributed.Client, optional
+        Search on this Dask cluster, with the same result.
 
     Returns
     -------
@@ -74,6 +78,7 @@ def similarity_graph(
             exact=exact,
             max_pairs=max_pairs,
             n_jobs=n_jobs,
+            client=client,
         )
     )
 
@@ -89,28 +94,36 @@ def similarity_arrays(
     exact: bool | None = None,
     max_pairs: int = MAX_PAIRS,
     n_jobs: int | None = None,
+    client: Any = None,
 ) -> ArrayGraph:
     """The arrays of `similarity_graph`."""
     check_count("n_neighbors", n_neighbors, optional=True)
     check_count("max_pairs", max_pairs)
+    check_choice("exact", exact, (None, True, False))
     if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
         raise InputError(
             f"threshold must be a similarity from 0 to 1, not {threshold!r}; a distance d weighs 1 / (1 + d)"
         )
     rows = Rows.prepare(X, metric)
     names, least = node_names(nodes, len(rows)), float(threshold or 0)
-    if n_neighbors is not None:
-        found = list(NeighborIndex(rows, n_neighbors, least, exact).search_all(n_jobs))
-    elif exact is False:
+    if n_neighbors is not None and n_neighbors < len(rows):
+        found = list(NeighborIndex(rows, n_neighbors, least, exact, n_jobs).search_all(client))
+    elif n_neighbors is None and exact is not None and not exact:
         raise InputError("all pairs are always compared exactly; give n_neighbors, or leave out exact=False")
     else:
-        found = _all_pairs(rows, least, max_pairs, n_jobs)
+        found = _all_pairs(rows, least, max_pairs, n_jobs, client)
     links = _link_matrix(found, rows)
     return ArrayGraph.from_symmetric(links.minimum(links.T) if mutual else links.maximum(links.T), names)
 
 
 def nearest_neighbors(
-    X: Matrix, k: int, *, metric: str = "cosine", exact: bool | None = None, n_jobs: int | None = None
+    X: Matrix,
+    k: int,
+    *,
+    metric: str = "cosine",
+    exact: bool | None = None,
+    n_jobs: int | None = None,
+    client: Any = None,
 ) -> tuple[Array, Array]:
     """Each row's `k` most similar other rows, nearest first. The options are those of `similarity_graph`.
 
@@ -119,14 +132,16 @@ def nearest_neighbors(
     """
     check_count("n_neighbors", k)
     rows = Rows.prepare(X, metric)
-    links = _link_matrix(list(NeighborIndex(rows, k, exact=exact).search_all(n_jobs)), rows)
+    links = _link_matrix(list(NeighborIndex(rows, k, 0.0, exact, n_jobs).search_all(client)), rows)
     filled = np.arange(k) < np.diff(links.indptr)[:, None]
     indices, similarities = np.full(filled.shape, -1, np.int32), np.zeros(filled.shape, links.dtype)
     indices[filled], similarities[filled] = links.indices, links.data
     return indices, similarities
 
 
-def _all_pairs(rows: Rows, threshold: float, max_pairs: int, n_jobs: int | None) -> list[Neighbors]:
+def _all_pairs(
+    rows: Rows, threshold: float, max_pairs: int, n_jobs: int | None, client: Any
+) -> list[Neighbors]:
     """Every pair that reaches `threshold`. Without one, the size is known and refused before any work."""
     n = len(rows)
     too_many = InputError(
@@ -136,7 +151,7 @@ def _all_pairs(rows: Rows, threshold: float, max_pairs: int, n_jobs: int | None)
     if threshold == 0 and n * (n - 1) // 2 > max_pairs:
         raise too_many
     found, ends = [], 0
-    for part in NeighborIndex(rows, n, threshold, exact=True).search_all(n_jobs):
+    for part in NeighborIndex(rows, n, threshold, exact=True, n_jobs=n_jobs).search_all(client):
         found.append(part)
         ends += len(part.indices)
         if ends > 2 * max_pairs:
@@ -149,6 +164,6 @@ def _link_matrix(found: list[Neighbors], rows: Rows) -> sparse.csr_array:
     shape = len(rows), len(rows)
     if not found:
         return sparse.csr_array(shape, dtype=rows.X.dtype)
-    counts, indices, similarities = map(np.concatenate, zip(*found, strict=True))
+    queries, counts, indices, similarities = map(np.concatenate, zip(*found, strict=True))
     indptr = np.cumsum(np.append(0, counts), dtype=np.int32 if len(indices) < 2**31 else np.int64)
-    return sparse.csr_array((similarities, indices, indptr), shape)
+    return sparse.csr_array((similarities, indices, indptr), shape)[np.argsort(queries)]

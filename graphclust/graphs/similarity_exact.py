@@ -1,117 +1,159 @@
 """Scanners that score a row against every other, a block of rows at a time."""
 
-import numpy as np
+from typing import Any
 
-from graphclust.core.jit import kernel
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+from graphclust.core.jit import kernel, prefetch
 from graphclust.core.threads import spans
 from graphclust.core.types import Array
 from graphclust.graphs.similarity_rows import Rows
-from graphclust.graphs.similarity_select import shortlist
+from graphclust.graphs.similarity_select import Candidates, shortlist
 
-FREQUENT = 1 / 24  # From this share of the rows up, a vectorised pass over all rows beats a term's list.
-TILE = 1024  # rows scored together on the frequent terms, so that their columns stay in the cache
+BLOCK_CELLS = 2**22  # scores of one matrix product: BLAS is slow on narrow blocks
+WIDTH = 64  # sparse rows scored side by side, in a few vector registers
+FREQUENT = 1 / 50  # From this share of the rows up, a term is quicker in vectors than by its list.
 
 
-class FullScan:
-    """Finds candidates among all rows. Subclasses give the scores."""
-
-    BLOCK_CELLS: int
+class DenseScan:
+    """Scores dense rows by matrix products."""
 
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
+        self.order = np.arange(len(rows))
+        self.cost = len(rows)
 
-    def candidates(self, start: int, stop: int, k: int, threshold: float) -> tuple[Array, Array]:
-        """For each row of a span, a few rows that include its `k` nearest: how many, and which."""
-        n = len(self.rows)
-        floors, slack = self.rows.tolerances(start, stop, threshold)
-        height = min(stop - start, max(1, self.BLOCK_CELLS // n))
-        block, found = np.empty((height, n), self.rows.bias.dtype), []
-        for first, last in spans(stop - start, height):
-            scores = block[: last - first]
-            self.score(start + first, scores)
-            found.append(shortlist(scores, k, floors[first:last], slack[first:last]))
-        counts, others = map(np.concatenate, zip(*found, strict=True))
-        return counts, others
-
-    def score(self, first: int, scores: Array) -> None:
-        """Fill `scores` for the rows from `first` on."""
-        raise NotImplementedError
+    def candidates(self, queries: Array, k: int, threshold: float) -> Candidates:
+        """For each of the rows `queries`, a few rows that include its `k` nearest."""
+        return scan_dense(self.rows, slice(None), queries, k, threshold)
 
 
-class DenseScan(FullScan):
-    """Scores dense rows by a matrix product."""
+def scan_dense(rows: Rows, among: Array | slice, queries: Array, k: int, threshold: float) -> Candidates:
+    """Candidates for dense rows, given as places in `among`."""
+    points, bias, found = rows.points[among], rows.bias[among], []
+    floors, slack = rows.tolerances(queries, threshold)
+    for first, last in spans(len(queries), max(WIDTH, BLOCK_CELLS // len(points))):
+        scores = points @ rows.points[queries[first:last]].T
+        if rows.metric != "cosine":
+            scores += bias[:, None]
+        found.append(shortlist(scores, k, floors[first:last], slack[first:last]))
+    return Candidates.join(found)
 
-    BLOCK_CELLS = 2**22  # BLAS repacks the whole matrix for each block, so blocks must be tall.
 
-    def score(self, first: int, scores: Array) -> None:
-        """Fill `scores` for the rows from `first` on."""
-        points = self.rows.points
-        np.matmul(points[first : first + len(scores)], points.T, out=scores)
-        if self.rows.metric != "cosine":
-            scores += self.rows.bias
+class SparseScan:
+    """Scores sparse rows through an inverted index, but for the frequent terms, which form a dense block.
 
-
-class SparseScan(FullScan):
-    """Scores sparse rows through an inverted index that keeps the frequent terms as dense columns.
-
-    A term in m rows costs m * m steps, so the few frequent terms make most of the work.
+    A term in m rows costs m * m steps in an inverted index, so a few frequent terms make most of the work.
+    For those, `WIDTH` queries are laid out densely, and one vector instruction serves them all.
     """
 
-    BLOCK_CELLS = 2**20  # A block is written and then read twice, so it should fit in the cache.
-
     def __init__(self, rows: Rows) -> None:
-        super().__init__(rows)
+        self.rows = rows
+        self.order = np.arange(len(rows))
+        self.cost = len(rows)
         by_term = rows.points.tocsc()
         frequent = np.diff(by_term.indptr) >= FREQUENT * len(rows)
-        self.lists = by_term.indptr.astype(np.int64), by_term.indices.astype(np.uint32), by_term.data
-        self.frequent, self.rare = rows.points[:, frequent], rows.points.copy()
-        self.rare.data[frequent[self.rare.indices]] = 0
-        self.rare.eliminate_zeros()
-        self.tiles = np.zeros((-(-len(rows) // TILE), frequent.sum(), TILE), by_term.dtype)
-        entries = self.frequent.tocoo()
-        self.tiles[entries.row // TILE, entries.col, entries.row % TILE] = entries.data
+        self.places = np.where(frequent, np.cumsum(frequent) - 1, -1).astype(np.int32)
+        self.block = rows.points[:, frequent]
+        self.lists = by_term.indptr, by_term.indices, by_term.data
 
-    def score(self, first: int, scores: Array) -> None:
-        """Fill `scores` for the rows from `first` on."""
-        frequent, rare = self.frequent, self.rare
-        _score_frequent(
-            frequent.indptr[first:], frequent.indices, frequent.data, self.tiles, self.rows.bias, scores
-        )
-        _add_rare(rare.indptr[first:], rare.indices, rare.data, *self.lists, scores)
+    def candidates(self, queries: Array, k: int, threshold: float) -> Candidates:
+        """For each of the rows `queries`, a few rows that include its `k` nearest."""
+        points, block, found = self.rows.points, self.block, []
+        floors, slack = self.rows.tolerances(queries, threshold)
+        scores, table = _aligned(block.shape[0], block.dtype), _aligned(block.shape[1], block.dtype)
+        for first, last in spans(len(queries), WIDTH):
+            asked = queries[first:last], points.indptr, points.indices, points.data, self.places
+            _lay_out(*asked, table)
+            _score_frequent(block.indptr, block.indices, block.data, table, self.rows.bias, scores)
+            _add_rare(*asked, *self.lists, scores)
+            found.append(shortlist(scores, k, floors[first:last], slack[first:last]))
+        return Candidates.join(found)
+
+
+def _aligned(height: int, dtype: np.dtype) -> Array:
+    """An empty array of `WIDTH` columns whose rows start on cache lines. A load across two costs double."""
+    memory = np.empty(height * WIDTH + 64, dtype)
+    skip = -memory.ctypes.data % 64 // memory.itemsize
+    return memory[skip : skip + height * WIDTH].reshape(height, WIDTH)
+
+
+@kernel
+def _lay_out(queries: Array, indptr: Array, terms: Array, data: Array, places: Array, table: Array) -> None:
+    """Fill a table with a row for each frequent term and a column for each query."""
+    for place in range(len(table)):
+        for column in range(WIDTH):
+            table[place, column] = 0
+    for column, query in enumerate(queries):
+        for p in range(indptr[query], indptr[query + 1]):
+            if places[terms[p]] >= 0:
+                table[places[terms[p]], column] = data[p]
 
 
 @kernel
 def _score_frequent(
-    indptr: Array, terms: Array, data: Array, tiles: Array, bias: Array, scores: Array
+    indptr: Array, places: Array, data: Array, table: Array, bias: Array, scores: Array
 ) -> None:
-    """Set each score to its bias plus the products on the frequent terms."""
-    for t in range(len(tiles)):
-        tile, base = tiles[t], bias[t * TILE : (t + 1) * TILE]
-        for i in range(len(scores)):
-            sums = scores[i, t * TILE : (t + 1) * TILE]
-            for j in range(len(sums)):
-                sums[j] = base[j]
-            p, end = indptr[i], indptr[i + 1]
-            while p + 4 <= end:  # Four terms at a time save three loads and stores of the sums.
-                a, b, c, d = tile[terms[p]], tile[terms[p + 1]], tile[terms[p + 2]], tile[terms[p + 3]]
-                wa, wb, wc, wd = data[p], data[p + 1], data[p + 2], data[p + 3]
-                for j in range(len(sums)):
-                    sums[j] += (wa * a[j] + wb * b[j]) + (wc * c[j] + wd * d[j])
-                p += 4
-            for q in range(p, end):
-                a, wa = tile[terms[q]], data[q]
-                for j in range(len(sums)):
-                    sums[j] += wa * a[j]
+    """Set `scores` to the sparse block times `table`, plus each row's bias."""
+    for row in range(len(scores)):
+        _weigh_rows(
+            scores, row, bias[row], table, places, data, np.int64(indptr[row]), np.int64(indptr[row + 1])
+        )
+
+
+@intrinsic
+def _weigh_rows(
+    _: Any, out: Any, row: Any, base: Any, table: Any, places: Any, data: Any, start: Any, stop: Any
+) -> Any:
+    """Do ``out[row] = base + data[start:stop] @ table[places[start:stop]]`` for rows of `WIDTH` numbers.
+
+    numba would keep the running sums in memory. As one LLVM vector they stay in registers, on any processor.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = ir.VectorType(context.get_value_type(base), WIDTH)
+
+        def cell(argument: int, index: Any, kind: Any = None) -> Any:
+            cells = context.make_array(signature.args[argument])(context, builder, args[argument]).data
+            return builder.gep(cells if kind is None else builder.bitcast(cells, kind.as_pointer()), [index])
+
+        def repeated(number: Any) -> Any:
+            first = builder.insert_element(vector(None), number, ir.IntType(32)(0))
+            return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
+
+        sums = cgutils.alloca_once_value(builder, repeated(args[2]))
+        with cgutils.for_range(builder, args[7], start=args[6]) as loop:
+            line = builder.load(cell(3, builder.load(cell(4, loop.index)), vector), align=4)
+            product = builder.fmul(repeated(builder.load(cell(5, loop.index))), line)
+            builder.store(builder.fadd(builder.load(sums), product), sums)
+        builder.store(builder.load(sums), cell(0, args[1], vector), align=4)
+        return context.get_dummy_value()
+
+    return types.void(out, row, base, table, places, data, start, stop), emit
 
 
 @kernel
 def _add_rare(
-    indptr: Array, terms: Array, data: Array, starts: Array, holders: Array, weights: Array, scores: Array
+    queries: Array,
+    indptr: Array,
+    terms: Array,
+    data: Array,
+    places: Array,
+    starts: Array,
+    holders: Array,
+    weights: Array,
+    scores: Array,
 ) -> None:
     """Add the products on the other terms, from each term's list of the rows that hold it."""
-    for i in range(len(scores)):
-        sums = scores[i]
-        for p in range(indptr[i], indptr[i + 1]):
-            weight = data[p]
-            for q in range(np.uint64(starts[terms[p]]), np.uint64(starts[terms[p] + 1])):
-                sums[holders[q]] += weight * weights[q]
+    for column, query in enumerate(queries):
+        for p in range(indptr[query], indptr[query + 1]):
+            term, weight = terms[p], data[p]
+            coming = starts[terms[min(p + 2, len(terms) - 1)]]
+            prefetch(holders, coming)
+            prefetch(weights, coming)
+            if places[term] < 0:
+                for q in range(np.uint64(starts[term]), np.uint64(starts[term + 1])):
+                    scores[np.uint32(holders[q]), column] += weight * weights[q]

@@ -1,25 +1,29 @@
 """The neighbour search in two steps: prepare an index, then search any span of its rows."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from graphclust.core.distributed import cluster_map
 from graphclust.core.progress import progress
 from graphclust.core.threads import spans, thread_map
 from graphclust.core.types import Array
-from graphclust.graphs.similarity_exact import DenseScan, SparseScan
+from graphclust.graphs.similarity_approximate import CellScan, ImpactScan
+from graphclust.graphs.similarity_exact import WIDTH, DenseScan, SparseScan
 from graphclust.graphs.similarity_rows import Rows
 from graphclust.graphs.similarity_select import keep_best
 
+EXACT_ROWS = 30_000  # Up to here, the exact search costs little more than the approximate one.
 SPAN_PAIRS = 2**24  # pairs that one task scores: a small part of a second, and a bound on its memory
 
 
 class Neighbors(NamedTuple):
-    """The neighbours of consecutive rows: how many each has, then all of them, each row's nearest first."""
+    """The neighbours of some rows: how many each has, then all of them, each row's nearest first."""
 
+    queries: Array
     counts: Array
     indices: Array
     similarities: Array
@@ -32,28 +36,44 @@ class NeighborIndex:
     other machines may share the work in any way.
     """
 
-    def __init__(self, rows: Rows, k: int, threshold: float = 0.0, exact: bool | None = None) -> None:
-        self.rows, self.k, self.threshold = rows, min(k, len(rows)), threshold
-        self.scanner = SparseScan(rows) if sparse.issparse(rows.X) else DenseScan(rows)
+    def __init__(
+        self, rows: Rows, k: int, threshold: float = 0.0, exact: bool | None = None, n_jobs: int | None = None
+    ) -> None:
+        self.rows, self.k, self.threshold, self.n_jobs = rows, min(k, len(rows)), threshold, n_jobs
+        self.scanner: SparseScan | DenseScan | ImpactScan | CellScan
+        if exact or len(rows) <= (EXACT_ROWS if exact is None else 1):
+            self.scanner = SparseScan(rows) if sparse.issparse(rows.X) else DenseScan(rows)
+        else:
+            with threadpool_limits(1, "blas"):
+                self.scanner = ImpactScan(rows) if sparse.issparse(rows.X) else CellScan(rows, n_jobs)
 
     def spans(self) -> list[tuple[int, int]]:
         """All rows, in spans of a good size for one task."""
-        return spans(len(self.rows), SPAN_PAIRS // max(1, len(self.rows)))
+        return spans(len(self.rows), WIDTH * max(1, SPAN_PAIRS // WIDTH // max(1, self.scanner.cost)))
 
     def search(self, span: tuple[int, int]) -> Neighbors:
-        """The neighbours of the rows from ``span[0]`` up to ``span[1]``."""
-        start, stop = span
-        counts, others = self.scanner.candidates(start, stop, self.k + 1, self.threshold)  # and itself
+        """The neighbours of a span of rows, counted in the order that suits the scanner."""
+        queries = self.scanner.order[span[0] : span[1]]
+        counts, others = self.scanner.candidates(
+            queries, self.k + 1, self.threshold
+        )  # A row finds itself too.
         offsets = np.concatenate([[0], np.cumsum(counts)])
-        values = self.rows.similarities(start, offsets, others)
+        values = self.rows.similarities(queries, offsets, others)
         least = float(max(values.dtype.type(self.threshold), np.finfo(values.dtype).tiny))
-        total = keep_best(start, offsets, others, values, self.k, least)
-        return Neighbors(np.diff(offsets), others[:total].copy(), values[:total].copy())
+        total = keep_best(queries, offsets, others, values, self.k, least)
+        return Neighbors(queries, np.diff(offsets), others[:total].copy(), values[:total].copy())
 
-    def search_all(self, n_jobs: int | None) -> Iterator[Neighbors]:
-        """Search every span in threads, and yield the results in order."""
+    def search_all(self, client: Any = None) -> Iterator[Neighbors]:
+        """Search every span, in threads or on the workers of a Dask `client`."""
+        if client is not None:
+            yield from cluster_map(client, _search_span, self.spans(), self)
+            return
         # Our threads already use the cores, and BLAS's own would only get in their way.
         with threadpool_limits(1, "blas"), progress("Finding neighbours", len(self.rows)) as advance:
-            for found in thread_map(self.search, self.spans(), n_jobs):
+            for found in thread_map(self.search, self.spans(), self.n_jobs):
                 advance(len(found.counts))
                 yield found
+
+
+def _search_span(span: tuple[int, int], index: NeighborIndex) -> Neighbors:
+    return index.search(span)

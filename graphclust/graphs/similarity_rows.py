@@ -6,11 +6,12 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.core.errors import InputError, check_choice
-from graphclust.core.jit import inline, kernel
+from graphclust.core.jit import inline, kernel, prefetch
 from graphclust.core.matrices import checked_csr
 from graphclust.core.types import Array, Matrix
 
 METRICS = ("cosine", "euclidean")
+ROUNDING = 1e-14  # A cosine as close as this to 1 is 1, so that equal rows reach a threshold of 1.
 
 
 @dataclass(frozen=True)
@@ -61,34 +62,39 @@ class Rows:
     def __len__(self) -> int:
         return len(self.norms)
 
-    def tolerances(self, start: int, stop: int, threshold: float) -> tuple[Array, Array]:
-        """For each row of a span, the least score that may reach `threshold`, and a bound on rounding."""
+    def tolerances(self, queries: Array, threshold: float) -> tuple[Array, Array]:
+        """For each of the rows `queries`, the least score that may reach `threshold`, and a bound on rounding."""
         if sparse.issparse(self.X):
-            terms = np.diff(self.X.indptr[start : stop + 1])
+            terms = self.X.indptr[queries + 1] - self.X.indptr[queries]
         else:
-            terms = np.full(stop - start, self.X.shape[1])
+            terms = np.full(len(queries), self.X.shape[1])
         # Each term of a dot product adds one rounding, and preparing the points adds a few more.
         slack = (terms + 8.0) * np.finfo(self.bias.dtype).eps
         if self.metric == "cosine":
             return np.maximum(threshold - slack, np.finfo(np.float32).tiny), slack
         slack *= -4 * self.bias.min()
         reach = (1 + np.finfo(self.X.dtype).eps) / threshold - 1 if threshold > 0 else np.inf
-        return -self.bias[start:stop] - reach * reach / 2 - slack, slack
+        return -self.bias[queries] - reach * reach / 2 - slack, slack
 
-    def similarities(self, start: int, offsets: Array, others: Array) -> Array:
-        """The exact similarity of row ``start + i`` to each of ``others[offsets[i]:offsets[i + 1]]``."""
+    def similarities(self, queries: Array, offsets: Array, others: Array) -> Array:
+        """The exact similarity of row ``queries[i]`` to each of ``others[offsets[i]:offsets[i + 1]]``."""
+        if np.ndim(queries) == 0:
+            queries = queries + np.arange(len(offsets) - 1)
         X, cosine = self.X, self.metric == "cosine"
         sums = np.empty(len(others))
         if not sparse.issparse(X):
-            _dense_sums(X, start, offsets, others, cosine, sums)
+            _dense_sums(X, queries, offsets, others, cosine, sums)
         elif cosine:
-            _sparse_products(X.indptr, X.indices, X.data, np.zeros(X.shape[1]), start, offsets, others, sums)
+            _sparse_products(
+                X.indptr, X.indices, X.data, np.zeros(X.shape[1], X.dtype), queries, offsets, others, sums
+            )
         else:
-            _sparse_squares(X.indptr, X.indices, X.data, start, offsets, others, sums)
+            _sparse_squares(X.indptr, X.indices, X.data, queries, offsets, others, sums)
         if not cosine:
             return (1 / (1 + np.sqrt(sums))).astype(X.dtype)
-        own = np.repeat(self.norms[start : start + len(offsets) - 1], np.diff(offsets))
-        return np.minimum(sums / (own * self.norms[others]), 1).astype(X.dtype)
+        own = np.repeat(self.norms[queries], np.diff(offsets))
+        cosines = sums / (own * self.norms[others])
+        return np.where(cosines > 1 - ROUNDING, 1, cosines).astype(X.dtype)
 
 
 def _checked_dense(X: Matrix) -> Array:
@@ -99,7 +105,7 @@ def _checked_dense(X: Matrix) -> Array:
         X = np.asarray(X, np.float32 if X.dtype in (np.float16, np.float32) else np.float64, order="C")
     except (TypeError, ValueError) as error:
         raise InputError(
-            f"expected rows of real numbers, all of one length ({error}); TextVectorizer turns texts into rows"
+            f"expected equally long rows of numbers ({error}); TextVectorizer turns texts into rows"
         ) from None
     if X.ndim != 2:
         raise InputError(f"expected a matrix with one row for each item, not an array of shape {X.shape}")
@@ -123,11 +129,11 @@ def _unit_rows(X: Matrix, norms: Array) -> Matrix:
 
 
 @kernel
-def _dense_sums(X: Array, start: int, offsets: Array, others: Array, cosine: bool, sums: Array) -> None:
+def _dense_sums(X: Array, queries: Array, offsets: Array, others: Array, cosine: bool, sums: Array) -> None:
     """Each pair's dot product, or else its squared distance."""
     width = X.shape[1]
-    for i in range(len(offsets) - 1):
-        x = X[start + i]
+    for i, query in enumerate(queries):
+        x = X[query]
         for slot in range(offsets[i], offsets[i + 1]):
             y = X[others[slot]]
             a = b = c = d = 0.0  # Four running sums do not wait for each other.
@@ -153,32 +159,35 @@ def _sparse_products(
     indices: Array,
     data: Array,
     spread: Array,
-    start: int,
+    queries: Array,
     offsets: Array,
     others: Array,
     sums: Array,
 ) -> None:
     """Each pair's dot product. `spread` is a row of zeros, in which the first of the pair is laid out."""
-    for i in range(len(offsets) - 1):
-        for p in range(indptr[start + i], indptr[start + i + 1]):
+    for i, query in enumerate(queries):
+        for other in others[offsets[i] : offsets[i + 1]]:
+            prefetch(indices, indptr[other])
+            prefetch(data, indptr[other])
+        for p in range(indptr[query], indptr[query + 1]):
             spread[indices[p]] = data[p]
         for slot in range(offsets[i], offsets[i + 1]):
             total = 0.0
             for q in range(np.uint64(indptr[others[slot]]), np.uint64(indptr[others[slot] + 1])):
-                total += spread[np.uint32(indices[q])] * data[q]
+                total += np.float64(spread[np.uint32(indices[q])]) * data[q]
             sums[slot] = total
-        for p in range(indptr[start + i], indptr[start + i + 1]):
+        for p in range(indptr[query], indptr[query + 1]):
             spread[indices[p]] = 0
 
 
 @kernel
 def _sparse_squares(
-    indptr: Array, indices: Array, data: Array, start: int, offsets: Array, others: Array, sums: Array
+    indptr: Array, indices: Array, data: Array, queries: Array, offsets: Array, others: Array, sums: Array
 ) -> None:
     """Each pair's squared distance, from a merge of the two rows, so that equal rows give exactly zero."""
-    for i in range(len(offsets) - 1):
+    for i, query in enumerate(queries):
         for slot in range(offsets[i], offsets[i + 1]):
-            p, p_end = indptr[start + i], indptr[start + i + 1]
+            p, p_end = indptr[query], indptr[query + 1]
             q, q_end = indptr[others[slot]], indptr[others[slot] + 1]
             total = 0.0
             while p < p_end or q < q_end:

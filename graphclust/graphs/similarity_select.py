@@ -1,76 +1,92 @@
 """Picking the best few of many scores."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from graphclust.core.jit import inline, kernel
 from graphclust.core.types import Array
 
-LANES_PER_NEIGHBOR = 8  # so many that two of a row's best scores seldom share a lane
-LEAST_LANES = 256  # enough to keep the vector units busy
+LANES_PER_NEIGHBOR = 8  # so many that two of a query's best scores seldom share a lane
+FAN = 8  # parts of a lane that have a maximum of their own, so that a second look reads little of it
 
 
-def shortlist(scores: Array, k: int, floors: Array, slack: Array) -> tuple[Array, Array]:
-    """Find, in each row, all scores that reach its floor and come within its slack of its `k` best.
+class Candidates(NamedTuple):
+    """Rows that may be neighbours: how many each query has, and then all of them."""
 
-    The row is dealt out into lanes, and one vectorised pass takes each lane's maximum. The k-th greatest of
-    those is a close lower bound on the k-th greatest score, so only about k lanes need a second look.
+    counts: Array
+    others: Array
 
-    Returns how many each row has, and their columns. A few that fall just short may be among them.
+    @classmethod
+    def join(cls, parts: list["Candidates"]) -> "Candidates":
+        """The candidates of several groups of queries, in order."""
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def shortlist(scores: Array, k: int, floors: Array, slack: Array) -> Candidates:
+    """Find, in each query's column, all scores that reach its floor and are within its slack of the `k` best.
+
+    The rows are dealt out into lanes, and one vectorised pass takes each lane's maximum. The k-th greatest of
+    those is a close lower bound on the k-th greatest score, so only about k lanes need a second look. A few
+    scores that fall just short may come along.
     """
-    n_rows, width = scores.shape
-    tops = np.empty(
-        (n_rows, min(width, max(LEAST_LANES, 64 * -(-LANES_PER_NEIGHBOR * k // 64)))), scores.dtype
-    )
-    _lane_maxima(scores, tops)
+    middles = _fold(scores, FAN * LANES_PER_NEIGHBOR * k)
+    tops = _fold(middles, LANES_PER_NEIGHBOR * k)
+    tops = np.ascontiguousarray(tops.T[: len(floors)])
     if k < tops.shape[1]:
-        floors = np.maximum(floors, np.partition(tops, -k, axis=1)[:, -k] - slack)
-    counts, columns = np.zeros(n_rows, np.int64), np.empty(scores.size, np.int32)
-    total = _collect(scores, tops, floors, counts, columns)
-    return counts, columns[:total].copy()
+        floors = np.maximum(floors, np.partition(tops, -k)[:, -k] - slack)
+    counts, others = np.zeros(len(floors), np.int64), np.empty(scores.size + 1, np.int32)
+    total = _collect(scores, middles, tops, floors, counts, others)
+    return Candidates(counts, others[:total].copy())
+
+
+def _fold(scores: Array, lanes: int) -> Array:
+    """The maxima of every `lanes`-th row."""
+    tops = scores[:lanes].copy()
+    _fold_maxima(scores.ravel(), tops.ravel())
+    return tops
 
 
 @kernel
-def _lane_maxima(scores: Array, tops: Array) -> None:
-    lanes = tops.shape[1]
-    for i in range(len(scores)):
-        top = tops[i]
-        for lane in range(lanes):
-            top[lane] = -np.inf
-        for first in range(0, scores.shape[1], lanes):
-            part = scores[i, first : first + lanes]
-            for lane in range(len(part)):
-                top[lane] = part[lane] if part[lane] > top[lane] else top[lane]
+def _fold_maxima(scores: Array, tops: Array) -> None:
+    for first in range(len(tops), len(scores), len(tops)):
+        part = scores[first : first + len(tops)]
+        for i in range(len(part)):
+            tops[i] = part[i] if part[i] > tops[i] else tops[i]
 
 
 @kernel
-def _collect(scores: Array, tops: Array, floors: Array, counts: Array, columns: Array) -> int:
+def _collect(scores: Array, middles: Array, tops: Array, floors: Array, counts: Array, others: Array) -> int:
     lanes, total = tops.shape[1], 0
-    for i in range(len(scores)):
-        before, floor = total, floors[i]
+    for query, floor in enumerate(floors):
+        before = total
         for lane in range(lanes):
-            if tops[i, lane] >= floor:
-                for column in range(lane, scores.shape[1], lanes):
-                    if scores[i, column] >= floor:
-                        columns[total] = column
-                        total += 1
-        counts[i] = total - before
+            if tops[query, lane] < floor:
+                continue
+            for part in range(lane, len(middles), lanes):
+                if middles[part, query] < floor:
+                    continue
+                for row in range(part, len(scores), len(middles)):
+                    others[total] = row
+                    total += scores[row, query] >= floor
+        counts[query] = total - before
     return total
 
 
 @kernel
-def keep_best(start: int, offsets: Array, others: Array, values: Array, k: int, least: float) -> int:
+def keep_best(queries: Array, offsets: Array, others: Array, values: Array, k: int, least: float) -> int:
     """Cut each row's candidates down to its `k` best of at least `least`, itself excluded, in place.
 
     They come best first, and the lower number wins a tie. Returns the total that is left.
     """
     total = first = 0
-    for i in range(len(offsets) - 1):
+    for i, query in enumerate(queries):
         last, size = offsets[i + 1], 0
         # A heap with the worst on top grows from the end of the finished rows. It never overtakes `slot`.
         heap, weights = others[total:], values[total:]
         for slot in range(first, last):
             other, value = others[slot], values[slot]
-            if other == start + i or value < least:
+            if other == query or value < least:
                 continue
             if size < k:
                 _sift_up(heap, weights, size, other, value)
