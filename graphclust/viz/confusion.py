@@ -1,12 +1,12 @@
 """Clusters set against known classes."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
-from scipy import sparse
 
 from graphclust.clustering.scores import aligned
 from graphclust.core.errors import InputError
@@ -15,8 +15,8 @@ from graphclust.core.types import Array
 from graphclust.viz.canvas import TEXT_SIZE, axes_or_new, room, set_heading
 from graphclust.viz.colors import color_of
 from graphclust.viz.lettering import Pen
-from graphclust.viz.results import as_overview
-from graphclust.viz.wording import cluster_name, headline
+from graphclust.viz.results import as_overview, is_described
+from graphclust.viz.wording import cluster_name
 
 MAX_SIDE = 30  # Further clusters or classes are summed into one last row or column.
 
@@ -29,9 +29,9 @@ def draw_confusion(clusters: Any, gold: Any, *, ax: Axes | None = None) -> Axes:
 
     Parameters
     ----------
-    clusters : Partition or fitted task
-    gold : sequence of labels, mapping of item to label, or sets of items
-        The true classes, as for `evaluate`.
+    clusters, gold : Partition, mapping of item to label, sequence of sets of items, or sequence of labels
+        The clusters and the true classes, as for `evaluate`. `clusters` may also be a fitted task, whose
+        terms then name the rows.
     ax : matplotlib.axes.Axes, optional
         Where to draw. The default is a new figure.
 
@@ -39,10 +39,9 @@ def draw_confusion(clusters: Any, gold: Any, *, ax: Axes | None = None) -> Axes:
     -------
     matplotlib.axes.Axes
     """
-    overview = as_overview(clusters)
-    counts, rows, columns = _confusion(overview, gold)
-    ax = axes_or_new(ax, (3.5 + 0.33 * len(columns), 2.2 + 0.3 * len(rows)))
-    set_heading(ax, headline(overview), "The shade of a cell is its share of the class below")
+    counts, rows, columns = _confusion(clusters, gold)
+    ax = axes_or_new(ax, confusion_size(*counts.shape))
+    set_heading(ax, "Clusters against classes", "The shade of a cell is its share of the class below")
     shares = counts / counts.sum(axis=0)
     shades = LinearSegmentedColormap.from_list("shares", [rcParams["axes.facecolor"], color_of(0)])
     ax.imshow(np.sqrt(shares), cmap=shades, vmin=0, vmax=1, aspect="auto", interpolation="nearest")
@@ -62,33 +61,39 @@ def draw_confusion(clusters: Any, gold: Any, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _confusion(overview: Overview, gold: Any) -> tuple[Array, list[str], list[str]]:
+def confusion_size(rows: int, columns: int) -> tuple[float, float]:
+    """The width and height in inches that suit so many clusters and classes."""
+    return 4 + 0.33 * min(columns, MAX_SIDE), 2.2 + 0.3 * min(rows, MAX_SIDE)
+
+
+def _confusion(clusters: Any, gold: Any) -> tuple[Array, list[str], list[str]]:
     """The table of counts, with the names of its rows and columns."""
-    labels, classes = _known_items(overview, gold)
-    names, classes, sizes = np.unique(classes, return_inverse=True, return_counts=True)
-    largest = np.argsort(-sizes, kind="stable")
-    columns = np.array([*names[largest[:MAX_SIDE]].tolist(), "other classes"], object)
-    shown = min(len(overview.members), MAX_SIDE)
-    rows = np.array(
-        [*(cluster_name(overview, i) for i in range(shown)), "other clusters", "unassigned"], object
-    )
-    cells = (
-        np.where(labels < 0, shown + 1, np.minimum(labels, shown)),
-        np.argsort(largest)[classes].clip(0, MAX_SIDE),
-    )
-    counts = sparse.coo_array((np.ones(len(labels), int), cells), shape=(len(rows), len(columns))).toarray()
-
-    # Classes follow their main clusters, and then clusters their main classes. The sums stay last.
-    across = np.append(np.argsort(counts[:, :-1].argmax(axis=0), kind="stable"), len(columns) - 1)
-    down = np.append(np.argsort(counts[:shown, across].argmax(axis=1), kind="stable"), [shown, shown + 1])
-    down, across = down[counts[down].any(axis=1)], across[counts[:, across].any(axis=0)]
-    return counts[np.ix_(down, across)], rows[down].tolist(), columns[across].tolist()
-
-
-def _known_items(overview: Overview, gold: Any) -> tuple[Array, Array]:
-    """The cluster and the class name of each item that has a class."""
-    found = dict(zip(overview.ids, overview.labels.tolist(), strict=True))
-    labels, classes = aligned(found if len(found) == len(overview.ids) else overview.labels, gold)
+    overview = as_overview(clusters) if is_described(clusters) else None
+    found, classes = aligned(clusters if overview is None else _by_id(overview), gold)
     if not classes:
         raise InputError("gold gives no item a class")
-    return np.array(labels), np.array([str(name) for name in classes], object)
+    down, rows = _commonest(found, apart=[-1])
+    across, columns = _commonest(classes, apart=[])
+    counts = np.zeros((len(rows) + 2, len(columns) + 1), np.int64)
+    np.add.at(counts, (down, across), 1)
+
+    # Classes follow their main clusters, and then clusters their main classes. The sums stay last.
+    across = np.append(np.argsort(counts[:, :-1].argmax(axis=0), kind="stable"), -1)
+    down = np.append(np.argsort(counts[:-2, across].argmax(axis=1), kind="stable"), [-2, -1])
+    down, across = down[counts[down].any(axis=1)], across[counts[:, across].any(axis=0)]
+    rows = [row if overview is None else cluster_name(overview, row) for row in rows]
+    rows, columns = [*rows, "other clusters", "unassigned"], [*columns, "other classes"]
+    return counts[np.ix_(down, across)], [str(rows[i]) for i in down], [str(columns[i]) for i in across]
+
+
+def _by_id(overview: Overview) -> Any:
+    """Each item's cluster by its id or, where ids repeat, by its place."""
+    found = dict(zip(overview.ids, overview.labels.tolist(), strict=True))
+    return found if len(found) == len(overview.ids) else overview.labels
+
+
+def _commonest(labels: list[Any], *, apart: list[Any]) -> tuple[list[int], list[Any]]:
+    """Number the commonest labels, then all the rest as one, then those set `apart`. Also lists the first."""
+    ranked = [label for label, _ in Counter(labels).most_common() if label not in apart][:MAX_SIDE]
+    numbers = {label: number for number, label in enumerate([*ranked, object(), *apart])}
+    return [numbers.get(label, len(ranked)) for label in labels], ranked

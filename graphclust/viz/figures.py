@@ -1,6 +1,8 @@
 """Plots as files. No window system is touched, so this works on a server."""
 
+from collections.abc import Sequence
 from io import BytesIO
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
@@ -14,6 +16,7 @@ from graphclust.io.files import PathLike, suffix, writing
 from graphclust.viz.bars import draw_terms
 from graphclust.viz.canvas import FIGURE_SIZE
 from graphclust.viz.clusters import draw_overview, fits_in_full
+from graphclust.viz.confusion import confusion_size, draw_confusion
 from graphclust.viz.dendrogram import draw_dendrogram
 
 #: Each format, with the metadata that leaves the date out, so that equal results give equal files.
@@ -43,9 +46,15 @@ def save_plot(
         draw_overview(figure.add_subplot(), overview, arrays)
     else:
         draw_terms(overview, ax=figure.add_subplot())
-    picture = encoded(figure, suffix(path)[1:])
-    with writing(path) as stream:
-        stream.write(picture)
+    _save(figure, path)
+
+
+def save_confusion(path: PathLike, found: Sequence[Any], gold: Sequence[Any]) -> None:
+    """Write the confusion matrix of two labellings, in the format that the suffix names."""
+    check_plot_path(path)
+    figure = Figure(confusion_size(len(set(found)), len(set(gold))), layout="constrained")
+    draw_confusion(found, gold, ax=figure.add_subplot())
+    _save(figure, path)
 
 
 def check_plot_path(path: PathLike) -> None:
@@ -62,3 +71,9 @@ def encoded(figure: Figure, kind: str) -> bytes:
             buffer, format=kind, dpi=DPI, bbox_inches="tight", pad_inches=0.2, metadata=FORMATS[kind]
         )
     return buffer.getvalue()
+
+
+def _save(figure: Figure, path: PathLike) -> None:
+    picture = encoded(figure, suffix(path)[1:])
+    with writing(path) as stream:
+        stream.write(picture)

@@ -17,12 +17,10 @@ NAMING_NODES = 12  # With no graph to rank them, a cluster is named by this many
 
 def as_overview(result: Any, graph: GraphLike | None = None) -> Overview:
     """Describe a fitted task, an `Overview`, or a partition with or without its graph."""
-    if isinstance(result, Overview):
-        return result
-    if hasattr(result, "overview_"):
-        return result.overview_
-    if hasattr(result, "to_state"):
-        raise InputError(f"this {type(result).__name__} holds no clustered texts to show; call fit first")
+    if is_described(result):
+        if not isinstance(overview := getattr(result, "overview_", result), Overview):
+            raise InputError(f"this {type(result).__name__} holds no clustered texts to show; call fit first")
+        return overview
     if graph is not None:
         from graphclust.clustering.overview import graph_overview  # loads numba
 
@@ -36,6 +34,11 @@ def as_overview(result: Any, graph: GraphLike | None = None) -> Overview:
     unrelated = sparse.csr_array((len(result), len(result)))
     strength = np.ones(len(result.labels))
     return Overview("node", "cluster", result.nodes, result.labels, strength, terms, unrelated)
+
+
+def is_described(result: Any) -> bool:
+    """Whether `result` is an `Overview`, or a task, which makes its own."""
+    return isinstance(result, Overview) or hasattr(result, "to_state")
 
 
 def _as_partition(clusters: Any, graph: ArrayGraph) -> Partition:
