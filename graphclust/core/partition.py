@@ -66,6 +66,11 @@ class Partition(Sequence[frozenset[Any]]):
         sizes = ", ".join(map(str, self.sizes[:8])) + (", ..." if len(self) > 8 else "")
         return f"<Partition of {len(self.nodes):,} nodes into {len(self):,} clusters of sizes [{sizes}]>"
 
+    def _repr_html_(self) -> str:
+        from graphclust.viz.notebook import partition_html
+
+        return partition_html(self)
+
 
 def by_size(labels: Array) -> tuple[Array, Array]:
     """Renumber clusters from 0, largest first, with -1 for every negative label.

@@ -15,8 +15,7 @@ from graphclust.graphs.pairs import Contexts, row_ranges
 from graphclust.graphs.sharding import sharded_cooccurrences
 from graphclust.graphs.spilling import spilled_cooccurrences
 from graphclust.text.scanning import Block
-from graphclust.text.tokenizer import Tokenizer
-from graphclust.text.tokens import Tokens, encode
+from graphclust.text.tokens import Tokens, encode, tokenizer_for
 
 WORK_AT_ONCE = 4_000_000  # tokens read for one piece of the graph, which keeps its pairs in the cache
 
@@ -75,7 +74,7 @@ def cooccurrence_graph(
         Edges have a ``weight`` and a ``count``. `memory`, `n_jobs` and `client` do not change it.
     """
     rules = Rules(window, measure, min_freq, min_pair_count, threshold, n_neighbors, max_sentence)
-    tokenizer = Tokenizer() if tokenizer is None else tokenizer
+    tokenizer = tokenizer_for(corpus, tokenizer)
     if client is not None and memory is not None:
         raise InputError(
             "give a memory budget or a Dask cluster, not both: Dask's workers set their own limits"

@@ -13,7 +13,7 @@ SIGNIFICANT = 6.63
 
 
 def association(measure: str, both: ArrayLike, left: ArrayLike, right: ArrayLike, total: float) -> Array:
-    """Score pairs that occur `both` times among `total` events, where their words occur `left` and `right` times.
+    """Score pairs that occur `both` times in `total` events, and whose words occur `left` and `right` times.
 
     A pair that is no more common than chance scores 0 under every measure. With k for `both` and λ for the
     expected count ``left * right / total``:
@@ -31,7 +31,8 @@ def association(measure: str, both: ArrayLike, left: ArrayLike, right: ArrayLike
     k, a, b = np.broadcast_arrays(*(np.asarray(counts, np.float64) for counts in (both, left, right)))
     scores = np.zeros(k.shape)
     positive = k * total > a * b
-    scores[positive] = np.maximum(_score(measure, k[positive], a[positive], b[positive], float(total)), 0)
+    if positive.any():
+        scores[positive] = np.maximum(_score(measure, k[positive], a[positive], b[positive], float(total)), 0)
     return scores
 
 

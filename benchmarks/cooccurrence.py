@@ -1,0 +1,96 @@
+"""Co-occurrence counting: beside scikit-learn, within a memory budget, and on Dask."""
+
+import tempfile
+import time
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from scipy.special import xlogy
+
+from benchmarks.harness import Row, at_most, in_new_process, lines, race
+from graphclust import Corpus, cooccurrence_graph
+from graphclust.core.convert import as_arrays
+from graphclust.core.distributed import connect
+
+
+def bench_speed() -> Iterator[Row]:
+    """From raw text to a G² graph."""
+    texts = lines("raw/eng_oanc_technical.txt.gz")
+    yield race(
+        "Co-occurrence graph of OANC technical, against CountVectorizer, X.T @ X and G² in numpy",
+        lambda: cooccurrence_graph(texts),
+        lambda: _with_scikit_learn(texts),
+        3,
+    )
+
+
+def bench_spilling() -> Iterator[Row]:
+    """200 million tokens within a budget of 1 GiB."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = _zipfian(Path(folder, "corpus.txt"), 200_000_000)
+        (expected, _, _, free_time), free_peak = in_new_process(_count, path, None)
+        (checksum, n_edges, size, spent), peak = in_new_process(_count, path, "1G")
+    work = "200M Zipfian tokens with a budget of 1G"
+    yield at_most(f"{work}: peak memory", peak, 1.5 * 2**30 / 1e9 + size, "GB")
+    yield Row(f"{work}: time and graph", f"{spent:.0f} s; {n_edges:,} edges in {size:.2f} GB")
+    same = checksum == expected
+    result = f"{'the same' if same else 'another'} graph; {free_time:.0f} s and {free_peak:.1f} GB"
+    yield Row("the same with no budget", result, "the same graph", same)
+
+
+def bench_dask() -> Iterator[Row]:
+    """Two single-threaded worker processes against one."""
+    with tempfile.TemporaryDirectory() as folder, connect("local", 1) as one, connect("local", 2) as two:
+        small = Corpus(_zipfian(Path(folder, "small.txt"), 1_000_000))
+        corpus = Corpus(_zipfian(Path(folder, "corpus.txt"), 50_000_000))
+        for client in one, two:
+            cooccurrence_graph(small, client=client)
+        yield race(
+            "50M Zipfian tokens on Dask, two workers against one",
+            lambda: cooccurrence_graph(corpus, client=two),
+            lambda: cooccurrence_graph(corpus, client=one),
+            1.6,
+            warm=False,
+        )
+
+
+def _with_scikit_learn(texts: list[str]) -> sparse.coo_array:
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    X = CountVectorizer(binary=True, dtype=np.int32).fit_transform(texts)
+    pairs, n, margins = (X.T @ X).tocoo(), X.shape[0], np.asarray(X.sum(axis=0), float).ravel()
+    kept = (pairs.row < pairs.col) & (pairs.data >= 2)
+    rows, columns, k = pairs.row[kept], pairs.col[kept], pairs.data[kept].astype(float)
+    a, b = margins[rows], margins[columns]
+    cells, sums = (k, a - k, b - k, n - a - b + k, n), (a, b, n - a, n - b)
+    weights = 2 * (sum(xlogy(x, x) for x in cells) - sum(xlogy(x, x) for x in sums))
+    kept = (k * n > a * b) & (weights >= 6.63)
+    return sparse.coo_array((weights[kept], (rows[kept], columns[kept])), pairs.shape)
+
+
+def _zipfian(path: Path, n_tokens: int, n_words: int = 500_000) -> Path:
+    """Write sentences of 20 five-letter words, drawn with chances of 1 / rank."""
+    rng = np.random.default_rng(0)
+    codes = rng.choice(26**5, n_words, replace=False)
+    words = np.full((n_words, 6), ord(" "), np.uint8)
+    words[:, :5] = ord("a") + codes[:, None] // 26 ** np.arange(5) % 26
+    with path.open("wb") as file:
+        for _ in range(n_tokens // 10**6):
+            ranks = ((n_words + 1) ** rng.random(10**6)).astype(int) - 1
+            text = words[ranks].reshape(-1, 120)
+            text[:, -1] = ord("\n")
+            file.write(text.data)
+    return path
+
+
+def _count(path: Path, memory: str | None) -> tuple[list[int], int, float, float]:
+    """Checksums of the graph, its number of edges, its size in GB and the time."""
+    start = time.perf_counter()
+    graph = as_arrays(cooccurrence_graph(Corpus(path), memory=memory))
+    spent = time.perf_counter() - start
+    arrays = graph.indptr, graph.indices, graph.weights, graph.edge_data["count"]
+    checksums = [zlib.crc32(part) for part in (*arrays, " ".join(graph.nodes).encode())]
+    return checksums, len(graph.indices) // 2, sum(array.nbytes for array in arrays) / 1e9, spent

@@ -1,0 +1,90 @@
+"""What only a real process shows: pipes, signals, imports and a read-only install."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from graphclust import sample
+
+COMMAND = [sys.executable, "-m", "graphclust"]
+PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+
+
+def python(code, **options):
+    return subprocess.run([sys.executable, "-c", code], check=True, text=True, **PIPES, **options).stdout
+
+
+def test_commands_pipe_into_each_other_whatever_the_hash_seed():
+    outputs = set()
+    for seed in "12":
+        options = {"env": os.environ | {"PYTHONHASHSEED": seed}, "check": True, **PIPES}
+        text = sample.path("sentences.txt").read_bytes()
+        graph = subprocess.run([*COMMAND, "graph", "words", "-"], input=text, **options).stdout
+        outputs.add(subprocess.run([*COMMAND, "cluster", "-"], input=graph, **options).stdout)
+    assert len(outputs) == 1 and outputs.pop().startswith(b"node\tcluster\n")
+
+
+def test_help_imports_nothing_heavy():
+    loaded = python("import sys, graphclust.cli.main as m; m.run(['--help']); print(*sys.modules)").split()
+    assert "cluster" in loaded and not {"numpy", "networkx", "numba", "rich"} & set(loaded)
+
+
+def test_a_closed_pipe_is_silent():
+    with subprocess.Popen(
+        [*COMMAND, "graph", "words", sample.path("sentences.txt"), "-q"], **PIPES
+    ) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == 141
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_a_kernel_and_leaves_only_the_earlier_file(number, tmp_path):
+    (tmp_path / "out.tsv").write_text("earlier")
+    code = """
+import numba, numpy, signal, graphclust.cli.main as cli
+from graphclust.core.scratch import scratch_folder
+from graphclust.io.files import writing
+
+@numba.njit("(int64[:],)", nogil=True)
+def endless(state):
+    while state[0] != 1:
+        state[0] += 2
+
+def run(arguments):
+    with scratch_folder(), writing("out.tsv") as stream:
+        stream.write(b"half")
+        print(flush=True)
+        endless(numpy.zeros(1, int))
+
+signal.signal(signal.SIGINT, signal.SIG_DFL)
+cli.run = run
+cli.main()
+"""
+    options = {"cwd": tmp_path, "env": os.environ | {"TMPDIR": str(tmp_path)}, **PIPES}
+    with subprocess.Popen([sys.executable, "-c", code], **options) as process:
+        try:
+            process.stdout.readline()
+            time.sleep(0.1)
+            assert len(list(tmp_path.iterdir())) == 3
+            process.send_signal(number)
+            assert process.communicate(timeout=60)[1] == b"" and process.returncode == -number
+        finally:
+            process.kill()
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_kernels_run_where_no_cache_can_be_written():
+    code = """
+import tempfile
+def refuse(*args, **kwargs):
+    raise PermissionError
+tempfile.TemporaryFile = refuse  # numba's test of whether a folder is writable
+import graphclust, graphclust.core.graph as graph
+print(graphclust.to_adjacency([(0, 1, 2)]).sum(), type(graph._place_edges._cache).__name__)
+"""
+    assert python(code).split() == ["4.0", "NullCache"]

@@ -1,0 +1,51 @@
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import linear_sum_assignment
+from sklearn import metrics
+
+from graphclust import InputError, Partition, evaluate
+
+
+def test_a_worked_example():
+    scores = evaluate([0, 0, 0, 1, 1, -1], list("aabbbc"))
+    assert (scores["purity"], scores["many_to_one"]) == (4 / 5, 4 / 6)
+    assert scores["classes"] == {
+        "a": {"size": 2, "cluster": 0, "precision": 2 / 3, "recall": 1, "f": 0.8},
+        "b": {"size": 3, "cluster": 1, "precision": 1, "recall": 2 / 3, "f": 0.8},
+        "c": {"size": 1, "cluster": -1, "precision": 0, "recall": 0, "f": 0},
+    }
+
+
+@given(st.lists(st.tuples(st.integers(-1, 4), st.sampled_from("abcd")), min_size=1))
+def test_scores_agree_with_scikit_learn_and_a_dense_matching(pairs):
+    found, gold = zip(*pairs, strict=True)
+    scores = evaluate(found, gold)
+    assert scores["nmi"] == pytest.approx(metrics.normalized_mutual_info_score(gold, found))
+    assert scores["adjusted_rand"] == pytest.approx(metrics.adjusted_rand_score(gold, found))
+    assert scores["v_measure"] == pytest.approx(metrics.v_measure_score(gold, found))
+    table = metrics.cluster.contingency_matrix(gold, found)
+    f = (2 * table / (table.sum(1, keepdims=True) + table.sum(0)))[:, np.unique(found) >= 0]
+    assert scores["mean_f"] == pytest.approx(f[linear_sum_assignment(-f)].sum() / len(table))
+
+
+def test_named_items_are_joined_by_name():
+    for found in Partition("abcd", [0, 0, 1, 1]), [{"a", "b"}, {"c", "d"}], {"a": "x", "c": "y", "b": "x"}:
+        assert evaluate(found, {"c": "two", "a": "one", "b": "one"})["nmi"] == 1
+
+
+@given(st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7), st.integers(1, 5)), min_size=1), st.data())
+def test_modularity_agrees_with_networkx(edges, data):
+    G = nx.Graph()
+    G.add_weighted_edges_from(edges)
+    found = Partition(G, [data.draw(st.integers(-1, 2)) for _ in G])
+    sets = [*found, *({node} for node, label in found.to_dict().items() if label < 0)]
+    assert evaluate(found, graph=G) == {"modularity": pytest.approx(nx.community.modularity(G, sets))}
+
+
+@pytest.mark.parametrize("arguments", [([0],), ([0], [0, 1]), ({"a": 0}, {"b": 0}), ([], []), ("ab", "ab")])
+def test_what_cannot_be_scored_is_refused(arguments):
+    with pytest.raises(InputError):
+        evaluate(*arguments)
