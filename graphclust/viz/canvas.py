@@ -25,8 +25,7 @@ def set_heading(ax: Axes, title: str, remark: str = "") -> None:
     """Put our own title above the plot, with a quieter line under it."""
     ax.set_title(title, loc="left", size=12, weight="bold", pad=20 if remark else 8, parse_math=False)
     if remark:
-        offset = {"xycoords": "axes fraction", "textcoords": "offset points"}
-        ax.annotate(remark, (0, 1), (0, 6), size=TEXT_SIZE, color=GREY, **offset)
+        ax.annotate(remark, (0, 1), (0, 6), "axes fraction", "offset points", size=TEXT_SIZE, color=GREY)
 
 
 def room(ax: Axes) -> tuple[float, float]:

@@ -47,7 +47,7 @@ def draw_confusion(clusters: Any, gold: Any, *, ax: Axes | None = None) -> Axes:
     ax.imshow(np.sqrt(shares), cmap=shades, vmin=0, vmax=1, aspect="auto", interpolation="nearest")
     pen = Pen([*rows, *columns])
     style = {"size": TEXT_SIZE, **pen.style}
-    slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+    slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
     ax.set_yticks(range(len(rows)), [pen.fit(name, TEXT_SIZE, 190) for name in rows], **style)
     ax.set_xticks(range(len(columns)), [pen.fit(name, TEXT_SIZE, 130) for name in columns], **style, **slant)
     ax.tick_params(length=0)
@@ -72,10 +72,10 @@ def _confusion(clusters: Any, gold: Any) -> tuple[Array, list[str], list[str]]:
     found, classes = aligned(clusters if overview is None else _by_id(overview), gold)
     if not classes:
         raise InputError("gold gives no item a class")
-    down, rows = _commonest(found, apart=[-1])
-    across, columns = _commonest(classes, apart=[])
+    in_row, rows = _commonest(found, apart=[-1])
+    in_column, columns = _commonest(classes, apart=[])
     counts = np.zeros((len(rows) + 2, len(columns) + 1), np.int64)
-    np.add.at(counts, (down, across), 1)
+    np.add.at(counts, (in_row, in_column), 1)
 
     # Classes follow their main clusters, and then clusters their main classes. The sums stay last.
     across = np.append(np.argsort(counts[:, :-1].argmax(axis=0), kind="stable"), -1)

@@ -55,7 +55,7 @@ class Pen:
 
     def width(self, text: str, size: float) -> float:
         """The width of `text` in points."""
-        font = FontProperties(self.families, size=size)
+        font = FontProperties(family=self.families, size=size)
         return text_to_path.get_text_width_height_descent(self.plain(text) or " ", font, False)[0]
 
     def fit(self, text: str, size: float, room: float) -> str:
@@ -69,7 +69,7 @@ class Pen:
 def _choose_fonts(needed: set[str]) -> tuple[list[str], set[str]]:
     """The user's font, then the fewest others that cover `needed`. Also returns what none covers."""
     families = list(rcParams["font.family"])
-    missing = needed - _covered(font_manager.findfont(FontProperties(families)), needed)
+    missing = needed - _covered(font_manager.findfont(FontProperties(family=families)), needed)
     if not missing:
         return families, missing
     offers = {family: _covered(path, missing) for family, path in _installed_fonts().items()}

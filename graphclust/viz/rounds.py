@@ -91,7 +91,7 @@ def _lasting_labels(states: list[Array]) -> list[Array]:
     """Renumber the classes so that each keeps its colour from round to round. Lone nodes get -1."""
     later, renumbered = states[-1], []
     for labels in reversed(states):
-        lasting, used = np.full(len(labels), -1), set()
+        lasting, used = np.full(len(labels), -1), set[int]()
         for members in groups(labels):
             if len(members) > 1:
                 heir = Counter(later[members].tolist()).most_common(1)[0][0]

@@ -1,0 +1,60 @@
+"""The report as a file. test_report_page.py uses it in a browser."""
+
+import base64
+import gzip
+import json
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import graphclust as gc
+from graphclust.viz import report_data
+
+
+def unpacked(overview, block="data"):
+    return json.loads(gzip.decompress(base64.b64decode(report_data.pack_overview(overview)[block])))
+
+
+def test_one_result_gives_one_file(tmp_path, topics):
+    gc.write_report(topics, tmp_path / "a.html")
+    gc.write_report(topics, tmp_path / "b.html")
+    assert (tmp_path / "a.html").read_bytes() == (tmp_path / "b.html").read_bytes()
+
+
+def test_a_partition_needs_its_graph(tmp_path):
+    with pytest.raises(gc.InputError, match="graph="):
+        gc.write_report(gc.chinese_whispers(nx.path_graph(3)), tmp_path / "a.html")
+
+
+def test_a_failure_leaves_the_earlier_file(tmp_path, topics):
+    path = tmp_path / "a.html"
+    path.write_text("earlier")
+    with pytest.raises(IndexError):
+        gc.write_report(replace(topics, terms=[]), path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_the_index_lists_every_word_of_the_texts_that_are_cut(topics):
+    texts = ["filler " * 300 + f"end{i % 2}" if i < 4 else "short" for i in range(10)]
+    index = unpacked(replace(topics, texts=texts), "index")
+    holders = {word: np.cumsum(steps).tolist() for word, steps in zip(*index.values(), strict=True)}
+    assert holders == {"end0": [0, 2], "end1": [1, 3], "filler": [0, 1, 2, 3]}
+
+
+def test_a_large_result_keeps_both_ends_of_each_cluster_within_the_limit(words_in, monkeypatch):
+    monkeypatch.setattr(report_data, "MAX_BYTES", 5000)
+    overview = words_in([4000, 2000, 1])
+    assert sum(map(len, report_data.pack_overview(overview).values())) <= 5000
+    data = unpacked(overview)
+    assert {"c0w0", "c0w3999", "c1w0", "c1w1999", "c2w0"} <= set(data["ids"])
+    assert "c0w2000" not in data["ids"]
+    assert [cluster["size"] for cluster in data["clusters"]] == [4000, 2000, 1]
+
+
+def test_clusters_are_dropped_only_when_their_members_are_spent(words_in, monkeypatch):
+    monkeypatch.setattr(report_data, "MAX_BYTES", 3000)
+    data = unpacked(words_in([3] * 400))
+    assert 0 < len(data["clusters"]) < data["clusterCount"] == 400
+    assert set(data["kept"][:-1]) == {2}
