@@ -12,7 +12,9 @@ SENTENCES = sample.path("sentences.txt")
 
 @pytest.fixture
 def ring(cli):
-    nx.write_edgelist(nx.ring_of_cliques(4, 6), "ring.txt", data=False)
+    G = nx.ring_of_cliques(4, 6)
+    nx.set_edge_attributes(G, {(u, v): 3 if u // 6 == v // 6 else 1 for u, v in G.edges}, "weight")
+    nx.write_weighted_edgelist(G, "ring.txt")
     return "ring.txt"
 
 
@@ -65,7 +67,7 @@ def test_every_method_finds_the_cliques(cli, ring, method):
 def test_soft_adds_shares(cli, ring):
     rows = {row[0]: row for row in cli("cluster", ring, "--soft", "--quiet").rows}
     assert rows["node"] == ["node", "cluster", "share", "shares"]
-    assert rows["1"][2:] == ["0.8333", f"{rows['1'][1]}:0.8333 {rows['6'][1]}:0.1667"]
+    assert rows["1"][2:] == ["0.9375", f"{rows['1'][1]}:0.9375 {rows['6'][1]}:0.0625"]
 
 
 def test_a_graph_format_gets_the_graph_back_with_its_attributes(cli):

@@ -52,8 +52,8 @@ from graphclust.io.files import writing
 
 @numba.njit("(int64[:],)", nogil=True)
 def endless(state):
-    while state[0] != 1:
-        state[0] += 2
+    while numpy.random.random() >= 0:
+        state[0] += 1
 
 def run(arguments):
     with scratch_folder(), writing("out.tsv") as stream:
