@@ -1,0 +1,70 @@
+"""The size of a report and how soon it opens, and the time to draw a very large graph."""
+
+import shutil
+import statistics
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import graphclust as gc
+from benchmarks.harness import Row, Skipped, at_most, documents, seconds
+from benchmarks.planted import planted
+
+QUIET_BROWSER = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+def bench_report() -> Iterator[Row]:
+    """The report on 20 Newsgroups. It counts as open once its first cluster is shown in full."""
+    model = gc.DocumentClusterer(n_clusters=20, language="en").fit(documents("en_20ng")[0])
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "report.html"
+        yield Row("report on en_20ng: writing", f"{seconds(lambda: gc.write_report(model, path)):.2g} s")
+        yield at_most("report on en_20ng: size", path.stat().st_size / 1e6, 10, "MB")
+        opening, searching = map(statistics.median, zip(*_visits(path), strict=True))
+    yield at_most("report on en_20ng: opening in Chromium", opening, 2, "s")
+    yield Row("report on en_20ng: first search", f"{searching:.2g} s")
+
+
+def bench_map() -> Iterator[Row]:
+    """`draw_clusters` from a graph and its partition to a PNG file."""
+    from matplotlib.figure import Figure
+
+    def draw(graph: object, partition: gc.Partition) -> None:
+        figure = Figure((10, 7), layout="constrained")
+        gc.draw_clusters(graph, partition, ax=figure.add_subplot())
+        with tempfile.TemporaryFile() as file:
+            figure.savefig(file, format="png")
+
+    graphs = planted(2_000, 20_000), planted(1_000_000, 10_000_000)
+    small, large = ((graph, gc.Partition(graph.nodes, truth)) for graph, truth in graphs)
+    draw(*small)  # loads the fonts and the kernels
+    yield at_most("drawing 1M nodes and 10M edges", seconds(lambda: draw(*large)), 10, "s")
+
+
+def _visits(path: Path) -> Iterator[tuple[float, float]]:
+    """The seconds to open the page in a new tab, and then to search it, three times over."""
+    from playwright.sync_api import Page, sync_playwright
+
+    def load(page: Page) -> None:
+        page.goto(path.as_uri())
+        page.wait_for_selector("#typical")
+
+    def search(page: Page) -> None:
+        page.fill("#search", "orbit")
+        page.wait_for_selector("#found")
+
+    if not (chromium := shutil.which("chromium")):
+        raise Skipped("needs chromium on the PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
+        for _ in range(3):
+            with browser.new_page() as page:
+                yield seconds(partial(load, page)), seconds(partial(search, page))
