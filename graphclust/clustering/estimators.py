@@ -1,0 +1,284 @@
+"""The three algorithms as scikit-learn estimators, for pipelines, searches and BERTopic."""
+
+from inspect import signature
+from typing import Any, Self
+
+import networkx as nx
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.neighbors import NearestNeighbors
+from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+
+from graphclust.clustering.embedding import graph_kmeans
+from graphclust.clustering.kmeans import kmeans
+from graphclust.clustering.linkage import average_linkage, merge_clusters, outlier_size
+from graphclust.clustering.lloyd import nearest_centers
+from graphclust.clustering.whispers import chinese_whispers
+from graphclust.core.convert import as_arrays
+from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.matrices import checked_csr, membership
+from graphclust.core.partition import Partition
+from graphclust.core.types import Array, GraphLike, Matrix
+from graphclust.graphs.similarity import similarity_arrays
+
+AFFINITIES = ("nearest_neighbors", "precomputed")
+
+
+class _GraphEstimator(ClusterMixin, BaseEstimator):
+    """Takes a graph, an adjacency matrix or feature rows, and labels new items by their neighbours' votes."""
+
+    affinity: str
+    metric: str
+    n_neighbors: int
+    n_jobs: int | None
+
+    #: Options that mean nothing for a graph, and so must be left at their defaults.
+    _row_options: tuple[str, ...] = ("n_neighbors", "metric")
+
+    def fit(self, X: Matrix | GraphLike, y: None = None) -> Self:
+        """Cluster a networkx graph, feature rows or, with ``affinity="precomputed"``, an adjacency matrix."""
+        check_choice("affinity", self.affinity, AFFINITIES)
+        if isinstance(X, nx.Graph) or self.affinity == "precomputed":
+            self._refuse_row_options()
+            self._rows = None
+            self.partition_ = self._fit_graph(self._given_graph(X))
+        else:
+            self._rows = self._checked(X, reset=True)
+            self.partition_ = self._fit_rows(self._rows)
+        self.labels_ = self.partition_.labels.copy()
+        self.n_clusters_ = len(self.partition_)
+        return self
+
+    def predict(self, X: Matrix) -> Array:
+        """Label each new row with the cluster that weighs most among its nearest fitted rows, or -1 if none.
+
+        After fitting a graph or an adjacency matrix, `X` holds each new item's weight to each fitted node.
+        """
+        check_is_fitted(self)
+        X = self._checked(X, reset=False)
+        if self._rows is None:
+            check_non_negative(X, "predict")
+        links = sparse.csr_array(X) if self._rows is None else self._links_to_fitted(X)
+        votes = links @ membership(self.labels_, max(1, self.n_clusters_), np.float64).T
+        votes.sort_indices()  # so that the larger cluster wins a tie
+        return np.where(votes.sum(axis=1) > 0, votes.argmax(axis=1), -1)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.input_tags.pairwise = tags.input_tags.positive_only = self.affinity == "precomputed"
+        return tags
+
+    def _fit_graph(self, graph: ArrayGraph) -> Partition:
+        raise NotImplementedError
+
+    def _fit_rows(self, X: Matrix) -> Partition:
+        check_count("n_neighbors", self.n_neighbors)
+        return self._fit_graph(
+            similarity_arrays(X, n_neighbors=self.n_neighbors, metric=self.metric, n_jobs=self.n_jobs)
+        )
+
+    def _checked(self, X: Matrix, reset: bool) -> Matrix:
+        if sparse.issparse(X) and X.dtype.kind != "c":
+            X = checked_csr(X)  # before scikit-learn converts it
+        return validate_data(self, X, reset=reset, accept_sparse="csr", dtype=[np.float64, np.float32])
+
+    def _given_graph(self, X: Matrix | GraphLike) -> ArrayGraph:
+        if isinstance(X, nx.Graph):
+            self.n_features_in_ = len(X)
+            vars(self).pop("feature_names_in_", None)
+            return as_arrays(X)
+        X = self._checked(X, reset=True)
+        check_non_negative(X, "an adjacency matrix")
+        return as_arrays(X)
+
+    def _refuse_row_options(self) -> None:
+        defaults = signature(type(self)).parameters
+        for name in self._row_options:
+            if name in defaults and not np.array_equal(getattr(self, name), defaults[name].default):
+                raise InputError(f"{name} applies to feature rows, not to a graph; leave it at its default")
+
+    def _links_to_fitted(self, X: Matrix) -> sparse.csr_array:
+        """The weights from new rows to their nearest fitted ones, as `similarity_graph` would give them."""
+        count = min(self.n_neighbors, len(self.labels_))
+        search = NearestNeighbors(n_neighbors=count, metric=self.metric, algorithm="brute").fit(self._rows)
+        links = sparse.csr_array(search.kneighbors_graph(X, mode="distance"))
+        links.data = np.maximum(1 - links.data, 0) if self.metric == "cosine" else 1 / (1 + links.data)
+        return links
+
+
+class ChineseWhispers(_GraphEstimator):
+    """Chinese Whispers on a graph, or on the nearest-neighbour graph of feature rows.
+
+    Parameters
+    ----------
+    n_clusters : int, optional
+        Merge the clusters down to at most this many, by average linkage.
+    affinity : {"nearest_neighbors", "precomputed"}
+        Whether a matrix holds feature rows or edge weights. A networkx graph is always a graph.
+    n_neighbors, metric
+        For feature rows, as in `similarity_graph`.
+    weighting, mutation, max_iter
+        As in `chinese_whispers`.
+    random_state : int, random generator or None
+    n_jobs : int, optional
+        Threads. The default is every core.
+
+    Attributes
+    ----------
+    labels_ : array of int
+        Clusters count from 0, largest first. For a graph, the labels follow ``list(G)``.
+    partition_ : Partition
+    n_clusters_, n_iter_ : int
+    """
+
+    def __init__(
+        self,
+        n_clusters: int | None = None,
+        *,
+        affinity: str = "nearest_neighbors",
+        n_neighbors: int = 15,
+        metric: str = "cosine",
+        weighting: str = "top",
+        mutation: str | float | None = None,
+        max_iter: int = 20,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.affinity, self.n_neighbors, self.metric = affinity, n_neighbors, metric
+        self.weighting, self.mutation, self.max_iter = weighting, mutation, max_iter
+        self.random_state, self.n_jobs = random_state, n_jobs
+
+    def _fit_graph(self, graph: ArrayGraph) -> Partition:
+        check_count("n_clusters", self.n_clusters, optional=True)
+        found = chinese_whispers(
+            graph,
+            weighting=self.weighting,
+            mutation=self.mutation,
+            max_iter=self.max_iter,
+            seed=_seed(self.random_state),
+            n_jobs=self.n_jobs,
+        )
+        self.n_iter_ = found.n_iter
+        if self.n_clusters is None:
+            return found
+        return Partition(graph.nodes, merge_clusters(graph, found.labels, self.n_clusters))
+
+
+class AverageLinkage(_GraphEstimator):
+    """Group-average clustering of a graph, or of the nearest-neighbour graph of feature rows.
+
+    Parameters
+    ----------
+    n_clusters, threshold
+        Where to cut the tree, as in `Dendrogram.cut`. With neither, it chooses.
+    min_size : int, optional
+        Smaller branches join their nearest cluster. The default is a tenth of the mean cluster's size if
+        `n_clusters` is given, and 1 otherwise.
+    affinity, n_neighbors, metric, n_jobs
+        As in `ChineseWhispers`.
+
+    Attributes
+    ----------
+    labels_, partition_, n_clusters_
+        As in `ChineseWhispers`.
+    dendrogram_ : Dendrogram
+    """
+
+    def __init__(
+        self,
+        n_clusters: int | None = None,
+        *,
+        threshold: float | None = None,
+        min_size: int | None = None,
+        affinity: str = "nearest_neighbors",
+        n_neighbors: int = 15,
+        metric: str = "cosine",
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_clusters, self.threshold, self.min_size = n_clusters, threshold, min_size
+        self.affinity, self.n_neighbors, self.metric = affinity, n_neighbors, metric
+        self.n_jobs = n_jobs
+
+    def _fit_graph(self, graph: ArrayGraph) -> Partition:
+        check_count("n_clusters", self.n_clusters, optional=True)
+        min_size = self.min_size
+        if min_size is None:
+            min_size = 1 if self.n_clusters is None else outlier_size(len(graph), self.n_clusters)
+        self.dendrogram_ = average_linkage(graph)
+        return self.dendrogram_.cut(self.n_clusters, threshold=self.threshold, min_size=min_size)
+
+
+class SeededKMeans(_GraphEstimator):
+    """K-means that starts from graph communities. A graph is clustered through an embedding of it.
+
+    Parameters
+    ----------
+    n_clusters, init, metric, max_iter
+        As in `kmeans`. All but `n_clusters` are for feature rows.
+    affinity, random_state, n_jobs
+        As in `ChineseWhispers`.
+
+    Attributes
+    ----------
+    labels_, partition_, n_clusters_
+        As in `ChineseWhispers`. Under the cosine metric, a row of zeros gets -1.
+    cluster_centers_ : array of shape (n_clusters_, n_features)
+    inertia_ : float
+    n_iter_ : int
+        These three exist only after fitting feature rows.
+    """
+
+    _row_options = ("init", "metric", "max_iter")
+
+    def __init__(
+        self,
+        n_clusters: int | None = None,
+        *,
+        init: str | ArrayLike = "communities",
+        affinity: str = "nearest_neighbors",
+        metric: str = "cosine",
+        max_iter: int = 100,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_clusters, self.init, self.max_iter = n_clusters, init, max_iter
+        self.affinity, self.metric = affinity, metric
+        self.random_state, self.n_jobs = random_state, n_jobs
+
+    def predict(self, X: Matrix) -> Array:
+        """Label each row with its nearest centre or, after fitting a graph, as `ChineseWhispers` does."""
+        check_is_fitted(self)
+        if not hasattr(self, "cluster_centers_"):
+            return super().predict(X)
+        X = self._checked(X, reset=False)
+        labels = nearest_centers(X, self.cluster_centers_, self.metric)[0]
+        return np.where(abs(X).sum(axis=1) > 0, labels, -1) if self.metric == "cosine" else labels
+
+    def _fit_rows(self, X: Matrix) -> Partition:
+        found = kmeans(
+            X,
+            self.n_clusters,
+            init=self.init,
+            metric=self.metric,
+            max_iter=self.max_iter,
+            seed=_seed(self.random_state),
+            n_jobs=self.n_jobs,
+        )
+        self.cluster_centers_, self.inertia_, self.n_iter_ = found.centers, found.inertia, found.n_iter
+        self._rows = None  # The centres are all that `predict` needs.
+        return found
+
+    def _fit_graph(self, graph: ArrayGraph) -> Partition:
+        for stale in ("cluster_centers_", "inertia_", "n_iter_"):
+            vars(self).pop(stale, None)
+        return graph_kmeans(graph, self.n_clusters, seed=_seed(self.random_state), n_jobs=self.n_jobs)
+
+
+def _seed(random_state: Any) -> Any:
+    """A seed that numpy's generators take, which scikit-learn's older `RandomState` is not."""
+    return random_state.randint(2**31 - 1) if isinstance(random_state, np.random.RandomState) else random_state
