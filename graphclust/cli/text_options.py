@@ -106,7 +106,7 @@ def _check_flags(text: Mapping[str, Any], corpus: Corpus) -> None:
         raise InputError(f"--pretokenized changes nothing, so {_flag(idle[0])} does not apply; leave one out")
     if text.keys() - {"pretokenized"} and corpus.tokenized:
         logging.getLogger("graphclust").warning(
-            "The input is split into tokens already. They are taken as they are, so the text flags do nothing."
+            "The input is split into tokens already. They stay as they are, whatever the text flags say."
         )
 
 

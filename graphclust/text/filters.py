@@ -6,8 +6,7 @@ from html.parser import HTMLParser
 
 # An address runs to the next space, quote or CJK character, less the punctuation of its sentence.
 _URL = re.compile(
-    r"""(?<![a-z])(?:(?:https?|s?ftp|file)://|www\.)[^\s<>"\u3000-\u9fff\uff00-\uffef]+(?<![.,;:!?)\]'])""",
-    re.IGNORECASE,
+    r"""(?:(?i:https?|s?ftp|file)://|(?<!\w)www\.)[^\s<>"\u3000-\u9fff\uff00-\uffef]+(?<![.,;:!?)\]'])"""
 )
 _HIDDEN = {"script", "style", "template"}
 # These may stand inside a word. Any other tag parts two blocks of text.

@@ -74,7 +74,7 @@ def find_sentence_ends(codes: Array, kinds: Array, ends: Array) -> int:
         if kind == TERMINAL:
             while CLOSER <= _kind(codes, kinds, at) <= APOSTROPHE:
                 at += 1
-            is_end = codes[at - 1] != PERIOD or _period_ends(codes, kinds, start, at)
+            is_end = codes[start] != PERIOD or _period_ends(codes, kinds, start, at)
         else:
             is_end = line_is_blank and codes[start] == NEWLINE
         line_is_blank = codes[start] == NEWLINE or (line_is_blank and kind == SPACE)
@@ -111,15 +111,17 @@ def _joins_word(codes: Array, kinds: Array, at: int) -> bool:
 
 @inline
 def _period_ends(codes: Array, kinds: Array, start: int, stop: int) -> bool:
-    """Whether the periods from `start` to `stop` end a sentence, by the shape of the words around them."""
+    """Whether the period at `start`, with its closers up to `stop`, ends a sentence."""
     if _kind(codes, kinds, stop) != SPACE:
         return False
     first, letters = start, 0
     while first > 0 and _kind(codes, kinds, first - 1) >= MARK:
         first -= 1
         letters += _kind(codes, kinds, first) != MARK
-    if letters == 0 or letters > LONGEST_ABBREVIATION or _kind(codes, kinds, first) == DIGIT:
+    if letters == 0 or letters > LONGEST_ABBREVIATION:
         return True
-    is_title = _kind(codes, kinds, first) == UPPER and _kind(codes, kinds, start - 1) != UPPER
     following = _kind(codes, kinds, min(stop + 1, len(codes) - 1))
+    if _kind(codes, kinds, first) == DIGIT or stop > start + 1:  # an ordinal, or the end of a quotation
+        return following != LOWER
+    is_title = _kind(codes, kinds, first) == UPPER and _kind(codes, kinds, start - 1) != UPPER
     return not (letters == 1 or is_title or following in (LOWER, DIGIT))

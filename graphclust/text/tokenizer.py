@@ -1,7 +1,7 @@
 """The text pipeline: filter, split, normalise, drop stop words, stem."""
 
 import unicodedata
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -92,15 +92,14 @@ class Tokenizer:
         get_language(self.language)
         if not callable(self.unspaced):
             check_choice("unspaced", self.unspaced, ("pairs", "characters"))
+        elif self.pretokenized:
+            raise InputError("pretokenized text needs no segmenter. Leave out one of the two")
         check_count("title_weight", self.title_weight, least=0)
         if self.title_weight != 1 and not self.html:
             raise InputError("a title weight applies to HTML only. Switch html on, or leave the weight out")
         for name in ("stop_words", "extra_stop_words", "_corpus_words"):
-            words = getattr(self, name)
-            if isinstance(words, str):
-                raise InputError(f"{name} must be a list of words, not the string {words!r}")
-            if not isinstance(words, bool | None):
-                object.__setattr__(self, name, tuple(sorted(set(words))))
+            if not isinstance(words := getattr(self, name), bool | None):
+                object.__setattr__(self, name, _word_list(name, words))
 
     def __call__(self, text: str) -> list[str]:
         """The terms of `text`, in order."""
@@ -249,6 +248,14 @@ def tokenizer_state(tokenizer: Tokenize) -> dict[str, Any]:
     if not isinstance(tokenizer, Tokenizer):
         raise InputError("a model file cannot hold your own tokenizer function. Use a Tokenizer, or pickle")
     return tokenizer.to_state()
+
+
+def _word_list(name: str, words: Any) -> tuple[str, ...]:
+    """A sorted copy, which can be compared, hashed and saved."""
+    listed = list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [None]
+    if not all(isinstance(word, str) for word in listed):
+        raise InputError(f"{name} must be a list of words, not {words!r:.40}")
+    return tuple(sorted(set(listed)))
 
 
 def _totals(words: list[str], counts: Array) -> dict[str, int]:

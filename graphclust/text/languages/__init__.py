@@ -47,7 +47,7 @@ class Language:
     stop_words : mapping
         For each part of speech, its function words, separated by spaces.
     attach : callable
-        Joins the affixes that were typed apart, in running text. It keeps the text's length.
+        Joins the affixes that were typed apart, in running text.
     glyphs : mapping
         The presentation forms that stand for another letter than Unicode says.
     lower : callable

@@ -8,11 +8,12 @@ from graphclust.text.spelling import DIGITS, JOINER, drop_arabic_marks, on_lines
 
 STOP_WORDS = {
     "prepositions": """
-        از به با در بر تا برای بی بدون جز بجز مگر روی زیر بالای میان بین نزد پیش پس سوی سمت طی درباره دربارهٔ
-        توسط مانند مثل همچون علیه ضمن طبق جهت کنار پشت درون بیرون داخل مقابل برابر پیرامون بعد قبل ازای بنابر""",
+        از به با در بر تا برای بی بدون جز بجز مگر روی زیر بالای میان بین نزد پیش پس سوی سمت طی درباره
+        دربارهٔ توسط مانند مثل همچون علیه ضمن طبق جهت کنار پشت درون بیرون داخل مقابل برابر پیرامون بعد قبل
+        ازای بنابر""",
     "conjunctions": """
-        و یا اما ولی که اگر چون زیرا چه نه هم نیز لیکن بلکه چنانچه چنانکه اگرچه گرچه هرچند بنابراین لذا اینکه
-        آنکه آنچه وقتی هنگامی همچنین سپس یعنی وگرنه درحالیکه بطوریکه""",
+        و یا اما ولی که اگر چون زیرا چه نه هم نیز لیکن بلکه چنانچه چنانکه اگرچه گرچه هرچند بنابراین لذا
+        اینکه آنکه آنچه وقتی هنگامی همچنین سپس یعنی وگرنه درحالیکه بطوریکه""",
     "particles": "را آیا می نمی ها های هایی ای ام ات اش ایم اید اند ی تر ترین مان تان شان",
     "pronouns": """
         من تو او وی ما شما ایشان آنها آنان اینها اینان این آن همین همان چنین چنان خود خویش خودم خودت خودش
@@ -23,15 +24,16 @@ STOP_WORDS = {
         هم‌اکنون حالا الان اینجا آنجا آنگاه باز دوباره البته شاید حتما اصلا واقعا کاملا تقریبا مثلا همچنان
         اینگونه بالاخره""",
     "auxiliaries": """
-        است نیست هست هستم هستی هستیم هستید هستند نیستم نیستیم نیستند بود بودم بودیم بودید بودند بوده بودن نبود
-        نبوده بوده‌اند باشد باشم باشیم باشید باشند نباشد می‌باشد می‌باشند باید نباید بایست خواهد خواهم خواهیم
-        خواهید خواهند نخواهد می‌توان نمی‌توان می‌تواند نمی‌تواند می‌توانند می‌توانیم بتواند بتوانند بتوانیم""",
+        است نیست هست هستم هستی هستیم هستید هستند نیستم نیستیم نیستند بود بودم بودیم بودید بودند بوده بودن
+        نبود نبوده بوده‌اند باشد باشم باشیم باشید باشند نباشد می‌باشد می‌باشند باید نباید بایست خواهد خواهم
+        خواهیم خواهید خواهند نخواهد می‌توان نمی‌توان می‌تواند نمی‌تواند می‌توانند می‌توانیم بتواند بتوانند
+        بتوانیم""",
     "light verbs": """
         شد شدم شدیم شدند شده شده‌اند شدن نشد نشده شود شوم شویم شوند نشود می‌شود می‌شوند نمی‌شود می‌شد کرد کردم
         کردیم کردید کردند کرده کرده‌ام کرده‌ایم کرده‌اند کردن نکرد نکرده کند کنم کنیم کنید کنند نکند می‌کند
-        می‌کنم می‌کنیم می‌کنید می‌کنند نمی‌کند نمی‌کنند می‌کرد می‌کردند دارد دارم داریم دارید دارند ندارد
-        ندارم نداریم ندارند داشت داشتم داشتیم داشتند داشته داشتن نداشت نداشته داد دادند داده دادن دهد دهیم
-        دهند می‌دهد می‌دهند گرفت گرفته گیرد می‌گیرد گردید گردد می‌گردد نمود نموده نماید""",
+        می‌کنم می‌کنیم می‌کنید می‌کنند نمی‌کند نمی‌کنند می‌کرد می‌کردند دارد دارم داریم دارید دارند ندارد ندارم
+        نداریم ندارند داشت داشتم داشتیم داشتند داشته داشتن نداشت نداشته داد دادند داده دادن دهد دهیم دهند
+        می‌دهد می‌دهند گرفت گرفته گیرد می‌گیرد گردید گردد می‌گردد نمود نموده نماید""",
     "numerals": """
         یک یکی دو سه چهار پنج شش هفت هشت ده بیست سی صد هزار اول اولین نخست نخستین دوم دومین سوم چند چندین""",
     "measure words": "عدد دانه نفر",
@@ -51,25 +53,33 @@ _LETTERS = {
     "٬": ",",
 }
 
-# These patterns see the text before it is normalised, so they accept the Arabic yeh too.
-_PLURAL = "ها(?:[یي](?:[یيمتش]|[متش]ان)?|(?:ئ|ي\u0654)[یي]|[متش]ان)?"
-_AFTER_HEH = "ا(?:[یيمش]|[یي][مد]|ند)"  # خانه‌ای، رفته‌اند. Elsewhere these are words, or are written joined.
+# `attach` sees the text before it is normalised, so these patterns accept the Arabic yeh too.
+_YEH = "[یي]"
+_OWNER = f"(?:{_YEH}|[متش]|[متش]ان)"  # my, your, his or hers, ours...
+_PLURAL = f"ها(?:{_YEH}{_OWNER}?|[متش]ان|(?:ئ|ي\u0654){_YEH})?"
+_COMPARATIVE = f"تر(?:{_YEH}ن?)?"
+_AFTER_HEH = f"(?:{_YEH}[مد]?|[مش]|ند)"  # what follows the alef in خانه‌ای and رفته‌اند
 _IN_WORD = r"[\w\u0300-\u036f\u064b-\u0655]"
-_APART = re.compile(rf" (?:{_PLURAL}|تر(?:[یي]ن?)?|ا(?<=ه ا){_AFTER_HEH[1:]})(?!{_IN_WORD}|{JOINER})")
-_PREFIX_APART = re.compile(rf"م[یي] (?:(?<!{_IN_WORD}...)|(?<=ن...)(?<!{_IN_WORD}....))(?=[ء-ی])")
 
-# Snowball removes one ending, so all but the innermost are peeled first. Three letters must remain, or two
-# before a plural that cannot be mistaken for the end of a stem.
+# Each pattern starts with plain letters and looks behind afterwards, which is several times quicker.
+_SUFFIX_APART = re.compile(f" ({_PLURAL}|{_COMPARATIVE}|ا(?<=ه ا){_AFTER_HEH})(?!{_IN_WORD}|{JOINER})")
+_PREFIX_APART = re.compile(
+    f"(م{_YEH}) (?:(?<!{_IN_WORD}...)|(?<=ن...)(?<!{_IN_WORD}....))(?=[\u0621-\u06cc])"
+)
+
+# Snowball removes one ending, and misses some, so the outer ones are peeled first. Three letters must
+# remain, or two before the plural, which few stems resemble (تنها is one).
+_INNER = r"(?<=\w\w\w)(?:(?<=[او])یی|ترین|ی)"
 _ENDINGS = re.compile(
-    rf"(?:(?<=\w\w)(?<!^تن){JOINER}?{_PLURAL}|{JOINER}{_AFTER_HEH}|(?<=\w\w\w)(?:(?<=[او])یی|ترین|ی))$",
+    rf"(?=[یته{JOINER}])(?:{_INNER}(?:{_PLURAL})?|(?<=\w\w)(?<!^تن){_PLURAL}|{JOINER}ا{_AFTER_HEH})$",
     re.MULTILINE,
 )
 
 
 def attach(text: str) -> str:
     """Put a non-joiner in place of the space in می روم and کتاب ها."""
-    text = _APART.sub(lambda found: JOINER + found[0][1:], text)
-    return _PREFIX_APART.sub(lambda found: found[0][:-1] + JOINER, text)
+    text = _SUFFIX_APART.sub(lambda found: JOINER + found[1], text.replace(f"{JOINER} ", " "))
+    return _PREFIX_APART.sub(lambda found: found[1] + JOINER, text)
 
 
 def respell(lines: str) -> str:

@@ -50,7 +50,7 @@ _loses_vowel = re.compile(f"{_C}{_V}(?!ll|mm|nn|rr|zz){_C}[lmnrz]").fullmatch
 def shape_probability(stem: str, kind: str) -> float:
     """The probability of a noun or verb stem that the corpus does not know, from its length and shape."""
     odds = next(odds for search, odds in _PATTERNS[kind] if search(stem))
-    if harmony(stem[:-2]) not in ("", harmony(stem)):
+    if _leaning(stem[:-2]) not in ("", harmony(stem)) and harmony(stem[-2:]):
         odds *= MIXED_HARMONY
     if _ends_unweakened(stem):
         odds *= UNWEAKENED
@@ -67,6 +67,13 @@ def underlying_stems(written: str, ending: str) -> Iterator[tuple[str, float]]:
             yield stem, SOFTENED * probability
     if _loses_vowel(written):  # oğli from oğul, and ağzi from éğiz
         yield written[:3].replace("a", "é") + _LOST_VOWEL.get(written[1], "i") + written[3], 1
+
+
+def _leaning(start: str) -> str:
+    """The harmony that the start of a stem predicts. Where its vowels are neutral, its consonants tell."""
+    if harmony(start) or VOWELS.isdisjoint(start):
+        return harmony(start)
+    return "back" if {"q", "ğ", "x"} & {*start} else "front"
 
 
 def _undo_weakening(written: str, ending: str) -> Iterator[tuple[str, float]]:

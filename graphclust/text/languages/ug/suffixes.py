@@ -15,8 +15,8 @@ VOICELESS = frozenset("ptçxsşfqkh")
 DEVOICED = frozenset("bdgğjw")  # pronounced voiceless at the end of a word, so either kind of suffix follows
 DISHARMONY = 0.03  # Loans and compounds sometimes take a suffix of the other harmony.
 
-# For each state, the (suffix, next state, probability) that may come. "x/y" is x after a consonant and y after
-# a vowel. A is a or e, I is i, u or ü, D is d or t, G is ğ, q, g or k, and K is q or k. "" is no suffix.
+# For each state, the (suffix, next state, probability) that may come. "" is no suffix, and "x/y" is x
+# after a consonant and y after a vowel. Capitals vary with the sounds around them, as `_VARIANTS` lists.
 GRAMMAR = {
     "noun": [("", "possessor", 0.85), ("lAr", "possessor", 0.15)],
     "possessor": [
@@ -127,7 +127,7 @@ def ending_probability(ending: str, state: str, last: str, vowels: str) -> float
         return float(not ending)
     total = 0.0
     steps = _steps(state, last in VOWELS)
-    for first in {"", ending[:1]}:
+    for first in ("", ending[0]) if ending else ("",):
         for pattern, suffix, following, probability in steps.get(first, ()):
             if ending.startswith(suffix):
                 rest = ending[len(suffix) :]
