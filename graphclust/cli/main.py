@@ -21,6 +21,9 @@ from graphclust.core.scratch import remove_temporaries
 COMMANDS = [
     "graph",
     "cluster",
+    "documents",
+    "languages",
+    "classes",
     "tokenize",
     "evaluate",
     "demo",

@@ -1,0 +1,96 @@
+"""``graphclust classes``: word classes, and a corpus tagged with them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphclust.cli.corpus_options import corpus_options, open_corpus
+from graphclust.cli.options import clusters_option, corpus_argument, jobs_option, seed_option
+from graphclust.cli.output import Output, output_options
+from graphclust.cli.text_options import build_tokenizer, text_options
+
+if TYPE_CHECKING:
+    from graphclust.core.types import Texts
+    from graphclust.io.tables import Columns
+    from graphclust.tasks.word_classes.inducer import WordClassInducer
+
+
+@click.command("classes")
+@corpus_argument
+@clusters_option
+@click.option(
+    "--method",
+    type=click.Choice(["refined", "classic"]),
+    default="refined",
+    help="'classic' is Chinese Whispers alone, and leaves words out.  [default: refined]",
+)
+@click.option("--tags-out", metavar="FILE", help="Write every token with its class, in order.")
+@click.option("--paths-out", metavar="FILE", help="Write Brown-style lines of bit string, word and count.")
+@output_options("plot", "report", "save_model")
+@text_options
+@corpus_options
+@seed_option
+@jobs_option
+def command(
+    paths: tuple[str, ...],
+    tags_out: str | None,
+    paths_out: str | None,
+    seed: int,
+    out: Output,
+    text: dict[str, Any],
+    reading: dict[str, Any],
+    **options: Any,
+) -> None:
+    """Sort words into classes, much like parts of speech.
+
+    Writes each word's class and count, most frequent first. Punctuation and stop words are words here.
+    """
+    from graphclust.io.files import write_lines
+    from graphclust.io.tables import write_table
+    from graphclust.tasks.word_classes.inducer import WordClassInducer
+
+    corpus = open_corpus(paths, reading)
+    inputs = [*paths, *corpus.files, text.get("stop_words"), text.get("extra_stop_words")]
+    out.check(inputs, tags_out, paths_out)
+    tokenizer = build_tokenizer(text, corpus, "classes")
+    model = WordClassInducer(tokenizer=tokenizer, random_state=seed, **options).fit(corpus)
+    if tags_out:
+        write_table(tags_out, predict_columns(model, corpus))
+    if paths_out:
+        write_lines(paths_out, _path_lines(model))
+    columns = {"word": model.words_, "cluster": model.labels_, "count": model.counts_}
+    out.finish(columns, model, remarks=_remarks(model), dendrogram=model.dendrogram_)
+
+
+def predict_columns(model: WordClassInducer, texts: Texts) -> Columns:
+    """The table of --tags-out: a row for each token."""
+    return model.tag(texts)
+
+
+def word_columns(tagged: Columns) -> Columns:
+    """From `predict_columns`, a row for each distinct token with its commonest class, most frequent first."""
+    pairs = Counter(zip(tagged["token"], map(int, tagged["cluster"]), strict=True))
+    classes = dict(pair for pair, _ in reversed(pairs.most_common()))
+    counts = dict(Counter(tagged["token"]).most_common())
+    return {"word": list(counts), "cluster": [classes[word] for word in counts], "count": [*counts.values()]}
+
+
+def _path_lines(model: WordClassInducer) -> Iterator[str]:
+    """The words that have a class, by path and then by frequency."""
+    rows = zip(model.labels_.tolist(), model.words_, model.counts_.tolist(), strict=True)
+    placed = [(model.paths_[label], word, count) for label, word, count in rows if label >= 0]
+    return (f"{path}\t{word}\t{count}" for path, word, count in sorted(placed, key=lambda row: row[0]))
+
+
+def _remarks(model: WordClassInducer) -> Iterator[str]:
+    if model.method == "classic":
+        covered = model.counts_[model.labels_ >= 0].sum() / model.counts_.sum()
+        yield f"These classes cover {covered:.0%} of the tokens. The default method gives every word a class."
+        if model.n_clusters_ < (model.n_clusters or 0):
+            yield f"Chinese Whispers found fewer than {model.n_clusters:,} classes, and -k cannot split them."
+    elif model.n_clusters is None:
+        yield "The number of classes was chosen from the corpus. -k N gives finer or coarser ones."

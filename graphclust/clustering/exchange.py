@@ -1,0 +1,272 @@
+"""Exchange clustering: moving nodes between classes so that classes predict which classes come next.
+
+The likelihood is that of the class-bigram model of Brown et al. (1992), with its transition probabilities
+integrated out, so that a rare node cannot vote for itself. As in Clark (2003), what the nodes look like is a
+prior on their classes, which decides where their own transitions are too few to.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.special import gammaln
+
+from graphclust.core.jit import inline, kernel
+from graphclust.core.progress import progress
+from graphclust.core.threads import spans
+from graphclust.core.types import Array
+
+SMOOTHING = 0.7  # imaginary transitions between any two classes
+WORK_AT_ONCE = 100_000  # nodes times classes in one kernel call, which then takes well under a second
+
+
+class Traits(NamedTuple):
+    """What nodes look like, as chains of ever more specific traits, such as "-g", "-ng" and "-ing".
+
+    Each trait's distribution over the classes is smoothed towards that of the trait before it in its chain.
+
+    Attributes
+    ----------
+    ids : int32 array of shape (nodes, columns)
+        Each node's trait numbers, chain after chain, with -1 for none.
+    bounds : int64 array
+        Chain c is the columns from ``bounds[c]`` up to ``bounds[c + 1]``.
+    weights, smoothing : float64 array
+        For each chain, how much its evidence counts, and how many nodes the trait before is worth.
+    """
+
+    ids: Array
+    bounds: Array
+    weights: Array
+    smoothing: Array
+
+
+class _Tallies(NamedTuple):
+    """The counts that the kernel keeps up to date. Past the k classes come the unplaced and the boundary."""
+
+    forward: Array  # transitions from a class (row) to a class (column)
+    backward: Array  # its transpose, so that both are read along rows
+    outgoing: Array  # transitions from each class, with half of its imaginary ones
+    incoming: Array
+    sizes: Array  # nodes in each of the k classes
+    holders: Array  # nodes with each trait (row) in each of the k classes
+
+
+def exchange(
+    transitions: sparse.csr_array, traits: Traits, start: Array, temperatures: Sequence[float], seed: Any
+) -> Array:
+    """Improve the classes of `start` by sweeps over the nodes, most frequent first. No class is emptied.
+
+    Parameters
+    ----------
+    transitions : CSR array of int, of shape (nodes + 1, nodes + 1)
+        How often each node is followed by each. The last is the boundary of a sequence, a class of its own.
+    traits : Traits
+    start : array of int
+        Each node's class, or -1 where the first sweep is to choose. Every class must be in use.
+    temperatures : sequence of float
+        One for each sweep. At 0 a node takes its likeliest class. Above, it draws one, which frees it from
+        poor optima. The temperature is multiplied by the square root of the node's count, as noise is.
+    seed : int, numpy.random.Generator or None
+    """
+    k = int(start.max()) + 1
+    labels = np.append(np.where(start < 0, k, start), k + 1).astype(np.int32)
+    links = _arrays(transitions), _arrays(transitions.T.tocsr())
+    tallies = _tally(transitions, traits, labels, k)
+    log_gamma = gammaln(np.arange(tallies.outgoing.sum() + 1) + SMOOTHING)
+    counts = transitions.sum(axis=1)[:-1]
+    order, rng = np.argsort(-counts, kind="stable"), np.random.default_rng(seed)
+    with progress("Exchanging words", len(temperatures) * len(order)) as advance:
+        for temperature in temperatures:
+            heat, draws = temperature * np.sqrt(counts), rng.random(len(order))
+            for first, stop in spans(len(order), WORK_AT_ONCE // k):
+                _sweep(order[first:stop], heat, draws, links, traits, log_gamma, labels, tallies)
+                advance(stop - first)
+    return labels[:-1].astype(np.int64)
+
+
+def class_transitions(transitions: sparse.csr_array, labels: Array, n_classes: int) -> Array:
+    """Sum the transitions between nodes into a dense table of those between their classes."""
+    pairs = transitions.tocoo()
+    cells = labels[pairs.row].astype(np.int64) * n_classes + labels[pairs.col]
+    return np.bincount(cells, pairs.data, n_classes**2).astype(np.int64).reshape(n_classes, n_classes)
+
+
+def trait_holders(traits: Traits, labels: Array, k: int) -> Array:
+    """How many nodes of each of the first `k` classes (column) have each trait (row)."""
+    holders = np.zeros((traits.ids.max(initial=-1) + 1, k), np.int32)
+    nodes, columns = np.nonzero((traits.ids >= 0) & (labels < k)[:, None])
+    np.add.at(holders, (traits.ids[nodes, columns], labels[nodes]), np.int32(1))
+    return holders
+
+
+@kernel
+def trait_priors(traits: Traits, holders: Array, sizes: Array) -> Array:
+    """The log prior of each class (column) for new nodes (rows), given the tallies of the old ones."""
+    priors, scratch = np.zeros((len(traits.ids), len(sizes))), np.empty((2, len(sizes)))
+    for node in range(len(priors)):
+        _add_prior(priors[node], node, traits, holders, sizes, scratch)
+    return priors
+
+
+def _arrays(matrix: sparse.csr_array) -> tuple[Array, Array, Array]:
+    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data.astype(np.int64)
+
+
+def _tally(transitions: sparse.csr_array, traits: Traits, labels: Array, k: int) -> _Tallies:
+    table = class_transitions(transitions, labels, k + 2)
+    # Rows and columns share the imaginary transitions, since the model treats both directions alike.
+    imaginary = round(SMOOTHING * k / 2)
+    return _Tallies(
+        table,
+        table.T.copy(),
+        table.sum(axis=1) + imaginary,
+        table.sum(axis=0) + imaginary,
+        np.bincount(labels)[:k],
+        trait_holders(traits, labels[:-1], k),
+    )
+
+
+@kernel
+def _sweep(
+    nodes: Array,
+    heat: Array,
+    draws: Array,
+    links: Any,
+    traits: Traits,
+    log_gamma: Array,
+    labels: Array,
+    tallies: _Tallies,
+) -> None:
+    """Take each of `nodes` out of its class, score every class for it, and put it in one."""
+    k = len(tallies.sizes)
+    after, before = np.empty(k + 2, np.int64), np.empty(k + 2, np.int64)
+    scores, scratch = np.empty(k), np.empty((2, k))
+    for node in nodes:
+        if labels[node] < k and tallies.sizes[labels[node]] == 1:
+            continue
+        loops = _count_neighbors(node, links[0], labels, after)
+        _count_neighbors(node, links[1], labels, before)
+        _shift(np.int64(-1), labels[node], after, before, loops, traits.ids[node], tallies)
+        _score_transitions(scores, after, before, loops, log_gamma, tallies)
+        _add_prior(scores, node, traits, tallies.holders, tallies.sizes, scratch)
+        labels[node] = _draw(scores, heat[node], draws[node])
+        _shift(np.int64(1), labels[node], after, before, loops, traits.ids[node], tallies)
+
+
+@inline
+def _count_neighbors(node: Any, links: Any, labels: Array, by_class: Array) -> int:
+    """Sum a node's transitions by the class at their other end, and return those that lead to itself."""
+    indptr, indices, counts = links
+    loops = 0
+    for label in range(len(by_class)):
+        by_class[label] = 0
+    for slot in range(indptr[node], indptr[node + 1]):
+        if indices[slot] == node:
+            loops = counts[slot]
+        else:
+            by_class[labels[indices[slot]]] += counts[slot]
+    return loops
+
+
+@inline
+def _shift(sign: Any, label: Any, after: Array, before: Array, loops: int, held: Array, t: _Tallies) -> None:
+    """Add a node's counts to the class `label`, or with a negative `sign` take them away."""
+    n_out = n_in = loops
+    for other in range(len(after)):
+        if after[other] or before[other]:
+            t.forward[label, other] += sign * after[other]
+            t.backward[other, label] += sign * after[other]
+            t.forward[other, label] += sign * before[other]
+            t.backward[label, other] += sign * before[other]
+            n_out, n_in = n_out + after[other], n_in + before[other]
+    t.forward[label, label] += sign * loops
+    t.backward[label, label] += sign * loops
+    t.outgoing[label] += sign * n_out
+    t.incoming[label] += sign * n_in
+    if label < len(t.sizes):
+        t.sizes[label] += sign
+        for trait in held:
+            if trait >= 0:
+                t.holders[trait, label] += sign
+
+
+@inline
+def _score_transitions(
+    scores: Array, after: Array, before: Array, loops: int, log_gamma: Array, t: _Tallies
+) -> None:
+    """The gain in log likelihood if a node with these transitions joins each class."""
+    n_out = n_in = loops
+    for other in range(len(after)):
+        n_out, n_in = n_out + after[other], n_in + before[other]
+    for label in range(len(scores)):
+        # The cell from a class to itself grows from both sides at once. The loops below count each alone.
+        inner, out, into = t.forward[label, label], after[label], before[label]
+        overlap = _gain(log_gamma, inner + out, into + loops) - _gain(log_gamma, inner, into)
+        margins = _gain(log_gamma, t.outgoing[label], n_out) + _gain(log_gamma, t.incoming[label], n_in)
+        scores[label] = overlap - margins
+    for other in range(len(after)):
+        if after[other]:
+            for label in range(len(scores)):
+                scores[label] += _gain(log_gamma, t.backward[other, label], after[other])
+        if before[other]:
+            for label in range(len(scores)):
+                scores[label] += _gain(log_gamma, t.forward[other, label], before[other])
+
+
+@inline
+def _gain(log_gamma: Array, count: Any, added: Any) -> float:
+    return log_gamma[np.uint64(count + added)] - log_gamma[np.uint64(count)]
+
+
+@inline
+def _add_prior(
+    scores: Array, node: Any, traits: Traits, holders: Array, sizes: Array, scratch: Array
+) -> None:
+    """Add each class's log share of the nodes, and the log factor by which each chain changes that share."""
+    shares, given = scratch[0], scratch[1]
+    k, n_nodes = len(sizes), _total(sizes)
+    for label in range(k):
+        shares[label] = (sizes[label] + 0.5) / (n_nodes + 0.5 * k)
+        scores[label] += np.log(np.float32(shares[label]))
+    for chain in range(len(traits.weights)):
+        for label in range(k):
+            given[label] = shares[label]
+        smoothing = traits.smoothing[chain]
+        for column in range(traits.bounds[chain], traits.bounds[chain + 1]):
+            trait = traits.ids[node, column]
+            if trait >= 0:
+                scale = 1 / (_total(holders[trait]) + smoothing)
+                for label in range(k):
+                    given[label] = (holders[trait, label] + smoothing * given[label]) * scale
+        for label in range(k):
+            scores[label] += traits.weights[chain] * np.log(np.float32(given[label] / shares[label]))
+
+
+@inline
+def _total(counts: Array) -> int:
+    total = 0
+    for i in range(len(counts)):
+        total += counts[i]
+    return total
+
+
+@inline
+def _draw(scores: Array, temperature: float, uniform: float) -> int:
+    """The class with the best score, or one drawn in proportion to ``exp(score / temperature)``."""
+    best = 0
+    for label in range(len(scores)):
+        if scores[label] > scores[best]:
+            best = label
+    if temperature == 0:
+        return best
+    top, total = scores[best], 0.0
+    for label in range(len(scores)):
+        exponent = (scores[label] - top) / temperature
+        total += np.exp(exponent) if exponent > -20 else 0.0
+        scores[label] = total
+    for label in range(len(scores)):
+        if scores[label] > uniform * total:
+            return label
+    return best

@@ -1,0 +1,1 @@
+"""Word classes. `inducer` holds the estimator, and `methods` the two ways in which it finds them."""

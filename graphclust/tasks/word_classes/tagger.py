@@ -1,0 +1,95 @@
+"""Tagging text with word classes, unseen words included."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.clustering.exchange import SMOOTHING, trait_priors
+from graphclust.core.errors import InputError
+from graphclust.core.threads import spans
+from graphclust.core.types import Array
+from graphclust.tasks.word_classes.spelling import in_small_letters, known_traits, token_cases
+from graphclust.text.tokens import Tokens
+
+SCORES_AT_ONCE = 1_000_000  # tokens times classes
+
+
+@dataclass(frozen=True)
+class Guesser:
+    """Guesses the class of an unseen word from its spelling and from the classes on either side of it.
+
+    Attributes
+    ----------
+    transitions : array of int, of shape (k + 1, k + 1)
+        How often each class is followed by each. The last stands for the ends of a sentence.
+    sizes : array of int
+        The number of words in each class.
+    trait_names : list of str
+    holders : array of int, of shape (traits, k)
+        The number of words with each trait in each class.
+    """
+
+    transitions: Array
+    sizes: Array
+    trait_names: list[str]
+    holders: Array
+
+    def guess(self, tokens: Tokens, tags: Array) -> Array:
+        """A class for each token whose tag is -1. It depends on nothing but the token and its neighbours."""
+        k, unseen, cases = len(self.sizes), np.flatnonzero(tags < 0), token_cases(tokens)
+        before = np.where(np.isin(unseen, tokens.offsets), k, np.roll(tags, 1)[unseen])
+        after = np.where(np.isin(unseen + 1, tokens.offsets), k, np.roll(tags, -1)[unseen])
+        given_before, given_after = _log_shares(self.transitions.T, k), _log_shares(self.transitions, k)
+        guesses = np.empty(len(unseen), np.int64)
+        for start, stop in spans(len(unseen), SCORES_AT_ONCE // k):
+            part = unseen[start:stop]
+            words = [tokens.terms[term] for term in tokens.ids[part].tolist()]
+            traits = known_traits(words, cases[part], self._trait_numbers)
+            context = given_before[before[start:stop]] + given_after[after[start:stop]]
+            guesses[start:stop] = np.argmax(trait_priors(traits, self.holders, self.sizes) + context, axis=1)
+        return guesses
+
+    def to_state(self) -> dict[str, Any]:
+        """The tables, with the one that is mostly zeros made sparse."""
+        return {
+            "transitions": self.transitions,
+            "sizes": self.sizes,
+            "trait_names": self.trait_names,
+            "holders": sparse.csr_array(self.holders),
+        }
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any], k: int) -> Self:
+        """The inverse of `to_state`, for a model of `k` classes."""
+        names = list(state["trait_names"])
+        tables = [state[name] for name in ("transitions", "sizes", "holders")]
+        if [table.shape for table in tables] != [(k + 1, k + 1), (k,), (len(names), k)]:
+            raise InputError("the model is damaged: its tables do not have one column for each class")
+        transitions, sizes = np.array(tables[0], np.int64), np.array(tables[1], np.int64)
+        return cls(transitions, sizes, names, np.ascontiguousarray(tables[2].toarray(), np.int32))
+
+    @cached_property
+    def _trait_numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.trait_names)}
+
+
+def tag_tokens(tokens: Tokens, classes: Mapping[str, int], guesser: Guesser | None) -> Array:
+    """Each token's class: that of its term, or of the term in small letters, or a guess, or else -1."""
+    known = [classes.get(term, classes.get(in_small_letters(term), -1)) for term in tokens.terms]
+    tags = np.array(known, np.int64)[tokens.ids]
+    if guesser is not None and -1 in known:
+        tags[tags < 0] = guesser.guess(tokens, tags)
+    return tags
+
+
+def _log_shares(transitions: Array, k: int) -> Array:
+    """The log chance that a word of each class (column) has a neighbour of each class (row).
+
+    A last row of zeros serves the tag -1, since a neighbour that is unseen too says nothing.
+    """
+    smoothed = transitions[:k].T + SMOOTHING
+    return np.vstack([np.log(smoothed / smoothed.sum(axis=0)), np.zeros(k)])
