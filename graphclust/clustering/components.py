@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from graphclust.core.graph import ArrayGraph
-from graphclust.core.jit import inline, kernel
+from graphclust.core.jit import inline, lean_kernel
 from graphclust.core.types import Array
 
 FIRST_LINKS = 2  # links for each node that nearly always suffice to show that a cluster is connected
@@ -26,10 +26,12 @@ def connected_parts(graph: ArrayGraph, labels: Array, ranks: Array, anchors: Arr
     _join(*arrays, labels, np.ones(n, np.bool_), FIRST_LINKS, parents)
     pieces = np.bincount(labels[parents == np.arange(n, dtype=np.uint32)], minlength=n)
     _join(*arrays, labels, pieces > 1, n, parents)
-    return _least_ranks(parents, ranks)
+    least = ranks.copy()
+    _spread_least(parents, least)
+    return least
 
 
-@kernel
+@lean_kernel
 def _join(
     indptr: Array, indices: Array, weights: Array, labels: Array, wanted: Array, links: int, parents: Array
 ) -> None:
@@ -47,16 +49,14 @@ def _join(
                     break
 
 
-@kernel
-def _least_ranks(parents: Array, ranks: Array) -> Array:
-    """For each node, the least rank in its tree."""
-    least = ranks.copy()
+@lean_kernel
+def _spread_least(parents: Array, least: Array) -> None:
+    """Give each node the least value in its tree."""
     for node in range(len(parents)):
         root = parents[node] = _root(parents, np.uint32(node))
-        least[root] = min(least[root], ranks[node])
+        least[root] = min(least[root], least[node])
     for node in range(len(parents)):
         least[node] = least[parents[node]]
-    return least
 
 
 @inline

@@ -19,7 +19,7 @@ import numpy as np
 
 from graphclust.core.atomics import fetch_add, load
 from graphclust.core.graph import ArrayGraph
-from graphclust.core.jit import inline, kernel, mix, prefetch
+from graphclust.core.jit import inline, kernel, lean_kernel, mix, prefetch
 from graphclust.core.types import Array
 
 # What a vote did to a node, as bits.
@@ -106,7 +106,7 @@ class Voting:
         return outcomes
 
 
-@kernel
+@lean_kernel
 def _deal(nodes: Array, ranks: Array, key: int, bits: int, visits: Array, bounds: Array) -> int:
     """Sort `nodes` into `visits` by a random batch. Fills `bounds` with the batches' ends, and counts them."""
     shift = np.uint64(64 - bits)
@@ -126,7 +126,7 @@ def _deal(nodes: Array, ranks: Array, key: int, bits: int, visits: Array, bounds
     return used
 
 
-@kernel
+@lean_kernel
 def _take_shares(
     indptr: Array, indices: Array, weights: Array, damping: Array, ranks: Array, labels: Array,
     visits: Array, bounds: Array, threads: int, key: int, mutation_rate: float,

@@ -6,7 +6,7 @@ numba's cache does not notice a change to a callee in another file. After editin
 
 import logging
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -18,13 +18,21 @@ from numba.extending import intrinsic
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def kernel(function: F) -> F:
+def kernel(function: F, **options: bool) -> F:
     """Compile `function` on first use and cache it on disk. It releases the GIL, so threads can share it."""
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    compile_with = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
     try:
-        return cast(F, numba.njit(cache=True, **options)(function))
+        return cast(F, compile_with(cache=True)(function))
     except RuntimeError:  # Neither the package nor the user's cache folder is writable.
-        return cast(F, numba.njit(**options)(function))
+        return cast(F, compile_with()(function))
+
+
+def lean_kernel(function: F) -> F:
+    """A `kernel` that neither makes nor returns arrays, and so needs no reference counts.
+
+    Those cost two atomic operations for each array that is passed to a helper, which can be half the time.
+    """
+    return kernel(function, _nrt=False)
 
 
 def inline(function: F) -> F:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from graphclust.core.graph import ArrayGraph
-from graphclust.core.jit import inline, kernel
+from graphclust.core.jit import inline, lean_kernel
 from graphclust.core.types import Array
 
 
@@ -33,7 +33,7 @@ def among_strongest(sources: Array, targets: Array, weights: Array, n: int) -> A
     return keep[:-1]
 
 
-@kernel
+@lean_kernel
 def _fill_heaps(
     sources: Array, targets: Array, weights: Array, starts: Array, heaps: Array, held: Array
 ) -> None:
