@@ -1,0 +1,129 @@
+"""Finding the languages of a corpus: seed, merge, split, and look again at the lines that fit badly."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphclust.clustering.whispers import chinese_whispers
+from graphclust.core.partition import by_size, groups
+from graphclust.core.progress import progress
+from graphclust.core.types import Array
+from graphclust.tasks.languages.classic import vote, word_clusters
+from graphclust.tasks.languages.count import with_count
+from graphclust.tasks.languages.distance import APART, Distances
+from graphclust.tasks.languages.lines import Lines
+from graphclust.tasks.languages.reassignment import PASSES, Fit, reassign, refine
+from graphclust.tasks.languages.splitting import splits
+
+FIRST_SAMPLE = 200_000  # words. The languages that it misses turn up among the misfits.
+CLUSTER_SAMPLE = 25_000  # words. Distances between samples of one size mean the same in any corpus.
+MISFITS, MISFIT_SHARE = 5_000, 0.1  # the most lines to search for rare languages, and their greatest share
+SEEDS = 100  # the most clusters to start from. Splitting finds any further languages.
+HOSTS = 2  # the clusters that each one tries to join
+ROUNDS = 6  # the most searches. They end as soon as one finds no new language.
+SMALLEST, SMALLEST_SHARE = 10, 0.05  # the lines that a language needs, or its share of a small corpus
+LAST_PASSES = 3  # over the whole corpus, which starts from good models
+
+
+@dataclass(frozen=True)
+class Discovery:
+    """The default method, on distinct `lines` that all have words.
+
+    Clusters are merged and split on samples. Only `reassign` reads every line, a few times in all.
+    Throughout, the label -1 marks a line that is outside the current sample.
+    """
+
+    lines: Lines
+    rng: np.random.Generator
+    n_jobs: int | None
+
+    def run(self, n_clusters: int | None) -> Array:
+        """Each line's language."""
+        labels, n_found = np.full(len(self.lines), -1), 0
+        unexplained = self.lines.sample(np.arange(len(self.lines)), FIRST_SAMPLE, self.rng)
+        with progress("Finding languages, step") as advance:
+            for _ in range(ROUNDS):
+                labels[unexplained] = labels.max() + 1 + self._seeds(unexplained)
+                labels = self._thinned(self._spread(self._merged(labels)).labels)
+                advance(1)
+                labels = self._labelled([part for rows in groups(labels) for part in self._parts(rows)])
+                advance(1)
+                if labels.max() + 1 <= n_found:
+                    break
+                n_found, unexplained = labels.max() + 1, self._misfits(self._spread(labels))
+            labels = refine(self.lines, self._merged(labels), self.n_jobs, passes=LAST_PASSES)
+        return labels if n_clusters in (None, labels.max() + 1) else self._counted(labels, n_clusters)
+
+    @property
+    def _smallest(self) -> int:
+        return int(np.clip(SMALLEST_SHARE * len(self.lines), 2, SMALLEST))
+
+    def _seeds(self, rows: Array) -> Array:
+        """Cluster these lines by Chinese Whispers on their words. Those left over form one more cluster."""
+        lines = self.lines.take(rows)
+        graph = lines.graph(self.n_jobs)
+        words = chinese_whispers(graph, weighting="linear", seed=self.rng, n_jobs=self.n_jobs)
+        labels = by_size(vote(lines, word_clusters(lines, graph.nodes, words.labels))[0])[0]
+        return np.where(labels < 0, SEEDS, np.minimum(labels, SEEDS))
+
+    def _merged(self, labels: Array) -> Array:
+        """Reassign the sample, and merge the clusters that are one language, until neither changes much."""
+        rows = np.flatnonzero(labels >= 0)
+        lines = self.lines.take(rows)
+        found = refine(lines, labels[rows], self.n_jobs, passes=2)
+        for _ in range(PASSES):
+            fit = reassign(lines, found, self.n_jobs)
+            homes = self._homes(Distances(lines, found, fit.rates), np.bincount(found))
+            found = by_size(homes[fit.labels])[0]
+            if np.array_equal(homes, np.arange(len(homes))):
+                break
+        return self._labelled([rows[members] for members in groups(found)])
+
+    def _homes(self, distances: Distances, sizes: Array) -> Array:
+        """For each cluster, the larger one that it joins, or itself. `sizes` are in descending order."""
+        homes = np.arange(len(sizes))
+        for cluster in range(1, len(sizes)):
+            for host in np.argsort(-distances.rates[cluster, :cluster], kind="stable")[:HOSTS]:
+                if sizes[cluster] < self._smallest or distances.between(cluster, host) < APART:
+                    homes[cluster] = homes[host]
+                    break
+        return homes
+
+    def _parts(self, rows: Array) -> list[Array]:
+        """Split these lines again and again, for as long as the sides are different languages."""
+        if len(rows) >= 2 * self._smallest:
+            for distance, sides in splits(self.lines.take(rows)):
+                if distance >= APART and np.bincount(sides).min() >= self._smallest:
+                    return self._parts(rows[sides == 0]) + self._parts(rows[sides == 1])
+        return [rows]
+
+    def _misfits(self, fit: Fit) -> Array:
+        """The lines that score furthest below what their cluster expects of a line of their length."""
+        letters = self.lines.letters
+        surplus = (fit.scores - fit.rates.diagonal()[fit.labels] * letters) / np.sqrt(letters)
+        count = min(MISFITS, int(np.ceil(MISFIT_SHARE * len(letters))))
+        return np.sort(np.argsort(surplus, kind="stable")[:count])
+
+    def _counted(self, labels: Array, n_clusters: int) -> Array:
+        """Bring the languages to the user's count, and refine them if that loses none."""
+        sample = self._thinned(labels)
+        rows = np.flatnonzero(sample >= 0)
+        sample[rows] = with_count(self.lines.take(rows), sample[rows], n_clusters, self.n_jobs)
+        labels = np.where(sample >= 0, sample, self._spread(sample).labels)
+        refined = refine(self.lines, labels, self.n_jobs, passes=LAST_PASSES)
+        return refined if refined.max() == labels.max() else labels
+
+    def _spread(self, labels: Array) -> Fit:
+        """Score every line under the models of the sample."""
+        return reassign(self.lines, labels, self.n_jobs)
+
+    def _thinned(self, labels: Array) -> Array:
+        """A sample of each cluster."""
+        return self._labelled([self.lines.sample(rows, CLUSTER_SAMPLE, self.rng) for rows in groups(labels)])
+
+    def _labelled(self, clusters: list[Array]) -> Array:
+        """Labels for all lines, from the rows of each cluster. Empty clusters get no number."""
+        labels = np.full(len(self.lines), -1)
+        for number, rows in enumerate(filter(len, clusters)):
+            labels[rows] = number
+        return labels

@@ -1,0 +1,149 @@
+"""Lines as sets of words, which is all that language separation reads of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import regex
+from scipy import sparse
+
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.types import Array
+from graphclust.graphs.cooccurrence import cooccurrence_arrays
+from graphclust.tasks.languages.spelling import Spellings
+from graphclust.text.tokens import Tokens
+
+PIECE = 64  # tokens. Longer lines are learnt from in pieces, so that documents behave like sentences.
+
+_LETTER = regex.compile(r"\p{L}")
+# One language is typed with and without vowel marks and hamza, and with either form of yeh and kaf.
+_OPTIONAL_MARKS = regex.compile(r"(?<=.)[\u0640\u064b-\u0652\u0670\u200c]+")
+_VARIANT_LETTERS = {"ي": "ی", "ى": "ی", "ك": "ک", "أ": "ا", "إ": "ا"}
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """A CSR `matrix` of ones, lines by `words`. A word counts once in a line."""
+
+    matrix: sparse.csr_array
+    words: list[str]
+
+    def __len__(self) -> int:
+        return self.matrix.shape[0]
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        """The character n-grams of the words."""
+        return Spellings.of(self.words)
+
+    @cached_property
+    def lengths(self) -> Array:
+        """Each line's number of words."""
+        return np.diff(self.matrix.indptr)
+
+    @cached_property
+    def letters(self) -> Array:
+        """Each line's number of letters, with one more for the end of each word."""
+        return self.matrix @ np.diff(self.spellings.offsets).astype(np.float32)
+
+    def take(self, rows: Array) -> Self:
+        """These lines, with only the words that they hold."""
+        part = self.matrix[rows]
+        used = np.flatnonzero(np.bincount(part.indices, minlength=len(self.words)))
+        return type(self)(part[:, used], [self.words[i] for i in used.tolist()])
+
+    def distinct(self) -> Self:
+        """Each set of words once. A repeated line would vouch for itself when it is left out."""
+        fingerprints = self.matrix @ np.random.default_rng(0).random(len(self.words))
+        firsts = np.sort(np.unique(fingerprints, return_index=True)[1])
+        return type(self)(self.matrix[firsts], self.words)
+
+    def sample(self, rows: Array, n_words: int, rng: np.random.Generator) -> Array:
+        """As many of `rows`, drawn at random, as hold about `n_words` words."""
+        wanted = len(rows) * n_words // max(int(self.lengths[rows].sum()), 1)
+        return rows if wanted >= len(rows) else np.sort(rng.choice(rows, wanted, replace=False))
+
+    def graph(self, n_jobs: int | None) -> ArrayGraph:
+        """The co-occurrence graph of the words that have an edge."""
+        ids, words = self.matrix.indices, self.words
+        tokens = Tokens(
+            ids=ids,
+            offsets=self.matrix.indptr.astype(np.int64),
+            items=np.arange(len(self) + 1),
+            terms=words,
+            forms=words,
+            counts=np.bincount(ids, minlength=len(words)),
+            tokenizer=str.split,
+            spellings=words,
+            spelling_ids=ids,
+        )
+        return cooccurrence_arrays(tokens, n_jobs=n_jobs)
+
+    def numbers(self, words: Iterable[str]) -> Array:
+        """The place of each of `words` among the words of these lines."""
+        position = dict(zip(self.words, range(len(self.words)), strict=True))
+        return np.fromiter(map(position.__getitem__, words), np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """A corpus as running words: the tokens that have a letter, with the ways of typing one word united.
+
+    Attributes
+    ----------
+    ids, offsets : array of int
+        Line i holds the word numbers ``ids[offsets[i]:offsets[i + 1]]``.
+    words, forms : list of str
+        The distinct words, and the commonest way in which each was typed.
+    """
+
+    ids: Array
+    offsets: Array
+    words: list[str]
+    forms: list[str]
+
+    @classmethod
+    def of(cls, tokens: Tokens, known: Iterable[str] = ()) -> Self:
+        """Number the words of `tokens`, after those that are `known` already."""
+        forms = list(known)
+        numbers = dict(zip(forms, range(len(forms)), strict=True))
+        word_of = np.full(len(tokens.terms), -1, np.int32)
+        for term in np.argsort(-tokens.counts, kind="stable").tolist():
+            word = tokens.terms[term]
+            if word.isalpha() or _LETTER.search(word):
+                word_of[term] = numbers.setdefault(word if word.isascii() else _united(word), len(forms))
+                if len(numbers) > len(forms):
+                    forms.append(tokens.forms[term])
+        ids = word_of[tokens.ids]
+        offsets = tokens.offsets - np.searchsorted(np.flatnonzero(ids < 0), tokens.offsets)
+        return cls(ids[ids >= 0], offsets, list(numbers), forms)
+
+    def lines(self) -> Lines:
+        """Every line, whole."""
+        return self._cut(self.offsets)
+
+    def pieces(self) -> Lines:
+        """What to learn from: no empty lines, no repeats, and long lines cut into equal pieces."""
+        lengths = np.diff(self.offsets)
+        n_pieces = -(-lengths // PIECE)
+        line = np.repeat(np.arange(len(lengths)), n_pieces)
+        place = np.arange(len(line)) - (np.cumsum(n_pieces) - n_pieces)[line]
+        starts = self.offsets[line] + place * lengths[line] // n_pieces[line]
+        return self._cut(np.append(starts, len(self.ids))).distinct()
+
+    def _cut(self, offsets: Array) -> Lines:
+        index = np.int32 if len(self.ids) < 2**31 else np.int64
+        parts = np.ones(len(self.ids), np.float32), self.ids.copy(), offsets.astype(index)
+        matrix = sparse.csr_array(parts, shape=(len(offsets) - 1, len(self.words)))
+        matrix.sum_duplicates()
+        matrix.data[:] = 1
+        return Lines(matrix, self.words)
+
+
+def _united(word: str) -> str:
+    word = _OPTIONAL_MARKS.sub("", word)
+    for variant, letter in _VARIANT_LETTERS.items():
+        word = word.replace(variant, letter)
+    return word

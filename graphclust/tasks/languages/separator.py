@@ -1,0 +1,218 @@
+"""Sorting the lines of a mixed corpus into languages."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from numbers import Real
+from typing import Any, Self
+
+import networkx as nx
+import numpy as np
+
+from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.core.matrices import checked_csr, membership
+from graphclust.core.partition import by_size
+from graphclust.core.types import Array, Texts, Tokenize
+from graphclust.core.view import as_networkx
+from graphclust.tasks.base import Task
+from graphclust.tasks.languages.classic import classic_clusters
+from graphclust.tasks.languages.discovery import Discovery
+from graphclust.tasks.languages.lines import Lines, Text
+from graphclust.tasks.languages.models import LanguageModels, Model, Verdict, WordVote
+from graphclust.tasks.languages.summary import describe, word_shares
+from graphclust.text.tokenizer import Tokenizer, tokenizer_state
+from graphclust.text.tokens import encode
+
+METHODS = {"refined": LanguageModels, "classic": WordVote}
+
+
+class LanguageSeparator(Task):
+    """Sort lines into languages, with no labels, no language data and no count.
+
+    Chinese Whispers on the word co-occurrence graph gives the first clusters. Each cluster learns a model
+    of its words and their spelling, and lines move to the model that explains them best. Clusters that
+    differ only as topics do are merged, and clusters that hold two relatives are split.
+
+    Parameters
+    ----------
+    n_clusters : int, optional
+        The number of languages. By default it is found.
+    method : {"refined", "classic"}
+        "classic" keeps the large clusters of the graph as they are, and lets the words of each line vote.
+    min_confidence : float, default 0
+        Lines with a lower confidence get -1, as lines with no letters always do.
+    tokenizer : callable, optional
+        By default, words. In scripts without spaces, each character.
+    random_state : int, numpy.random.Generator or None, default 0
+    n_jobs : int, optional
+        Threads. The default is every core. It does not change the result.
+
+    Attributes
+    ----------
+    labels_, n_clusters_, overview_
+        As in every task.
+    confidence_ : array of float
+        From 0 to 1, how sure each line's best language is.
+    words_ : list of str
+        The distinct words, commonest first.
+    word_shares_ : sparse array of shape (words, languages)
+        The share of each word's lines that is in each language. A row sums to 1, or to 0 if all of the
+        word's lines have -1.
+    graph_ : networkx.Graph
+        The co-occurrence graph of the distinct lines.
+
+    Notes
+    -----
+    A loaded model has only `n_clusters_` of these.
+
+    Examples
+    --------
+    >>> from graphclust import Corpus, sample
+    >>> LanguageSeparator().fit(Corpus(sample.path("mixed.txt"))).n_clusters_
+    6
+    """
+
+    def __init__(
+        self,
+        n_clusters: int | None = None,
+        *,
+        method: str = "refined",
+        min_confidence: float = 0.0,
+        tokenizer: Tokenize | None = None,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.method = method
+        self.min_confidence = min_confidence
+        self.tokenizer = tokenizer
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Texts, y: object = None) -> Self:
+        """Find the languages of `X`, an iterable of strings or of token lists. `y` is ignored."""
+        self._check_options()
+        items = list(X) if isinstance(X, Iterator) else X  # They are read again, to be shown.
+        tokens = encode(items, self.tokenizer or Tokenizer(unspaced="characters"), n_jobs=self.n_jobs)
+        text, tokenizer = Text.of(tokens), tokens.tokenizer
+        del tokens  # It is several times the size of `text`.
+        pieces = text.pieces()
+        model = self._learn(pieces)
+        lines = text.lines()
+        model, verdict = self._numbered(model, lines)
+
+        self._model, self._words, self._tokenizer, self._pieces = model, text.words, tokenizer, pieces
+        self.labels_, self.confidence_, self.n_clusters_ = (
+            verdict.labels,
+            verdict.confidence,
+            len(model.sizes),
+        )
+        self.words_, self.word_shares_ = text.forms, word_shares(lines, self.labels_, self.n_clusters_)
+        self.overview_ = describe(lines, verdict, text.forms, [_shown(item) for item in items])
+        vars(self).pop("graph_", None)  # that of an earlier fit
+        return self
+
+    def predict(self, X: Texts) -> Array:
+        """Each line's language. It is -1 without a known letter, or below `min_confidence`."""
+        return self.predict_with_confidence(X)[0]
+
+    def predict_with_confidence(self, X: Texts) -> tuple[Array, Array]:
+        """The labels and the confidence of new lines, as in `labels_` and `confidence_`.
+
+        Unlike `predict_proba`, the confidence allows that a line is in none of the languages.
+        """
+        lines = self._read(X)
+        verdict = self._doubted(self._model.verdict(lines, self.n_jobs))
+        return verdict.labels, verdict.confidence
+
+    def predict_proba(self, X: Texts) -> Array:
+        """Each line's probability of each language. Rows sum to 1, and are uniform without evidence."""
+        lines = self._read(X)
+        return self._model.probabilities(lines, self.n_jobs)
+
+    @cached_property
+    def graph_(self) -> nx.Graph:
+        """The co-occurrence graph of the distinct lines. It is built when it is first asked for."""
+        graph = self._pieces.graph(self.n_jobs)
+        forms = dict(zip(self._words, self.words_, strict=True))
+        return as_networkx(replace(graph, nodes=[forms[word] for word in graph.nodes]))
+
+    def to_state(self) -> dict[str, Any]:
+        """The tokenizer, the words, and their counts in each language."""
+        self._check_fitted()
+        return {
+            "method": next(name for name, kind in METHODS.items() if isinstance(self._model, kind)),
+            "min_confidence": float(self.min_confidence),
+            "tokenizer": tokenizer_state(self._tokenizer),
+            "words": self._words,
+            "counts": self._model.counts,
+            "sizes": self._model.sizes,
+        }
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> Self:
+        """The inverse of `to_state`."""
+        tokenizer = Tokenizer.from_state(state["tokenizer"])
+        task = cls(method=state["method"], min_confidence=state["min_confidence"], tokenizer=tokenizer)
+        task._check_options()
+        words, counts, sizes = list(state["words"]), checked_csr(state["counts"]), np.asarray(state["sizes"])
+        numbers = np.concatenate([sizes, counts.data])
+        if (
+            counts.shape != (len(sizes), len(words))
+            or min(counts.shape) == 0
+            or len({word for word in words if isinstance(word, str) and word}) != len(words)
+            or not np.all((numbers >= 1) & (numbers < 2**63))
+        ):
+            raise InputError("the saved words and counts do not fit together; save the model again")
+        task._model, task._words, task._tokenizer = METHODS[task.method](counts, sizes), words, tokenizer
+        task.n_clusters_ = len(sizes)
+        return task
+
+    def _check_options(self) -> None:
+        check_choice("method", self.method, METHODS)
+        check_count("n_clusters", self.n_clusters, optional=True)
+        if not isinstance(self.min_confidence, Real) or not 0 <= self.min_confidence <= 1:
+            raise InputError(f"min_confidence must be a number from 0 to 1, not {self.min_confidence!r}")
+
+    def _learn(self, pieces: Lines) -> Model:
+        if len(pieces) == 0:
+            raise InputError("no line holds a letter, so there are no languages to find; check the input")
+        rng = np.random.default_rng(self.random_state)
+        if self.method == "classic":
+            clusters = classic_clusters(pieces, self.n_clusters, rng, self.n_jobs)
+            return WordVote(clusters, np.ones(clusters.shape[0], np.int64))
+        labels = Discovery(pieces, rng, self.n_jobs).run(self.n_clusters)
+        return LanguageModels((membership(labels) @ pieces.matrix).tocsr(), np.bincount(labels))
+
+    def _numbered(self, model: Model, lines: Lines) -> tuple[Model, Verdict]:
+        """Drop the clusters that win no line, put the largest first, and label the lines."""
+        verdict = model.verdict(lines, self.n_jobs)
+        used = by_size(verdict.labels)[1]
+        if len(used) == 0:
+            raise InputError(
+                "too little text for the classic method: no words recur together; use the default"
+            )
+        if len(used) < (self.n_clusters or 0):
+            raise InputError(
+                f"these lines make only {len(used)} clusters, not {self.n_clusters}; ask for fewer"
+            )
+        sizes = np.bincount(self._doubted(verdict).labels + 1, minlength=len(model.sizes) + 1)[1:]
+        order = used[np.argsort(-sizes[used], kind="stable")]
+        if not np.array_equal(order, np.arange(len(model.sizes))):
+            model = model.select(order)
+            verdict = model.verdict(lines, self.n_jobs)  # afresh, so that it is exactly what `predict` gives
+        return model, self._doubted(verdict)
+
+    def _doubted(self, verdict: Verdict) -> Verdict:
+        return verdict._replace(labels=np.where(verdict.confidence < self.min_confidence, -1, verdict.labels))
+
+    def _read(self, X: Texts) -> Lines:
+        self._check_fitted()
+        self._check_options()
+        return Text.of(encode(X, self._tokenizer, n_jobs=self.n_jobs), self._words).lines()
+
+
+def _shown(item: object) -> str:
+    if isinstance(item, str):
+        return item
+    return " ".join(item) if isinstance(item, Sequence | np.ndarray) else ""

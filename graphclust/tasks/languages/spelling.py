@@ -1,0 +1,162 @@
+"""How likely a language is to use a word: by the word's count, and by the way it is spelt.
+
+A language draws a word that it has used before in proportion to its count less `DISCOUNT`. The share so
+saved goes to all words by their spelling, under a model of character 4-grams that backs off to shorter ones.
+That model counts each distinct word once, so it follows the language's orthography and not its topics.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from graphclust.core.jit import inline, kernel, mix
+from graphclust.core.types import Array
+from graphclust.text.characters import code_points
+
+ORDER = 4  # characters in the longest n-gram, the edges of a word included
+SMOOTHING = 10.0  # how many occurrences of a context weigh as much as the next shorter context
+DISCOUNT = 0.7  # a usual value for absolute discounting
+UNSEEN_LETTER = 1 / 256  # the estimate that single letters back off to
+LONGEST_WORD = 24  # further letters are ignored, which keeps a word's probability within a float64
+EDGE = 0  # stands before and after each word
+
+
+@dataclass(frozen=True)
+class Spellings:
+    """The character n-grams of a vocabulary, numbered so that each follows its own parts. 0 is the empty one.
+
+    Attributes
+    ----------
+    offsets, grams : array of int
+        Word w is ``grams[offsets[w]:offsets[w + 1]]``: the longest n-gram that ends at each of its letters,
+        and at its closing edge.
+    contexts, tails : array of int
+        Each n-gram without its last character, and without its first.
+    """
+
+    offsets: Array
+    grams: Array
+    contexts: Array
+    tails: Array
+
+    @classmethod
+    def of(cls, words: Sequence[str]) -> Self:
+        """Index the n-grams of `words`."""
+        edge = chr(EDGE)
+        codes = code_points(edge.join(["", *(w[:LONGEST_WORD].replace(edge, " ") for w in words), ""]))
+        # Zeroed pages cost nothing until they are used, and most n-grams are repeats.
+        contexts, tails, letters = np.zeros((3, ORDER * len(codes) + 1), np.int32)
+        table = np.zeros(1 << (ORDER * len(codes)).bit_length(), np.int32)
+        grams = np.empty(len(codes), np.int32)
+        n = _number_grams(codes, table, grams, contexts, tails, letters)
+        return cls(np.flatnonzero(codes == EDGE), grams[1:], contexts[:n].copy(), tails[:n].copy())
+
+    def log_probabilities(self, counts: Array) -> tuple[Array, Array]:
+        """Each word's log probability in a language with these word counts.
+
+        The second array leaves one occurrence of each word out of the counts. It is how the language would
+        score one of its own lines if it had not seen that line.
+        """
+        counts = np.asarray(counts, np.float32)
+        found = np.empty((2, len(counts)))
+        letters = _letter_probabilities(self.contexts, self.tails, self._gram_counts(counts))
+        _word_probabilities(self.offsets, self.grams, letters, counts, found)
+        np.log(found, out=found)
+        return found[0], found[1]
+
+    def letter_log_probabilities(self, counts: Array) -> tuple[Array, Array]:
+        """Each word's log probability as a string of independent letters, and whether any of them is known.
+
+        The letters are counted in the distinct words that have a count.
+        """
+        letters = self.grams
+        for _ in range(ORDER - 1):
+            letters = np.where(self.tails[letters] > 0, self.tails[letters], letters)
+        seen = self._gram_counts(np.asarray(counts, np.float32))
+        chances = np.log((seen + np.float64(SMOOTHING * UNSEEN_LETTER)) / (seen[0] + SMOOTHING))
+        starts = self.offsets[:-1]
+        n_known = np.add.reduceat(seen[letters] > 0, starts, dtype=np.int32)
+        return np.add.reduceat(chances[letters], starts), n_known > 1  # The closing edge is always known.
+
+    def _gram_counts(self, counts: Array) -> Array:
+        found = np.zeros(len(self.tails), np.float32)
+        _count_grams(self.offsets, self.grams, self.tails, counts, found)
+        return found
+
+
+@kernel
+def _number_grams(
+    codes: Array, table: Array, grams: Array, contexts: Array, tails: Array, letters: Array
+) -> int:
+    """Fill the last four arrays, using the empty hash `table`. Returns the number of n-grams."""
+    ending = np.zeros(ORDER, np.int32)  # the n-grams that end at the previous character, shortest first
+    n_grams, depth, mask = 1, 1, len(table) - 1
+    for i in range(len(codes)):
+        letter, context, gram = codes[i], 0, 0
+        for level in range(depth):
+            slot = np.int64(mix(np.int64(letter) << 32, context) >> np.uint64(1)) & mask
+            while table[slot] and (contexts[table[slot]] != context or letters[table[slot]] != letter):
+                slot = (slot + 1) & mask
+            if table[slot] == 0:
+                table[slot], contexts[n_grams], tails[n_grams], letters[n_grams] = (
+                    n_grams,
+                    context,
+                    gram,
+                    letter,
+                )
+                n_grams += 1
+            gram, context = table[slot], ending[level]
+            ending[level] = gram
+        grams[i] = gram
+        depth = 2 if letter == EDGE else min(depth + 1, ORDER)
+    return n_grams
+
+
+@kernel
+def _count_grams(offsets: Array, grams: Array, tails: Array, counts: Array, found: Array) -> None:
+    """Count the n-grams of the distinct words that have a count."""
+    for word in range(len(counts)):
+        if counts[word] > 0:
+            for i in range(offsets[word], offsets[word + 1]):
+                found[grams[i]] += 1
+    for gram in range(len(tails) - 1, 0, -1):
+        found[tails[gram]] += found[gram]
+
+
+@kernel
+def _letter_probabilities(contexts: Array, tails: Array, counts: Array) -> Array:
+    """The chance of each n-gram's last character after the others: as counted, and with one count less."""
+    chances = np.empty((2, len(counts)))
+    chances[0, 0] = chances[1, 0] = UNSEEN_LETTER
+    for gram in range(1, len(counts)):
+        count, total, tail = counts[gram], counts[contexts[gram]] + SMOOTHING, tails[gram]
+        chances[0, gram] = (count + SMOOTHING * chances[0, tail]) / total
+        if count > 0:
+            chances[1, gram] = (count - 1 + SMOOTHING * chances[1, tail]) / (total - 1)
+    return chances
+
+
+@kernel
+def _word_probabilities(offsets: Array, grams: Array, letters: Array, counts: Array, found: Array) -> None:
+    """Mix each word's discounted count with its spelling: as counted, and with one occurrence left out."""
+    total, saved = 1.0, 1.0
+    for count in counts:
+        total += count
+        saved += DISCOUNT * (count > 0)
+    for word in range(len(counts)):
+        count = counts[word]
+        spelt = saved * _product(letters[0], grams, offsets[word], offsets[word + 1])
+        found[0, word] = (max(count - DISCOUNT, 0) + spelt) / total
+        if count == 1:  # Its n-grams leave with its only occurrence.
+            spelt = saved * _product(letters[1], grams, offsets[word], offsets[word + 1])
+        found[1, word] = (max(count - 1 - DISCOUNT, 0) + spelt) / total
+
+
+@inline
+def _product(chances: Array, grams: Array, start: int, stop: int) -> float:
+    product = 1.0
+    for i in range(start, stop):
+        product *= chances[grams[i]]
+    return max(product, 1e-280)

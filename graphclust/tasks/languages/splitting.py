@@ -1,0 +1,41 @@
+"""Cutting a cluster in two, which is what parts close relatives."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from graphclust.core.types import Array
+from graphclust.tasks.languages.distance import COMMON_WORDS, Distances
+from graphclust.tasks.languages.lines import Lines
+from graphclust.tasks.languages.reassignment import reassign, refine
+
+AXES = 2  # A stock phrase or a few foreign lines often take the first axis. A third rarely adds anything.
+DAMPING = 0.25  # of the mean total, added to each row's and column's, so that the small ones do not dominate
+
+
+def splits(lines: Lines) -> Iterator[tuple[float, Array]]:
+    """Ways to label `lines` 0 and 1, each after the distance between its two sides."""
+    for halves in halvings(lines):
+        labels = refine(lines, halves)
+        if labels.max() == 1:
+            yield Distances(lines, labels, reassign(lines, labels).rates).between(0, 1), labels
+
+
+def halvings(lines: Lines) -> Iterator[Array]:
+    """Label the lines 0 and 1 by their side of the median, on each of the main axes of their common words.
+
+    This is correspondence analysis. Within a language the commonest words mix freely, so where two
+    languages share a cluster, the contrast between their function words is among the strongest.
+    """
+    counts = lines.matrix.sum(axis=0)
+    common = np.argsort(-counts, kind="stable")[:COMMON_WORDS]
+    table = lines.matrix[:, common].astype(np.float64)
+    row_scale, column_scale = (
+        1 / np.sqrt(t + DAMPING * t.mean()) for t in (table.sum(axis=1), counts[common])
+    )
+    table = (table * row_scale[:, None] * column_scale).tocsr()
+    axes = np.linalg.eigh((table.T @ table).toarray())[1].T[::-1]
+    for axis in axes[1 : AXES + 1]:  # The very first only tells common words from rarer ones.
+        labels = np.zeros(len(lines), np.int64)
+        labels[np.argsort(table @ axis, kind="stable")[len(lines) // 2 :]] = 1
+        yield labels
