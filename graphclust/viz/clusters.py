@@ -8,6 +8,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Circle
 
+from graphclust.clustering.quotient import inner_weights
 from graphclust.core.convert import as_arrays
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.overview import Overview
@@ -21,7 +22,7 @@ from graphclust.viz.results import as_overview
 from graphclust.viz.wording import coverage, headline
 
 DISC_WORDS = 7  # the most terms written in one disc
-AREA_PER_LABEL = 2200  # square points of picture for each node that is named
+AREA_PER_LABEL = 1600  # square points of picture for each node that is named
 
 
 def draw_clusters(G: Any, partition: Any = None, *, ax: Axes | None = None) -> Axes:
@@ -55,7 +56,7 @@ def draw_overview(ax: Axes, overview: Overview, graph: ArrayGraph | None) -> Axe
     spacing = {"gap": 0.2, "smallest": 0} if in_full else {"gap": 0.08}  # Each node needs the same room.
     discs = map_clusters(overview, aspect=width / height, **spacing)
     set_heading(ax, headline(overview), coverage(overview, len(discs.radii)))
-    scale = frame(ax, *disc_bounds(discs.centers, discs.radii))
+    scale = frame(ax, *disc_bounds(discs.centers, discs.radii + 0.08 * in_full))  # with room for labels
     for center, radius, hue in zip(discs.centers, discs.radii, discs.hues, strict=True):
         fill, rim = (to_rgba(color_of(hue), alpha) for alpha in ((0.08, 0.3) if in_full else (0.2, 0.9)))
         ax.add_patch(Circle((center.real, center.imag), radius, facecolor=fill, edgecolor=rim))
@@ -79,12 +80,12 @@ def _draw_nodes(ax: Axes, scale: float, graph: ArrayGraph, overview: Overview, d
     hues = dict(enumerate(discs.hues))
     colors = [color_of(hues.get(label, -1)) for label in overview.labels.tolist()]
     network.draw_edges(ax, graph, places, overview.labels, colors)
-    weight = graph.matrix().sum(axis=1)
+    inner, weight = inner_weights(graph, overview.labels)
     spacing = scale / np.sqrt(len(overview.members[0])) if overview.members else 0
     radii = np.clip(0.55 * spacing, 2, 7.5) * (0.5 + 0.5 * np.sqrt(weight / (weight.max() or 1)))
     network.draw_dots(ax, places, radii, colors)
 
-    ranks = _ranks_within(overview, weight, len(discs.radii))
+    ranks = _ranks_within(overview, inner, len(discs.radii))
     sizes = np.bincount(overview.labels + 1)[overview.labels + 1]
     # Every cluster's main node comes first. Further labels are shared out by the clusters' sizes.
     order = np.lexsort((-weight, ranks / sizes))[: np.isfinite(places).sum()]

@@ -52,8 +52,8 @@ class ClusterMap:
 def map_clusters(overview: Overview, *, aspect: float, gap: float, smallest: float = SMALLEST) -> ClusterMap:
     """Lay out up to `MAX_DISCS` clusters, each with an area in proportion to its size.
 
-    The clusters are first placed by their distances along the strongest ties. Gravity then draws them
-    together until they touch, into a shape about `aspect` times as wide as it is high. Neighbours stay
+    The clusters are first placed by their distances along the strongest ties. They are then pressed
+    together until they touch, into a box about `aspect` times as wide as it is high. Neighbours stay
     `gap` times their mean radius apart on each side.
     """
     sizes = np.array([len(members) for members in overview.members[:MAX_DISCS]])
@@ -116,16 +116,21 @@ def _strongest_links(affinity: Array) -> Array:
 
 
 def _pack(points: Array, radii: Array, aspect: float, rounds: int = 300) -> Array:
-    """Draw discs towards the middle, ever more gently, while pushing apart those that overlap."""
+    """Press the outermost discs inwards, ever more gently, while pushing apart those that overlap."""
     touching = radii[:, None] + radii
     np.fill_diagonal(touching, 0)
     yields = radii**2 / (radii[:, None] ** 2 + radii**2)  # The smaller of two discs moves further.
-    for gravity in np.geomspace(0.03, 0.0003, rounds):
-        points = points - gravity * (points.real / aspect + 1j * points.imag * min(aspect, 3))
+    for pressure in np.geomspace(0.1, 0.003, rounds):
+        x, y = (
+            part - ((part + radii).max() + (part - radii).min()) / 2 for part in (points.real, points.imag)
+        )
+        reach = np.array([(np.abs(x) + radii) / aspect, np.abs(y) + radii])
+        across, up = 1 - pressure * (reach / reach.max()) ** 6  # The high power acts like the walls of a box.
+        points = x * across + 1j * y * up
         apart = points[:, None] - points
         overlap = np.maximum(touching - np.abs(apart), 0)
         points = points + 0.8 * (overlap * yields * np.sign(apart)).sum(axis=1)
-    # Gravity leaves slight overlaps, which a slight enlargement removes.
+    # The pressure leaves slight overlaps, which a slight enlargement removes.
     return points * np.max(touching / (np.abs(points[:, None] - points) + np.eye(len(points))))
 
 

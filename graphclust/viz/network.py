@@ -23,7 +23,7 @@ def draw_edges(ax: Axes, graph: ArrayGraph, places: Array, labels: Array, colors
     sources, targets = _visible_edges(graph, places)
     inside = (labels[sources] == labels[targets]) & (labels[sources] >= 0)
     opacity = float(np.clip(12 / np.sqrt(inside.sum() + 1), 0.2, 0.6))  # more edges, fainter lines
-    grey = to_rgba(GREY, float(np.clip(60 / (np.count_nonzero(~inside) + 1) ** 0.85, 0.06, 0.4)))
+    grey = to_rgba(GREY, float(np.clip(60 / (np.count_nonzero(~inside) + 1) ** 0.85, 0.06, 0.3)))
     tints = np.where(inside[:, None], to_rgba_array(list(colors), opacity)[sources], grey)
     ends = np.column_stack([places[sources], places[targets]])
     order = np.argsort(inside, kind="stable")

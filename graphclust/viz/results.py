@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from graphclust.clustering.overview import graph_overview
 from graphclust.core.convert import as_arrays
 from graphclust.core.errors import InputError
 from graphclust.core.graph import ArrayGraph
@@ -22,8 +23,6 @@ def as_overview(result: Any, graph: GraphLike | None = None) -> Overview:
             raise InputError(f"this {type(result).__name__} holds no clustered texts to show; call fit first")
         return overview
     if graph is not None:
-        from graphclust.clustering.overview import graph_overview  # loads numba
-
         arrays = as_arrays(graph)
         return graph_overview(arrays, _as_partition(result, arrays))
     if not isinstance(result, Partition):
