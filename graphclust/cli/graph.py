@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from graphclust.cli.corpus_options import corpus_options, open_corpus
 from graphclust.cli.options import COUNT, corpus_argument, jobs_option, refuse_flags, scheduler_option
 from graphclust.cli.output import Output, output_options
 from graphclust.cli.text_options import build_tokenizer, language_hint, text_options
+from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
     from graphclust.core.graph import ArrayGraph
@@ -95,6 +97,95 @@ def words(
     if len(graph) == 0:
         out.say("No pair passed the limits. Use more text, or lower --min-pair-count and --threshold.")
     out.say(*language_hint(text))
+
+
+@command.command()
+@corpus_argument
+@click.option(
+    "--neighbors",
+    "n_neighbors",
+    type=COUNT,
+    metavar="N",
+    help="Link each document to its N nearest.  [default: 15, or fewer in a small collection]",
+)
+@click.option("--all-pairs", is_flag=True, help="Link every pair that reaches --threshold.")
+@click.option("--max-pairs", type=COUNT, metavar="N", help="Limit on --all-pairs.  [default: 50,000,000]")
+@click.option("--threshold", type=float, metavar="X", help="Least weight, from 0 to 1.")
+@click.option("--mutual", is_flag=True, help="Link two documents only if each is among the other's nearest.")
+@click.option(
+    "--metric",
+    type=click.Choice(["cosine", "euclidean"]),
+    help="An edge weighs the cosine, or 1 / (1 + distance).  [default: cosine]",
+)
+@click.option(
+    "--exact/--approximate", default=None, help="How to search.  [default: exact up to 30,000 documents]"
+)
+@output_options("plot")
+@jobs_option
+@scheduler_option
+@text_options
+@corpus_options
+def documents(
+    paths: Sequence[str],
+    all_pairs: bool,
+    scheduler: str | None,
+    out: Output,
+    text: Mapping[str, Any],
+    reading: Mapping[str, Any],
+    **options: Any,
+) -> None:
+    """Link each document to those most like it.
+
+    CORPUS holds texts, or is one .npy file with a vector for each item. Writes each edge once, as source,
+    target and weight. A document with no edge gets a row with no target.
+    """
+    from graphclust.clustering.seeding import neighbor_count
+    from graphclust.core.distributed import connect
+    from graphclust.graphs.similarity import similarity_arrays
+    from graphclust.io.files import suffix
+
+    if all_pairs:
+        refuse_flags("with --all-pairs", "n_neighbors", "mutual")
+    else:
+        refuse_flags("without --all-pairs", "max_pairs")
+    are_vectors = any(suffix(path) == ".npy" for path in paths)
+    with connect(scheduler, options["n_jobs"]) as client:
+        if are_vectors:
+            refuse_flags("to vectors", *text, *reading)
+            rows, ids = _stored_rows(paths, out)
+        else:
+            rows, ids = _text_rows(paths, out, text, reading, n_jobs=options["n_jobs"], client=client)
+        options = {"n_neighbors": None if all_pairs else neighbor_count(len(ids))} | _given(options)
+        graph = similarity_arrays(rows, nodes=ids, client=client, **options)
+    _deliver(graph, "document", out)
+    out.say(*[] if are_vectors else language_hint(text))
+
+
+def _stored_rows(paths: Sequence[str], out: Output) -> tuple[Any, Sequence[Any]]:
+    """The vectors of a .npy file, numbered from 1 like the lines of a corpus."""
+    from graphclust.io.vectors import read_vectors
+
+    if len(paths) > 1:
+        raise InputError("a .npy file must be the only input; join the arrays first")
+    out.check(paths)
+    rows = read_vectors(paths[0])
+    return rows, range(1, len(rows) + 1)
+
+
+def _text_rows(
+    paths: Sequence[str], out: Output, text: Mapping[str, Any], reading: Mapping[str, Any], **workers: Any
+) -> tuple[Any, Sequence[Any]]:
+    """The vectors and the ids of a corpus."""
+    from graphclust.tasks.documents_features import document_vectors
+
+    corpus = open_corpus(paths, reading)
+    out.check([*paths, *corpus.files])
+    if repeated := [name for name, count in Counter(map(str, corpus.ids)).items() if count > 1]:
+        raise InputError(
+            f"several documents have the id {repeated[0]!r}, but a graph needs distinct ones; "
+            "rename them, or choose another --id-column"
+        )
+    return document_vectors(corpus, build_tokenizer(text, corpus, "topics"), **workers), corpus.ids
 
 
 def _given(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from graphclust.core.types import Array, GraphLike, Matrix
 
 MAX_DIMS = 128  # Past this, further clusters still get nearly perpendicular directions.
 SPARE_DIMS = 8  # Extra columns speed the convergence of the last wanted ones.
-SPECTRAL_STEPS = 8
+SPECTRAL_STEPS = 16
 FILTER_DEGREE = 6
 LSA_STEPS = 3
 OWN_SHARE = 0.3  # how much of a smoothed row is the row itself; its neighbours give the rest

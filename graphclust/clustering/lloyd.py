@@ -78,7 +78,7 @@ def dense(X: Matrix) -> Array:
 
 
 def _assign(X: Matrix, centers: Array, metric: str, n_iter: int) -> Fit:
-    """Send rows to their nearest centres. A centre with none moves to the worst-served row that can be spared."""
+    """Send rows to their nearest centres. A centre with none moves to the worst-served spare row."""
     labels, costs = nearest_centers(X, centers, metric)
     sizes = np.bincount(labels, minlength=len(centers))
     if sizes.min() == 0:

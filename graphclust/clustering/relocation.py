@@ -32,7 +32,7 @@ def relocate(X: Matrix, centers: Array, metric: str, rng: np.random.Generator) -
 
 
 def _split_costliest(fit: Fit, count: int, rng: np.random.Generator) -> Array:
-    """Labels in which a random half of each of the costliest clusters is a new one. K-means parts the halves."""
+    """Labels in which a random half of each costliest cluster is a new one. K-means parts the halves."""
     labels, members = fit.labels.copy(), groups(fit.labels)
     costliest = [c for c in np.argsort(-np.bincount(labels, fit.costs), kind="stable") if len(members[c]) > 1]
     for new, old in enumerate(costliest[:count], len(members)):

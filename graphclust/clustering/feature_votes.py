@@ -1,0 +1,125 @@
+"""Assigning sparse rows to clusters by a vote of their features.
+
+A feature's *share* in a cluster is the part of its total weight that lies there, counted as if all clusters
+were equally large. It votes with its weight in the row times the cube of that share. Cubing lets one word
+that belongs to a topic outvote several that merely lean to another, which naive Bayes does not.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.clustering.lloyd import BLOCK_CELLS
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.jit import kernel
+from graphclust.core.matrices import membership
+from graphclust.core.threads import spans, thread_map
+from graphclust.core.types import Array
+
+ROUNDS = 4  # Few rows move after that, and the rest only trade places.
+DOUBT = 0.5  # weight added to each feature's total, so that one seen in a few unit rows is not sure of itself
+NEIGHBOR_VOTE = 0.5  # what a row's neighbours cast in all, beside the one vote of its features
+SPAN = 4096
+
+
+def revote(X: sparse.csr_array, labels: Array, graph: ArrayGraph, n_jobs: int | None = None) -> Array:
+    """Refine clusters: in each round, every row moves to the cluster that its features and neighbours elect.
+
+    A row's own weights are left out of the shares, or its rare features would always hold it in place. A
+    cluster that would lose all its rows keeps them.
+
+    Parameters
+    ----------
+    X : CSR array of float32
+        Rows of unit length, with no negative weight.
+    labels : array of int
+        Every row's cluster. All numbers from 0 to the greatest are in use.
+    graph : ArrayGraph
+        The neighbours of the rows.
+    """
+    for _ in range(ROUNDS):
+        elected = _round(X, labels, graph, n_jobs)
+        while len(lost := np.setdiff1d(labels, elected)):
+            elected = np.where(np.isin(labels, lost), labels, elected)
+        if np.array_equal(elected, labels):
+            break
+        labels = elected
+    return labels
+
+
+def ballots(X: sparse.csr_array, labels: Array) -> sparse.csr_array:
+    """Each feature's vote for each cluster, as a features by clusters matrix. The label -1 is left out."""
+    masses, _ = _masses(X, labels)
+    masses.data /= np.repeat(masses.sum(axis=1) + DOUBT, np.diff(masses.indptr))
+    masses.data **= 3
+    return masses
+
+
+def elect(X: sparse.csr_array, votes: sparse.csr_array) -> Array:
+    """The cluster that each row's features elect with these `ballots`, or -1 where none has a vote."""
+    labels = np.full(X.shape[0], -1)
+    for start, stop in spans(len(labels), BLOCK_CELLS // votes.shape[1]):
+        tally = (X[start:stop] @ votes).toarray()
+        labels[start:stop] = np.where(tally.any(axis=1), tally.argmax(axis=1), -1)
+    return labels
+
+
+def _masses(X: sparse.csr_array, labels: Array) -> tuple[sparse.csr_array, Array]:
+    """Each feature's weight in each cluster, scaled to clusters of equal weight, and each cluster's scale."""
+    sums = membership(labels) @ X
+    totals = sums.sum(axis=1)
+    scales = totals.mean() / np.where(totals > 0, totals, 1)
+    sums.data *= np.repeat(scales, np.diff(sums.indptr))
+    return sums.T.tocsr(), scales
+
+
+def _round(X: sparse.csr_array, labels: Array, graph: ArrayGraph, n_jobs: int | None) -> Array:
+    masses, scales = _masses(X, labels)
+    totals, elected = masses.sum(axis=1) + DOUBT, np.empty(len(labels), np.int64)
+    rows, table = (X.indptr, X.indices, X.data), (masses.indptr, masses.indices, masses.data)
+    links = graph.indptr, graph.indices, graph.weights
+
+    def run(span: tuple[int, int]) -> None:
+        _vote(rows, table, totals, scales, links, labels, *span, np.zeros(len(scales)), elected)
+
+    list(thread_map(run, spans(len(labels), SPAN), n_jobs))
+    return elected
+
+
+@kernel
+def _vote(
+    rows: tuple[Array, Array, Array],
+    table: tuple[Array, Array, Array],
+    totals: Array,
+    scales: Array,
+    links: tuple[Array, Array, Array],
+    labels: Array,
+    start: int,
+    stop: int,
+    tally: Array,
+    elected: Array,
+) -> None:
+    """Elect a cluster for each row of a span. The triples are the arrays of CSR matrices."""
+    (row_starts, features, weights), (mass_starts, clusters, masses) = rows, table
+    link_starts, neighbors, strengths = links
+    for row in range(start, stop):
+        own, cast, pull = labels[row], 0.0, 0.0
+        for p in range(row_starts[row], row_starts[row + 1]):
+            feature, mine = features[p], weights[p] * scales[own]
+            unit = 1 / (totals[feature] - mine)
+            for q in range(np.uint64(mass_starts[feature]), np.uint64(mass_starts[feature + 1])):
+                cluster = np.uint32(clusters[q])
+                share = (masses[q] - mine * (cluster == own)) * unit
+                tally[cluster] += weights[p] * share * share * share
+        for cluster in range(len(tally)):
+            cast += tally[cluster]
+        for slot in range(link_starts[row], link_starts[row + 1]):
+            pull += strengths[slot]
+        for slot in range(link_starts[row], link_starts[row + 1]):
+            tally[labels[neighbors[slot]]] += NEIGHBOR_VOTE * cast * strengths[slot] / pull
+        best = own
+        for cluster in range(len(tally)):
+            if tally[cluster] > tally[best]:
+                best = cluster
+        elected[row] = best
+        for cluster in range(len(tally)):
+            tally[cluster] = 0
