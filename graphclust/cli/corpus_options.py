@@ -51,17 +51,17 @@ _GRAPH_FLAGS: dict[str, dict[str, Any]] = {
 
 def corpus_options(command: Command) -> Command:
     """Add the corpus flags. The command gets those that were given as `reading`, for `open_corpus`."""
-    return _gather(command, _CORPUS_FLAGS | _TABLE_FLAGS)
+    return gather_flags(command, _CORPUS_FLAGS | _TABLE_FLAGS)
 
 
 def graph_options(command: Command) -> Command:
     """Add the graph file flags. The command gets those that were given as `reading`, for `read_graph`."""
-    return _gather(command, _GRAPH_FLAGS | _TABLE_FLAGS)
+    return gather_flags(command, _GRAPH_FLAGS | _TABLE_FLAGS)
 
 
 def table_options(command: Command) -> Command:
     """Add the table flags. The command gets those that were given as `reading`, for `read_table`."""
-    return _gather(command, _TABLE_FLAGS)
+    return gather_flags(command, _TABLE_FLAGS)
 
 
 def open_corpus(paths: str | Sequence[str], reading: Mapping[str, Any]) -> Corpus:
@@ -71,13 +71,14 @@ def open_corpus(paths: str | Sequence[str], reading: Mapping[str, Any]) -> Corpu
     return Corpus(paths, **reading)
 
 
-def _gather(command: Command, flags: Mapping[str, Mapping[str, Any]]) -> Command:
-    names = [flag.split("/")[0].removeprefix("--").replace("-", "_") for flag in flags]
+def gather_flags(command: Command, flags: Mapping[str, Mapping[str, Any]], name: str = "reading") -> Command:
+    """Add `flags`, each with its click settings, and hand those that were given to the parameter `name`."""
+    keys = [flag.split("/")[0].removeprefix("--").replace("-", "_") for flag in flags]
 
     @wraps(command)
     def gathered(*args: Any, **values: Any) -> Any:
-        given = {name: value for name in names if (value := values.pop(name)) is not None}
-        return command(*args, reading=given, **values)
+        given = {key: value for key in keys if (value := values.pop(key)) is not None}
+        return command(*args, **{name: given}, **values)
 
     result: Command = gathered
     for flag, settings in reversed(list(flags.items())):

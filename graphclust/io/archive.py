@@ -34,7 +34,8 @@ def write_archive(path: PathLike, kind: str, version: int, state: Mapping[str, A
     """Store `state`: nested dictionaries and lists of JSON values, numeric arrays and sparse arrays."""
     found: list[tuple[list[Any], Any]] = []
     rest = _without_arrays(state, [], found)
-    members, places = {}, []
+    members: dict[str, Array] = {}
+    places: list[dict[str, Any]] = []
     for keys, array in found:
         name = ".".join(map(str, keys))
         name = (

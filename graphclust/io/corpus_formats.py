@@ -136,7 +136,7 @@ def _json(part: Part) -> Iterator[Record]:
 
 
 def _table(part: Part) -> Iterator[Record]:
-    for number, (line, row) in enumerate(table_rows(part.source, [part.text_column or "text"]), 1):
+    for number, (line, row) in enumerate(table_rows(part.source, part.text_column or "text"), 1):
         yield _record(part, row, number, f"line {line}")
 
 

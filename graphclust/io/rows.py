@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
@@ -15,6 +15,7 @@ from graphclust.io.source import Source
 Row: TypeAlias = tuple[int, list[Any]]
 
 SAMPLE = 200  # lines that decide the delimiter and where the header is
+TITLE_ROWS = 10  # the most that are searched for a header
 DELIMITERS = "\t;,|"  # A semicolon comes before a comma, which may be a decimal mark beside it.
 
 _WORD = re.compile(r'"((?:[^"]|"")*+)"(?![^ \t\r])|([^ \t\r]+)')
@@ -76,14 +77,12 @@ class Dialect:
 
     def _split(self, feed: "_Feed", strict: bool) -> Iterator[Row]:
         csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))  # The default refuses long texts.
-        is_csv, quoting = self.is_csv, csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
-        records: Iterable[list[str]] = (
-            map(split_words, feed)
-            if self.delimiter == " "
-            else csv.reader(
-                feed, delimiter=self.delimiter, quoting=quoting, skipinitialspace=is_csv, strict=strict
-            )
+        is_csv = self.is_csv
+        quote = '"' if self.quoted else None
+        reader = csv.reader(
+            feed, delimiter=self.delimiter, quotechar=quote, skipinitialspace=is_csv, strict=strict
         )
+        records = map(_split_words, feed) if self.delimiter == " " else reader
         for cells in records:
             if is_csv:
                 cells = cells if '"' in feed.line else [cell.rstrip(" ") for cell in cells]
@@ -95,15 +94,24 @@ class Dialect:
             feed.between_rows = True
 
 
-def split_words(line: str) -> list[str]:
-    """Split at spaces and tabs, except within a word that stands in quotation marks."""
-    return [bare or quoted.replace('""', '"') for quoted, bare in _WORD.findall(line.removesuffix("\n"))]
-
-
 def usual_width(rows: list[Row]) -> tuple[int, int]:
     """The commonest number of cells among rows that have several, and how many rows have it."""
     widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
     return widths.most_common(1)[0] if widths else (1, 0)
+
+
+def named_header(rows: list[Row], has_names: Callable[[list[Any]], bool]) -> Row | None:
+    """The widest row that `has_names`, among those with nothing but a title above them.
+
+    A title is narrower than the header, or has an empty line below it.
+    """
+    candidates = [
+        (line, cells)
+        for i, (line, cells) in enumerate(rows[:TITLE_ROWS])
+        if has_names(cells)
+        and (all(len(above) < len(cells) for _, above in rows[:i]) or rows[i - 1][0] < line - 1)
+    ]
+    return max(candidates, key=lambda row: len(row[1]), default=None)
 
 
 def below_title(rows: list[Row]) -> list[Row]:
@@ -113,6 +121,11 @@ def below_title(rows: list[Row]) -> list[Row]:
         if len(cells) >= width or (len(cells) > 1 and rows[i + 1][0] == line + 1):
             return rows[i:]
     return rows[-1:]
+
+
+def _split_words(line: str) -> list[str]:
+    """Split at spaces and tabs, except within a word that stands in quotation marks."""
+    return [bare or quoted.replace('""', '"') for quoted, bare in _WORD.findall(line.removesuffix("\n"))]
 
 
 class _Feed:

@@ -1,7 +1,7 @@
 """Tables with a header: TSV, CSV, .xlsx, JSON Lines and JSON arrays."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -14,7 +14,7 @@ from graphclust.io.excel import read_sheet, write_sheet
 from graphclust.io.files import BATCH, PathLike, suffix, write_lines
 from graphclust.io.json_files import json_array, json_lines
 from graphclust.io.limits import MAX_LINE_LENGTH, MAX_NESTING
-from graphclust.io.rows import DELIMITERS, SAMPLE, Dialect, Row, below_title, usual_width
+from graphclust.io.rows import DELIMITERS, SAMPLE, Dialect, Row, below_title, named_header, usual_width
 from graphclust.io.source import Source
 
 #: A table, as each column's values under its name.
@@ -65,10 +65,10 @@ def json_table(source: Source) -> dict[str, list[Any]]:
     return columns_of(rows)
 
 
-def table_rows(source: Source, wanted: Collection[str] = ()) -> Iterator[tuple[int, dict[str, Any]]]:
+def table_rows(source: Source, wanted: str | None = None) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each row below the header, as its line number and its cells by column.
 
-    The header is the first row that names a `wanted` column, or else the first row below any title.
+    The header is the first row that names the column `wanted`, or else the first row below any title.
     """
     rows: Iterable[Row]
     if source.suffix == ".xlsx":
@@ -79,7 +79,7 @@ def table_rows(source: Source, wanted: Collection[str] = ()) -> Iterator[tuple[i
         dialect = max(map(Dialect, _delimiters(source)), key=lambda d: _fit(d.sample(head), wanted))
         dialect = dialect.settle_quoting(source)
         rows, sample = dialect.rows(source), dialect.sample(head)
-    header_line = (_naming(sample, wanted) or below_title(sample) or [(0, [])])[0][0]
+    header_line, _ = _header_naming(sample, wanted) or next(iter(below_title(sample)), (0, []))
     names: list[str] = []
     for line, cells in rows:
         if names:
@@ -122,22 +122,20 @@ def _delimiters(source: Source) -> str:
     return ("," if source.suffix == ".csv" else "") + DELIMITERS
 
 
-def _fit(sample: list[Row], wanted: Collection[str]) -> tuple[bool, int]:
-    """How well a delimiter splits a file: whether it finds a wanted column, and how many rows agree."""
-    named = _naming(sample, wanted)
-    return bool(named), usual_width(sample)[1] if not named or len(named[0][1]) > 1 else 0
+def _fit(sample: list[Row], wanted: str | None) -> tuple[int, int]:
+    """How well a delimiter does: the width of a header that names `wanted`, or else the rows that agree."""
+    header = _header_naming(sample, wanted)
+    return (len(header[1]), 0) if header else (0, usual_width(sample)[1])
 
 
-def _naming(sample: list[Row], wanted: Collection[str]) -> list[Row]:
-    """The header that names a wanted column, as a list of one row or of none."""
-    keys = set(map(column_key, wanted))
-    candidates = below_title(sample)[:1]
-    candidates = [row for row in sample if candidates and row[0] <= candidates[0][0]]
-    return [row for row in candidates if not keys.isdisjoint(map(column_key, row[1]))][:1]
+def _header_naming(sample: list[Row], wanted: str | None) -> Row | None:
+    return (
+        named_header(sample, lambda cells: column_key(wanted) in map(column_key, cells)) if wanted else None
+    )
 
 
 def _plain_rows(columns: Columns) -> Iterator[tuple[Any, ...]]:
-    return zip(*map(plain_values, columns.values()), strict=True)
+    yield from zip(*map(plain_values, columns.values()), strict=True)
 
 
 def _delimited_lines(columns: Columns, n_rows: int, delimiter: str) -> Iterator[str]:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from graphclust.io.cells import as_text, column_key, shown
+from graphclust.io.cells import column_key, shown
 from graphclust.io.graph_formats.graph_tables import set_aside
 from graphclust.io.numbers import is_number
-from graphclust.io.rows import DELIMITERS, Dialect, Row, below_title, usual_width
+from graphclust.io.rows import DELIMITERS, Dialect, Row, below_title, named_header
 from graphclust.io.source import Source
 from graphclust.io.tables import header_names
 
@@ -50,18 +50,9 @@ class Layout:
 
 def find_dialect(source: Source, head: list[str]) -> Dialect:
     """The dialect in which a file's first lines look most like edges."""
-    dialects = [Dialect(delimiter, comments=True) for delimiter in DELIMITERS + " "]
-    samples = {dialect: dialect.sample(head) for dialect in dialects}
-    for dialect, rows in samples.items():
-        if _named_header(rows):
-            return dialect
-    # Names may hold spaces, so spaces are the last resort where tabs or the suffix say otherwise.
-    tabbed = sum(len(cells) > 1 for _, cells in samples[dialects[0]])
-    if tabbed and (source.suffix == ".tsv" or 2 * tabbed >= len(samples[dialects[0]])):
-        return dialects[0]
-    if source.suffix == ".csv" and any(usual_width(samples[dialect])[1] for dialect in dialects[:-1]):
-        dialects.pop()
-    return max(dialects, key=lambda dialect: _likeness(samples[dialect]))
+    samples = {mark: Dialect(mark, comments=True).sample(head) for mark in DELIMITERS + " "}
+    named = next((mark for mark, rows in samples.items() if named_header(rows, _names_ends)), None)
+    return Dialect(named or _likeliest_delimiter(samples, source.suffix), comments=True)
 
 
 def find_layout(source: Source, sample: list[Row], header: bool | None, weight: str | None) -> Layout:
@@ -70,7 +61,7 @@ def find_layout(source: Source, sample: list[Row], header: bool | None, weight: 
     A row is the header if it names the two ends, if it has a word above a column of numbers, or if `header`
     says so. Without known names, the first three columns are the source, the target and the weight.
     """
-    top = None if header is False else _named_header(sample) or _other_header(sample, header)
+    top = None if header is False else named_header(sample, _names_ends) or _other_header(sample, header)
     if top is None:
         width = max((len(cells) for _, cells in sample), default=0)
         names = ["source", "target", "weight", *(f"column {i + 1}" for i in range(3, width))]
@@ -89,18 +80,18 @@ def find_layout(source: Source, sample: list[Row], header: bool | None, weight: 
     return Layout(names, ends or (0, 1), column, top[0] if top else 0)
 
 
+def has_dictionary(cells: list[str]) -> bool:
+    """Whether a row is split from a line such as networkx writes: ``a b {'weight': 2}``."""
+    return len(cells) > 2 and (cells[2] == "{}" or cells[2].startswith("{'")) and cells[-1].endswith("}")
+
+
 def _ends(keys: list[str]) -> tuple[int, int] | None:
     return next(((keys.index(a), keys.index(b)) for a, b in END_NAMES if a in keys and b in keys), None)
 
 
-def _named_header(rows: list[Row]) -> Row | None:
-    """The row that names the two ends, unless an edge stands above it or it is an edge itself."""
-    for i, (line, cells) in enumerate(rows):
-        if _ends(list(map(column_key, cells))) and not any(map(is_number, map(as_text, cells))):
-            is_title = all(len(above) < len(cells) for _, above in rows[:i])
-            apart = i > 0 and rows[i - 1][0] < line - 1 and i < 4
-            return (line, cells) if (is_title and (len(cells) > 2 or i < 4)) or apart else None
-    return None
+def _names_ends(cells: list[str]) -> bool:
+    """Whether a row names the two ends. With a number in it, it is an edge between two such words."""
+    return _ends(list(map(column_key, cells))) is not None and not any(map(is_number, cells))
 
 
 def _other_header(rows: list[Row], header: bool | None) -> Row | None:
@@ -110,7 +101,7 @@ def _other_header(rows: list[Row], header: bool | None) -> Row | None:
         return rows[0] if header and rows else None
 
     def heads_numbers(column: int) -> bool:
-        first, *below = (as_text(cells[column]) if column < len(cells) else "" for _, cells in rows)
+        first, *below = (cells[column] if column < len(cells) else "" for _, cells in rows)
         return _is_word(first) and any(below) and all(map(is_number, filter(None, below)))
 
     first_names = set(rows[0][1][:2])
@@ -124,6 +115,17 @@ def _is_word(cell: str) -> bool:
     return cell[:1].isalpha() and cell.lower() not in ("nan", "inf", "infinity", "na", "null", "none")
 
 
-def _likeness(rows: list[Row]) -> tuple[int, int]:
-    """How many rows have a weight in their third cell, and how many have the usual number of cells."""
-    return sum(len(cells) > 2 and is_number(cells[2]) for _, cells in rows), usual_width(rows)[1]
+def _likeliest_delimiter(samples: dict[str, list[Row]], suffix: str) -> str:
+    """Names may hold spaces, so spaces win only if they show more weights or no mark splits most rows."""
+    split = {mark: sum(len(cells) > 1 for _, cells in rows) for mark, rows in samples.items()}
+    weighted = {
+        mark: sum(has_dictionary(cells) or any(map(is_number, cells[2:3])) for _, cells in rows)
+        for mark, rows in samples.items()
+    }
+    if split["\t"] and (suffix == ".tsv" or 2 * split["\t"] > max(split.values())):
+        return "\t"
+    mark = max(DELIMITERS, key=lambda mark: (weighted[mark], split[mark]))
+    if suffix == ".csv" and split[mark]:
+        return mark
+    shows_weights = weighted[" "] >= split[mark] and weighted[" "] > weighted[mark]
+    return " " if shows_weights or 2 * split[mark] < split[" "] else mark

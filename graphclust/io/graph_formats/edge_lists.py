@@ -12,7 +12,7 @@ from graphclust.core.types import Array
 from graphclust.io.cells import NUMBER, as_text, shown
 from graphclust.io.excel import read_sheet
 from graphclust.io.files import compression
-from graphclust.io.graph_formats.edge_layout import Layout, find_dialect, find_layout
+from graphclust.io.graph_formats.edge_layout import Layout, find_dialect, find_layout, has_dictionary
 from graphclust.io.graph_formats.graph_tables import GraphTables, check_weights
 from graphclust.io.numbers import parse_numbers
 from graphclust.io.rows import SAMPLE, Dialect, Row
@@ -34,7 +34,7 @@ def read_edge_list(source: Source, header: bool | None, weight: str | None) -> G
     head = source.head(SAMPLE)
     dialect = find_dialect(source, head)
     sample = dialect.sample(head)
-    if dialect.delimiter == " " and any(_has_dictionary(cells) for _, cells in sample):
+    if dialect.delimiter == " " and any(has_dictionary(cells) for _, cells in sample):
         layout = Layout(["source", "target", "weight"], (0, 1), 2, 0)
         return _from_rows(source, _dictionary_rows(source, dialect.rows(source), weight), layout, " ")
     layout = find_layout(source, sample, header, weight)
@@ -65,12 +65,13 @@ def _typed_rows(source: Source) -> list[Row]:
     else:
         columns = json_table(source)
         rows = list(enumerate([list(columns), *map(list, zip(*columns.values(), strict=True))], 1))
-    return [(line, list(map(as_text, cells))) for line, cells in rows]
+    return [(line, list(map(as_text, cells))) for line, cells in rows if cells]
 
 
 def _from_rows(source: Source, rows: Iterable[Row], layout: Layout, delimiter: str) -> GraphTables:
     position: dict[str, int] = {}
-    ends, lines, edges = [], [], []
+    ends: list[int] = []
+    lines, edges = [], []
     width, (first, second) = len(layout.names), layout.ends
     for line, cells in rows:
         if line <= layout.header_line:
@@ -118,14 +119,10 @@ def _typed(cells: list[str]) -> Sequence[Any]:
     return [cell or None for cell in cells]
 
 
-def _has_dictionary(cells: list[str]) -> bool:
-    return len(cells) > 2 and (cells[2] == "{}" or cells[2].startswith("{'")) and cells[-1].endswith("}")
-
-
 def _dictionary_rows(source: Source, rows: Iterable[Row], weight: str | None) -> Iterator[Row]:
     """Take the weight out of rows as networkx writes them: ``a b {'weight': 2}``."""
     for line, cells in rows:
-        if _has_dictionary(cells):
+        if has_dictionary(cells):
             text = re.sub(r"np\.\w+\(([^()]*)\)", r"\1", " ".join(cells[2:]))  # as numpy prints its numbers
             try:
                 cells = [*cells[:2], str(ast.literal_eval(text).get(weight or "weight", 1))]

@@ -11,7 +11,6 @@ import numpy as np
 
 from graphclust.core.graph import first_bad_weight
 from graphclust.core.progress import progress
-from graphclust.core.threads import thread_map
 from graphclust.core.types import Array
 from graphclust.io.files import compression
 from graphclust.io.graph_formats.edge_layout import Layout
@@ -44,7 +43,8 @@ def scan_edges(source: Source, dialect: Dialect, layout: Layout) -> GraphTables 
     size = None if compression(source.path) else source.path.stat().st_size
     try:
         with progress("Reading edges", size) as advance:
-            for rows in thread_map(lambda text: _split(text, dialect, layout), _blocks(source, layout), None):
+            for block in _blocks(source, layout):
+                rows = _split(block, dialect, layout)
                 pairs = table.number(rows.text, rows.names).reshape(-1, 2)
                 linked = slice(None) if pairs.min(initial=0) >= 0 else pairs[:, 1] >= 0
                 ends.append(pairs[linked])

@@ -12,6 +12,7 @@ HARD = 4  # too many digits or too great an exponent for the kernel, which leave
 
 TAB, LINE_FEED, RETURN, SPACE, QUOTE, HASH, PERCENT, PLUS, MINUS, POINT, ZERO = b'\t\n\r "#%+-.0'
 SMALL_E = ord("e")
+FNV_PRIME = 0x100000001B3
 MAX_DIGITS = 18  # that an int64 always holds
 EXACT_POWERS = 10.0 ** np.arange(23)  # A float64 holds these exactly.
 
@@ -32,10 +33,13 @@ def split_rows(text: Array, delimiter: int, names: Array, numbers: Array, starts
             continue
         at = _skip_spaces(text, at, delimiter)
         for end in range(2):
-            at = _read_name(text, at, delimiter, names[2 * row + end])
-            if at < 0:
+            stop, name = _end_of_name(text, at, delimiter), 2 * row + end
+            if stop < 0:
                 return -1
-            at = _next_cell(text, at, delimiter)
+            low, high, rest = _fingerprint(text, at, stop)
+            names[name, 0], names[name, 1], names[name, 2], names[name, 3] = at, stop - at, low, high
+            names[name, 4] = mix(rest ^ high * np.uint64(FNV_PRIME), low)
+            at = _next_cell(text, stop, delimiter)
         for column in range(len(kinds)):
             starts[row, column] = at
             at, numbers[row, column], kind = _read_number(text, at)
@@ -80,8 +84,8 @@ def _next_cell(text: Array, at: int, delimiter: int) -> int:
 
 
 @inline
-def _read_name(text: Array, start: int, delimiter: int, name: Array) -> int:
-    """Note a name's start, length, first 16 bytes and hash. Returns where it ends, or -1 for bad quoting."""
+def _end_of_name(text: Array, start: int, delimiter: int) -> int:
+    """Where a name ends, or -1 if its quoting is bad or runs over several lines."""
     stop = start
     while text[stop] == QUOTE:  # A doubled quotation mark closes one stretch and opens the next.
         stop += 1
@@ -94,15 +98,20 @@ def _read_name(text: Array, start: int, delimiter: int, name: Array) -> int:
         return -1
     while not _ends_cell(text[np.uint64(stop)], delimiter):
         stop += 1
+    return stop
+
+
+@inline
+def _fingerprint(text: Array, start: int, stop: int) -> tuple[np.uint64, np.uint64, np.uint64]:
+    """A name's first 16 bytes in two words, and a hash of the rest."""
     low = high = rest = np.uint64(0)
     for i in range(start, min(stop, start + 8)):
         low = low << np.uint64(8) | np.uint64(text[np.uint64(i)])
     for i in range(start + 8, min(stop, start + 16)):
         high = high << np.uint64(8) | np.uint64(text[np.uint64(i)])
     for i in range(start + 16, stop):
-        rest = (rest ^ np.uint64(text[np.uint64(i)])) * np.uint64(0x100000001B3)
-    name[0], name[1], name[2], name[3], name[4] = start, stop - start, low, high, mix(mix(low, rest), high)
-    return stop
+        rest = (rest ^ np.uint64(text[np.uint64(i)])) * np.uint64(FNV_PRIME)
+    return low, high, rest
 
 
 @inline
@@ -135,7 +144,7 @@ def _read_number(text: Array, start: int) -> tuple[int, float, int]:
 def _read_digits(text: Array, at: int, value: int, count: int) -> tuple[int, int, int]:
     """Append digits to `value`, and count them from the first that is not zero."""
     while ZERO <= text[np.uint64(at)] <= ZERO + 9:
-        value = 10 * value + (np.int64(text[np.uint64(at)]) - ZERO)
+        value = 10 * value + (text[np.uint64(at)] & 15)
         count += (count > 0) | (value != 0)
         at += 1
     return at, value, count

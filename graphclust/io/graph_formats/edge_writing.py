@@ -14,7 +14,8 @@ from graphclust.io.graph_formats.graph_tables import GraphTables, set_aside
 from graphclust.io.tables import TYPED_SUFFIXES, Columns, plain_values, write_table
 
 DELIMITER_BY_SUFFIX = {".csv": ",", ".edges": " ", ".edgelist": " "}  # Any other suffix gets tabs.
-ROWS_AT_ONCE = 1 << 16
+ROWS_AT_ONCE = 1 << 15
+MANY_EDGES = 100_000  # Fewer take Python under a tenth of a second, which is not worth compiling for.
 
 
 def write_edge_list(tables: GraphTables, path: PathLike) -> None:
@@ -37,17 +38,25 @@ def write_edge_list(tables: GraphTables, path: PathLike) -> None:
     cells = np.array(format_cells(names, delimiter), object)
     with writing(path) as stream, progress("Writing edges", len(tables.sources)) as advance:
         stream.write(utf8(delimiter.join(format_cells(["source", "target", *columns], delimiter)) + "\n"))
-        for count, rows in _edge_rows(tables, cells, columns, delimiter):
+        for rows in _edge_rows(tables, cells, columns, delimiter):
             stream.write(rows)
-            advance(count)
+            advance(ROWS_AT_ONCE)
         padding = "" if delimiter == " " else delimiter * (1 + len(columns))
         stream.write(utf8("".join(f"{name}{padding}\n" for name in cells[alone])))
 
 
-def _edge_rows(
-    tables: GraphTables, names: Array, columns: Columns, delimiter: str
-) -> Iterator[tuple[int, bytes]]:
-    for start, stop in spans(len(tables.sources), ROWS_AT_ONCE):
-        cells = [names[numbers[start:stop]].tolist() for numbers in (tables.sources, tables.targets)]
-        cells += [format_cells(values[start:stop], delimiter) for values in columns.values()]
-        yield stop - start, utf8("\n".join(map(delimiter.join, zip(*cells, strict=True))) + "\n")
+def _edge_rows(tables: GraphTables, names: Array, columns: Columns, delimiter: str) -> Iterator[bytes]:
+    """The rows of the edges, a batch at a time."""
+    batches = [slice(*span) for span in spans(len(tables.sources), ROWS_AT_ONCE)]
+    numbers = [v for v in columns.values() if isinstance(v, np.ndarray) and v.dtype.kind in "iuf"]
+    if len(tables.sources) >= MANY_EDGES and len(numbers) == len(columns):
+        from graphclust.io.graph_formats.edge_joining import RowJoiner
+
+        join = RowJoiner(names.tolist(), delimiter).join
+        for batch in batches:
+            yield join(tables.sources[batch], tables.targets[batch], [values[batch] for values in numbers])
+        return
+    for batch in batches:
+        cells = [names[ends[batch]].tolist() for ends in (tables.sources, tables.targets)]
+        cells += [format_cells(values[batch], delimiter) for values in columns.values()]
+        yield utf8("\n".join(map(delimiter.join, zip(*cells, strict=True))) + "\n")

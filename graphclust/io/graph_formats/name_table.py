@@ -82,11 +82,11 @@ def _look_up(
 
 
 @inline
-def _same_tail(text: Array, start: int, pool: Array, stored: int, length: int) -> bool:
+def _same_tail(text: Array, start: np.int64, pool: Array, stored: np.int64, length: np.int64) -> bool:
     j = INLINE
     while j < length and text[start + j] == pool[stored + j]:
         j += 1
-    return j >= length
+    return bool(j >= length)
 
 
 @kernel
