@@ -51,7 +51,7 @@ def build_lexicon(words: list[str], counts: Array, tokenizer: Tokenize) -> Lexic
     form_terms += forms[len(form_terms) :]
 
     terms = sorted(term for term in dict.fromkeys(form_terms) if term is not None)
-    numbers = {None: -1, **dict(zip(terms, range(len(terms)), strict=True))}
+    numbers = dict(zip([None, *terms], range(-1, len(terms)), strict=True))
     term_of_form = np.fromiter(map(numbers.__getitem__, form_terms), np.int32)
     kept = np.flatnonzero(term_of_form >= 0)
     return Lexicon(

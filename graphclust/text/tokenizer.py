@@ -92,8 +92,9 @@ class Tokenizer:
         get_language(self.language)
         if not callable(self.unspaced):
             check_choice("unspaced", self.unspaced, ("pairs", "characters"))
-        elif self.pretokenized:
-            raise InputError("pretokenized text needs no segmenter. Leave out one of the two")
+        for name in ("clean", "unspaced", "normalize") if self.pretokenized else ():
+            if callable(getattr(self, name)):
+                raise InputError(f"pretokenized text is not changed, so {name} does not apply. Leave one out")
         check_count("title_weight", self.title_weight, least=0)
         if self.title_weight != 1 and not self.html:
             raise InputError("a title weight applies to HTML only. Switch html on, or leave the weight out")
@@ -145,11 +146,10 @@ class Tokenizer:
 
     def terms(self, forms: list[str]) -> list[str | None]:
         """The term of each form, or None where it is dropped."""
-        stems = self._stem(self._unify(forms))
-        stop_list, keys = self._stop_list, self._stop_keys(forms)
+        words, stop_list = self._unify(forms), self._stop_list
         terms = [
-            (stem or key or None) if key not in stop_list else None
-            for key, stem in zip(keys, stems, strict=True)
+            None if not word or key in stop_list else stem or word
+            for word, key, stem in zip(words, self._stop_keys(forms), self._stem(words), strict=True)
         ]
         if self._rules.stop_pattern and self._uses_own_list:
             is_stop = regex.compile(self._rules.stop_pattern).search
@@ -235,7 +235,7 @@ class Tokenizer:
 
 
 def content_tokenizer(language: str | None, tokenizer: Tokenize | None = None) -> Tokenize:
-    """The user's `tokenizer`, or else the default for topics: no stop words, and stems given a language."""
+    """The user's `tokenizer`, or else the default for topics, which drops stop words and stems a language."""
     if tokenizer is None:
         return Tokenizer(language, stop_words=True, stem=language is not None)
     if language is not None and language != getattr(tokenizer, "language", None):
@@ -252,7 +252,7 @@ def tokenizer_state(tokenizer: Tokenize) -> dict[str, Any]:
 
 def _word_list(name: str, words: Any) -> tuple[str, ...]:
     """A sorted copy, which can be compared, hashed and saved."""
-    listed = list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [None]
+    listed: list[Any] = list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [None]
     if not all(isinstance(word, str) for word in listed):
         raise InputError(f"{name} must be a list of words, not {words!r:.40}")
     return tuple(sorted(set(listed)))

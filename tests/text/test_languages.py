@@ -40,16 +40,8 @@ def test_persian_words_that_only_look_like_affixes_stay_apart():
 
 
 def test_persian_spelling():
-    assert terms("fa", "علي كِتـــاب ۱۲۳ ١٢٣ ۲٫۵ خانۀ خانهٔ ﮐﺘﺎﺏ") == [
-        "علی",
-        "کتاب",
-        "123",
-        "123",
-        "2.5",
-        "خانه",
-        "خانه",
-        "کتاب",
-    ]
+    assert terms("fa", "علي كِتـــاب ﮐﺘﺎﺏ خانۀ خانهٔ") == ["علی", "کتاب", "کتاب", "خانه", "خانه"]
+    assert terms("fa", "۱۲۳ ١٢٣ ۲٫۵") == ["123", "123", "2.5"]
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from graphclust.core.progress import progress
 from graphclust.core.types import Array
 from graphclust.text.languages.ug.stems import shape_probability, underlying_stems
 from graphclust.text.languages.ug.suffixes import LATIN, UYGHUR, ending_probability, harmony
@@ -36,11 +37,12 @@ class UyghurStemmer:
     def __init__(self, corpus: Iterable[str]) -> None:
         words = sorted(filter(_is_uyghur, corpus))
         numbers: dict[Stem, int] = {}
-        rows = [
-            (word, numbers.setdefault(stem, len(numbers)), probability)
-            for word, letters in enumerate(words)
-            for stem, probability in _readings(letters).items()
-        ]
+        rows = []
+        with progress("Stemming", len(words)) as advance:
+            for word, letters in enumerate(words):
+                for stem, probability in _readings(letters).items():
+                    rows.append((word, numbers.setdefault(stem, len(numbers)), probability))
+                advance(1)
         self._stems: dict[str, str] = {}
         self._support: dict[Stem, float] = {}
         if not rows:
