@@ -281,4 +281,6 @@ class SeededKMeans(_GraphEstimator):
 
 def _seed(random_state: Any) -> Any:
     """A seed that numpy's generators take, which scikit-learn's older `RandomState` is not."""
-    return random_state.randint(2**31 - 1) if isinstance(random_state, np.random.RandomState) else random_state
+    return (
+        random_state.randint(2**31 - 1) if isinstance(random_state, np.random.RandomState) else random_state
+    )

@@ -1,0 +1,172 @@
+"""Drop-in replacements for the ``chinese-whispers`` package and for dlib's face clustering.
+
+The names, arguments and results are theirs, so only the import changes. The random choices are not: one seed
+gives one result here, but not the one that it gave there.
+"""
+
+import math
+from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import replace
+from numbers import Real
+from operator import itemgetter
+from random import choice as random_choice
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from graphclust.clustering import whispers
+from graphclust.core.convert import as_arrays
+from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.core.graph import ArrayGraph, bad_weight
+from graphclust.graphs.similarity_radius import radius_graph
+
+__all__ = [
+    "WEIGHTING",
+    "aggregate_clusters",
+    "chinese_whispers",
+    "chinese_whispers_clustering",
+    "linear_weighting",
+    "log_weighting",
+    "random_argmax",
+    "top_weighting",
+]
+
+DLIB_ROUNDS = 100  # dlib visits each node this often, on average
+
+Weighting = Callable[[nx.Graph, Any, Any], float]
+
+
+def chinese_whispers(
+    graph: nx.Graph | None = None,
+    weighting: str | Weighting = "top",
+    iterations: int = 20,
+    ignore: Collection[Hashable] | None = None,
+    seed: Any = None,
+    label_key: str = "label",
+    *,
+    G: nx.Graph | None = None,
+) -> nx.Graph:
+    """Cluster a graph with Chinese Whispers, write each node's label on to it, and return the graph.
+
+    Parameters
+    ----------
+    graph, G : networkx graph
+        The package has used both names. In a directed graph a node hears its successors. Self-loops cast
+        no vote.
+    weighting : {"top", "lin", "linear", "log"} or callable
+        A callable gets (graph, node, neighbor), once for each direction of each edge, and returns the weight
+        of that neighbour's vote.
+    iterations : int
+        The most rounds to run.
+    ignore : set, optional
+        Nodes that neither vote nor get a label.
+    seed : int, random state or None
+        As in networkx: None draws from the `random` module.
+    label_key : str
+        The node attribute for the labels, which count from 1, largest cluster first.
+    """
+    given = G if graph is None else graph
+    if not isinstance(given, nx.Graph) or (graph is not None and G is not None):
+        raise InputError("give one networkx graph, since the labels are written on to its nodes")
+    if not callable(weighting):
+        check_choice("weighting", weighting, WEIGHTING)
+    check_count("iterations", iterations, least=0)
+    weigh = weighting if callable(weighting) else WEIGHTING[weighting]
+    votes = _votes(given, weigh, set() if ignore is None else set(ignore))
+    labels = np.arange(len(votes))
+    if iterations:
+        key = nx.utils.create_py_random_state(seed).randint(0, 2**31 - 2)
+        labels = whispers.chinese_whispers(votes, max_iter=iterations, seed=key).labels
+    for _, attributes in given.nodes(data=True):
+        attributes.pop(label_key, None)
+    nx.set_node_attributes(given, dict(zip(votes.nodes, (labels + 1).tolist(), strict=True)), label_key)
+    return given
+
+
+def aggregate_clusters(graph: nx.Graph, label_key: str = "label") -> dict[int, set[Any]]:
+    """The nodes that carry each label. Nodes with none are left out."""
+    return nx.utils.groups({node: label for node, label in graph.nodes(data=label_key) if label is not None})
+
+
+def top_weighting(graph: nx.Graph, node: Hashable, neighbor: Hashable) -> float:
+    """The edge's weight, or 1 if it has none."""
+    return graph.adj[node][neighbor].get("weight", 1.0)
+
+
+def linear_weighting(graph: nx.Graph, node: Hashable, neighbor: Hashable) -> float:
+    """The edge's weight over the neighbour's degree."""
+    return top_weighting(graph, node, neighbor) / graph.degree(neighbor)
+
+
+def log_weighting(graph: nx.Graph, node: Hashable, neighbor: Hashable) -> float:
+    """The edge's weight over log2(1 + the neighbour's degree)."""
+    return top_weighting(graph, node, neighbor) / math.log2(1 + graph.degree(neighbor))
+
+
+WEIGHTING: dict[str, Weighting] = {
+    "top": top_weighting,
+    "lin": linear_weighting,
+    "linear": linear_weighting,
+    "log": log_weighting,
+}
+
+
+def random_argmax(
+    items: Collection[tuple[Any, float]], choice: Callable[[Sequence[Any]], Any] = random_choice
+) -> Any:
+    """Of (key, score) pairs, the key with the top score, or None. `choice` picks among equals."""
+    top = max(map(itemgetter(1), items), default=None)
+    return None if top is None else choice([key for key, score in items if score == top])
+
+
+def chinese_whispers_clustering(descriptors: Any, threshold: float) -> list[int]:
+    """Link vectors that are closer than `threshold`, and cluster them with Chinese Whispers, as dlib does.
+
+    Every link weighs the same. Memory is bounded whatever the threshold: a vector with very many links keeps
+    a random sample of them (see `radius_graph`).
+
+    Parameters
+    ----------
+    descriptors : list of vectors, or array of shape (n, dimensions)
+    threshold : float
+        A Euclidean distance above zero.
+
+    Returns
+    -------
+    list of int
+        A label for each descriptor, numbered from 0 in order of first appearance.
+    """
+    if not isinstance(threshold, Real) or not float(threshold) > 0:
+        raise InputError(f"threshold must be a distance above zero, not {threshold!r}")
+    if len(descriptors) == 0:
+        return []
+    graph = radius_graph(descriptors, float(threshold))
+    found = whispers.chinese_whispers(graph, max_iter=DLIB_ROUNDS).labels[np.argsort(graph.nodes)]
+    numbers: dict[int, int] = {}
+    return [numbers.setdefault(label, len(numbers)) for label in found.tolist()]
+
+
+def _votes(G: nx.Graph, weigh: Weighting, ignored: set[Hashable]) -> ArrayGraph:
+    """The nodes that take part. A slot holds the vote that its row's node hears, so an edge's two may differ."""
+    taking_part = np.flatnonzero([node not in ignored for node in G])
+    if weigh not in WEIGHTING.values() or G.is_directed() or G.is_multigraph():
+        graph = as_arrays(G, None).subgraph(taking_part)
+        nodes, slots = graph.nodes, zip(graph.rows.tolist(), graph.indices.tolist(), strict=True)
+        return replace(graph, weights=np.array([_vote(G, weigh, nodes[i], nodes[j]) for i, j in slots]))
+    graph = as_arrays(G)
+    if weigh is not top_weighting:
+        # As in networkx, a self-loop counts twice. Ignored neighbours count too.
+        degrees = graph.degrees + np.bincount(
+            graph.indices[graph.rows == graph.indices], minlength=len(graph)
+        )
+        damping = degrees if weigh is linear_weighting else np.log2(1 + degrees)
+        graph = replace(graph, weights=graph.weights / damping[graph.indices])
+    return graph.subgraph(taking_part)
+
+
+def _vote(G: nx.Graph, weigh: Weighting, node: Hashable, neighbor: Hashable) -> float:
+    vote = weigh(G, node, neighbor) if G.has_edge(node, neighbor) else 0.0
+    if not isinstance(vote, Real | np.bool_) or not 0 <= float(vote) < math.inf:
+        raise bad_weight(node, neighbor, vote)
+    return float(vote)

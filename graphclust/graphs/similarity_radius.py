@@ -1,0 +1,49 @@
+"""The unweighted graph of all pairs within a distance, in bounded memory."""
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.progress import progress
+from graphclust.core.threads import spans, thread_map
+from graphclust.core.types import Array, Matrix
+from graphclust.graphs.similarity_exact import BLOCK_CELLS
+from graphclust.graphs.similarity_rows import Rows
+
+LINK_BUDGET = 12_000_000  # shared equally among the rows; so many take about 350 MB to build
+LEAST_LINKS = 64  # for each row, however many there are: enough for a reliable vote
+
+
+def radius_graph(X: Matrix, radius: float) -> ArrayGraph:
+    """Link the dense rows of `X` that are closer than `radius`. The nodes are the row numbers, shuffled.
+
+    A large group of close rows has quadratically many pairs. So each row keeps at most its share of
+    `LINK_BUDGET` among its links to later nodes, drawn at random. Unlike the nearest few, a random sample
+    leaves such a group in one piece.
+    """
+    given = Rows.prepare(X, "euclidean").X
+    order = np.random.default_rng(0).permutation(len(given))
+    rows = Rows.prepare(np.asarray(given[order], np.float64), "euclidean")
+    del given
+    n, pieces = len(rows), []
+    most = max(LEAST_LINKS, LINK_BUDGET // n)
+    with threadpool_limits(1, "blas"), progress("Finding neighbours", n) as advance:
+        blocks = spans(n, BLOCK_CELLS // n)
+        for piece in thread_map(lambda span: _links(rows, span, 1 / (1 + radius), most), blocks, None):
+            pieces.append(piece)
+            advance(n / len(blocks))
+    return ArrayGraph.from_sorted_edges(order.tolist(), pieces)
+
+
+def _links(rows: Rows, span: tuple[int, int], bar: float, most: int) -> tuple[Array, Array, Array]:
+    """Up to `most` edges from each row of a span to later rows whose similarity is above `bar`."""
+    queries, rng, chosen = np.arange(*span), np.random.default_rng(span[0]), []
+    scores = rows.points[queries] @ rows.points[span[0] :].T
+    scores += rows.bias[span[0] :]
+    for i, floor in enumerate(rows.tolerances(queries, bar)[0]):
+        near = np.flatnonzero(scores[i, i + 1 :] >= floor) + queries[i] + 1
+        chosen.append(near if len(near) <= most else np.sort(rng.choice(near, most, replace=False)))
+    counts, targets = list(map(len, chosen)), np.concatenate(chosen).astype(np.int32)
+    close = rows.similarities(queries, np.cumsum([0, *counts]), targets) > bar
+    sources = np.repeat(queries, counts).astype(np.int32)
+    return sources[close], targets[close], np.ones(close.sum(), np.float32)
