@@ -18,7 +18,7 @@ from graphclust.viz.canvas import TEXT_SIZE, axes_or_new, set_heading
 from graphclust.viz.colors import color_of
 from graphclust.viz.lettering import Pen
 from graphclust.viz.results import as_overview
-from graphclust.viz.wording import headline, listed
+from graphclust.viz.wording import LEFT_TO_RIGHT, headline, listed
 
 WORDS = 4  # in a branch's name
 NAMING_TEXTS = 150  # So many of a branch's texts are enough to find its terms.
@@ -30,7 +30,7 @@ def draw_dendrogram(
 ) -> Axes:
     """Draw the top of a tree, with its clusters in colour and the cut that gives them as a dashed line.
 
-    A branch that is not followed further ends in a wedge, with its size and its top terms.
+    A branch that is not followed further ends in a wedge, with its cluster, its top terms and its size.
 
     Parameters
     ----------
@@ -61,7 +61,7 @@ def draw_dendrogram(
     members = groups(branch_of, overview.strength)
     owners = [_majority(overview.labels[items]) for items in members]
 
-    ax = axes_or_new(ax, (9, 1.3 + 0.21 * len(members)))
+    ax = axes_or_new(ax, dendrogram_size(len(members)))
     left_out = int(np.count_nonzero((branch_of < 0) & (leaf_of >= 0)))
     remark = f"Not drawn: {counted(left_out, overview.item)} in small side branches" if left_out else ""
     set_heading(ax, headline(overview), remark)
@@ -72,6 +72,11 @@ def draw_dendrogram(
     _draw_tree(ax, dendrogram, top, owner, tips)
     _name_branches(ax, overview, members, owners)
     return ax
+
+
+def dendrogram_size(branches: int) -> tuple[float, float]:
+    """The width and height in inches that suit so many branches."""
+    return 9.5, 1.3 + 0.21 * branches
 
 
 def _described(dendrogram: Dendrogram, clusters: Any) -> Overview:
@@ -162,15 +167,16 @@ def _name_branches(ax: Axes, overview: Overview, members: list[Array], owners: l
     """A cluster's only branch takes the cluster's terms. Any other gets terms of its own."""
     is_whole = [owner >= 0 and owners.count(owner) == 1 for owner in owners]
     own_words = [] if all(is_whole) else _branch_words(overview, members)
-    names = []
-    for place, (items, owner) in enumerate(zip(members, owners, strict=True)):
-        words = overview.words(owner, WORDS) if is_whole[place] else own_words[place]
-        size = f"({len(items):,}) " if len(items) > 1 else ""
-        names.append(f"\N{LEFT-TO-RIGHT MARK}{size}{listed(words)}")
+    names = [
+        listed(overview.words(owner, WORDS) if is_whole[place] else own_words[place])
+        for place, owner in enumerate(owners)
+    ]
     pen = Pen(names)
+    for place, (items, owner) in enumerate(zip(members, owners, strict=True)):
+        number, size = f"{owner}: " if owner >= 0 else "", f" ({len(items):,})" if len(items) > 1 else ""
+        names[place] = f"{LEFT_TO_RIGHT}{number}{pen.fit(names[place], TEXT_SIZE, 240)}{LEFT_TO_RIGHT}{size}"
     ax.yaxis.tick_right()
     ax.tick_params(axis="y", length=0, pad=6)
-    names = [pen.fit(name, TEXT_SIZE, 270) for name in names]
     ax.set_yticks(range(len(names)), names, size=TEXT_SIZE, **pen.style)
 
 

@@ -17,11 +17,12 @@ from graphclust.viz.bars import draw_terms
 from graphclust.viz.canvas import FIGURE_SIZE
 from graphclust.viz.clusters import draw_overview, fits_in_full
 from graphclust.viz.confusion import confusion_size, draw_confusion
-from graphclust.viz.dendrogram import draw_dendrogram
+from graphclust.viz.dendrogram import dendrogram_size, draw_dendrogram
 
 #: Each format, with the metadata that leaves the date out, so that equal results give equal files.
 FORMATS: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 DPI = 150
+BRANCHES = (30, 64)  # Within this range, a dendrogram has a branch for each cluster.
 FEW_CLUSTERS = 4  # A map of so few shows nothing that their terms do not.
 
 
@@ -41,7 +42,9 @@ def save_plot(
     arrays = None if graph is None else as_arrays(graph)
     figure = Figure(FIGURE_SIZE, layout="constrained")
     if dendrogram is not None and len(dendrogram.nodes) > 1:
-        draw_dendrogram(dendrogram, overview, ax=figure.add_subplot())
+        branches = min(max(len(overview.members), BRANCHES[0]), BRANCHES[1], len(dendrogram.nodes))
+        figure.set_size_inches(dendrogram_size(branches))
+        draw_dendrogram(dendrogram, overview, max_branches=branches, ax=figure.add_subplot())
     elif len(overview.members) > FEW_CLUSTERS or fits_in_full(arrays, overview):
         draw_overview(figure.add_subplot(), overview, arrays)
     else:

@@ -119,8 +119,11 @@ def _pack(points: Array, radii: Array, aspect: float, rounds: int = 300) -> Arra
     """Press the outermost discs inwards, ever more gently, while pushing apart those that overlap."""
     touching = radii[:, None] + radii
     np.fill_diagonal(touching, 0)
-    yields = radii**2 / (radii[:, None] ** 2 + radii**2)  # The smaller of two discs moves further.
-    for pressure in np.geomspace(0.1, 0.003, rounds):
+    yields = radii / (radii[:, None] + radii)  # The smaller of two discs moves further.
+    for pressure in [
+        *np.geomspace(0.1, 0.003, rounds),
+        *np.zeros(rounds // 5),
+    ]:  # The last rounds only part them.
         x, y = (
             part - ((part + radii).max() + (part - radii).min()) / 2 for part in (points.real, points.imag)
         )
@@ -130,7 +133,7 @@ def _pack(points: Array, radii: Array, aspect: float, rounds: int = 300) -> Arra
         apart = points[:, None] - points
         overlap = np.maximum(touching - np.abs(apart), 0)
         points = points + 0.8 * (overlap * yields * np.sign(apart)).sum(axis=1)
-    # The pressure leaves slight overlaps, which a slight enlargement removes.
+    # A slight enlargement removes what overlap is left.
     return points * np.max(touching / (np.abs(points[:, None] - points) + np.eye(len(points))))
 
 

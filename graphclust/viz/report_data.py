@@ -20,7 +20,7 @@ MAX_CHARACTERS = 60_000_000  # The index of more text than this would not fit, s
 EXCERPT_CHARACTERS = 5_000_000  # shared by all the excerpts
 EXCERPT_RANGE = (120, 1500)  # Less tells nothing about a text, and more is not read.
 TERMS = 15
-NEAREST = 5
+NEAREST = 4
 NAME_LENGTH = 200  # characters of an id, a term or a note
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from graphclust.core.overview import Overview, counted
 
 ELLIPSIS = "\N{HORIZONTAL ELLIPSIS}"
+LEFT_TO_RIGHT = "\N{LEFT-TO-RIGHT MARK}"  # keeps a number beside right-to-left words out of their run
 
 # Spaces, and what XML, fonts or UTF-8 cannot hold. Direction overrides go too: they would reorder our text.
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]+")
@@ -44,7 +45,7 @@ def coverage(overview: Overview, shown: int) -> str:
 
 def cluster_name(overview: Overview, cluster: int, words: int = 3) -> str:
     """A cluster's number and first terms. The number stays on the left whichever way the terms run."""
-    return f"\N{LEFT-TO-RIGHT MARK}{cluster}  {listed(overview.words(cluster, words))}"
+    return f"{LEFT_TO_RIGHT}{cluster}: {listed(overview.words(cluster, words))}"
 
 
 def is_right_to_left(text: str) -> bool:

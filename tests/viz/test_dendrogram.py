@@ -18,7 +18,7 @@ def random_tree(seed, n):
 
 
 def names(ax):
-    return [label.get_text().lstrip("\u200e") for label in ax.get_yticklabels()]
+    return [label.get_text().replace("\u200e", "") for label in ax.get_yticklabels()]
 
 
 def cut_lines(ax):
@@ -51,12 +51,12 @@ def test_the_cut_lies_between_the_merges_and_clusters_have_their_colors(ax):
     (cut,) = cut_lines(ax)
     assert tree.similarities[-2] < cut < tree.similarities[-3]
     assert {to_hex(wedge.get_facecolor()) for wedge in ax.patches} == set(PALETTE[:3])
-    assert [name.split()[0] for name in names(ax)] == ["(20)"] * 3
+    assert [name.split()[-1] for name in names(ax)] == ["(20)"] * 3
 
 
 def test_a_small_tree_shows_every_node(ax):
     gc.draw_dendrogram(gc.average_linkage(nx.Graph(["ab", "cd", "de"])), ax=ax)
-    assert sorted(names(ax)) == list("abcde")
+    assert sorted(names(ax)) == ["0: c", "0: d", "0: e", "1: a", "1: b"]
 
 
 def test_clusters_that_no_cut_gives_have_no_line(ax):
@@ -80,10 +80,10 @@ def test_branches_of_texts_are_named_by_their_terms(ax, topics, count):
     tree = gc.average_linkage([(f"doc-{a}", f"doc-{b}", weight) for a, b, weight in edges])
     gc.draw_dendrogram(tree, replace(topics, texts=texts), max_branches=count, ax=ax)
     starts = {name.split(" · ")[0] for name in names(ax)}
-    assert starts >= ({"(4) river", "(3) کتاب"} if count == 3 else {"(2) oak", "(2) cod", "(3) کتاب"})
+    assert starts >= ({"0: river", "1: کتاب"} if count == 3 else {"0: oak", "0: cod", "1: کتاب"})
 
 
 def test_leaves_may_be_the_clusters_themselves(ax, words_in):
     gc.draw_dendrogram(random_tree(0, 3), words_in([4, 2, 1]), ax=ax)
-    assert sorted(names(ax)) == ["(2) c1w0 · c1w1", "(4) c0w0 · c0w1 · c0w2 · c0w3", "c2w0"]
+    assert sorted(names(ax)) == ["0: c0w0 · c0w1 · c0w2 · c0w3 (4)", "1: c1w0 · c1w1 (2)", "2: c2w0"]
     assert cut_lines(ax) == []

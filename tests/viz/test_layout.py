@@ -26,6 +26,14 @@ def test_discs_never_overlap(words_in, sizes, density, aspect):
     assert gaps(discs).min() > 0
 
 
+def test_a_small_disc_among_large_ones_does_not_force_them_apart(words_in):
+    sizes = [400] * 25 + [5]
+    discs = map_clusters(
+        words_in(sizes, np.outer(1 / np.array(sizes), 1 / np.array(sizes))), aspect=1.5, gap=0.05
+    )
+    assert np.median(gaps(discs).min(axis=1)) < 0.15
+
+
 def test_area_follows_size(words_in):
     radii = map_clusters(words_in([100, 50, 25]), aspect=1, gap=0).radii
     np.testing.assert_allclose(radii**2, [1, 0.5, 0.25])

@@ -108,7 +108,7 @@ def test_without_axes_a_new_figure_is_made(topics):
 def test_sizes_are_named_bars_or_a_curve(ax, words_in):
     gc.draw_sizes(words_in([5, 2]), ax=ax)
     assert [bar.get_width() for bar in ax.patches] == [5, 2]
-    assert ticks(ax.yaxis) == ["0 c0w0 · c0w1 · c0w2", "1 c1w0 · c1w1"]
+    assert ticks(ax.yaxis) == ["0: c0w0 · c0w1 · c0w2", "1: c1w0 · c1w1"]
     ax.clear()
     sizes = list(range(40, 0, -1))
     assert list(gc.draw_sizes(words_in(sizes), ax=ax).lines[0].get_ydata()) == sizes
@@ -139,7 +139,7 @@ def test_confusion_sums_what_it_has_no_room_for(ax):
 
 def test_confusion_matches_a_task_by_id_and_names_its_rows(ax, topics):
     gc.draw_confusion(topics, {"doc-5": "fa", "doc-0": "en"}, ax=ax)
-    assert ticks(ax.yaxis) == ["1 کتاب · مەكتەپ", "0 river · boat"]
+    assert ticks(ax.yaxis) == ["1: کتاب · مەكتەپ", "0: river · boat"]
 
 
 def test_rounds_end_in_the_result_of_chinese_whispers(ax):

@@ -110,6 +110,14 @@ def test_search_finds_words_and_ids_however_they_are_typed(show, topics):
     expect(chosen(page)).to_have_text("1")
 
 
+def test_a_hit_is_shown_from_near_its_match_and_short_terms_mark_whole_words(show, topics):
+    texts = ["a boat and rivers " + "filler " * 50 + "zebra", *topics.texts[1:]]
+    page = show(replace(topics, texts=texts, terms=[[("river", 2.0), ("a", 1.0)], [], []]))
+    expect(page.locator("#typical .text").first.locator("mark")).to_have_text(["a", "rivers"])
+    search(page, "zebra")
+    expect(page.locator("#found .text")).to_have_text("…" + "filler " * 4 + "zebra")
+
+
 def test_search_reaches_beyond_the_excerpts(show, topics):
     texts = list(topics.texts)
     texts[5] += " filler" * 400 + " zebra e-mail 基金经理"

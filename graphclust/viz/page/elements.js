@@ -1,6 +1,6 @@
 // Small builders that the map, the list and the panel share. Users' text only ever becomes text nodes.
 
-const SHOWN = { texts: 3, names: 30, hits: 15, clusters: 5, nearest: 3, rows: 50 }; // before "Show more"
+const SHOWN = { texts: 3, names: 30, hits: 15, clusters: 5, rows: 50 }; // before "Show more"
 
 /** An element with attributes and children. An "on..." attribute is a listener, and null is left out. */
 function element(tag, attributes = {}, ...children) {

@@ -13,7 +13,7 @@ class ClusterMap {
     this.svg.append(...this.discs);
     const shown = this.discs.length < report.clusterCount ? `The ${this.discs.length} largest are shown. ` : "";
     byId("map-caption").textContent =
-      `${shown}Area follows size, and related ${plural(report.cluster)} lie close. ` +
+      `${shown}Larger ${plural(report.cluster)} have larger discs, and related ones lie close. ` +
       "A thick rim marks those nearest to the chosen one.";
     byId("map-card").hidden = !this.discs.length;
     arrowKeys(this.svg, ".disc", (current, way) => this.neighbor(current, way));
@@ -98,7 +98,7 @@ class ClusterMap {
 
   mark(chosen, opacity) {
     markChosen(this.discs, this.discs[chosen?.number]);
-    const near = new Set(chosen?.nearest.slice(0, SHOWN.nearest).map(([number]) => number));
+    const near = new Set(chosen?.nearest.map(([number]) => number));
     this.discs.forEach((disc, number) => {
       disc.style.opacity = opacity(this.clusters[number]);
       disc.classList.toggle("near", near.has(number));

@@ -1,6 +1,7 @@
 // The panel beside the map: one cluster in detail, or the results of a search.
 
 const MARKED_TERMS = 10;
+const SHORTEST_STEM = 4; // The term "orbit" marks "orbits" too, but "de" must not mark "dentro".
 
 class Panel {
   constructor(report, choose, search) {
@@ -76,10 +77,11 @@ class Panel {
   /** The firmer half of the members from the top, and the rest from the bottom. */
   memberSections(cluster) {
     const words = cluster.terms.slice(0, MARKED_TERMS).map(([word]) => fold(word));
+    const marked = (text) => highlighted(text, words, SHORTEST_STEM);
     const chip = (member) => element("li", { dir: "auto", title: `strength ${member.strength}` }, member.id);
     const list = (members) =>
       this.report.texts
-        ? this.list(members, (member) => this.member(member, words), SHOWN.texts)
+        ? this.list(members, (member) => this.member(member, marked(member.text)), SHOWN.texts)
         : this.list(members, chip, SHOWN.names, { class: "chips", style: directionOf(members) });
     if (cluster.number < 0) return this.section("typical", "Members", list(cluster.members));
     const half = Math.ceil(cluster.members.length / 2);
@@ -89,9 +91,9 @@ class Panel {
     ];
   }
 
-  member(member, words, shown = member.text) {
+  member(member, pieces) {
     const expand = ({ currentTarget: text }) => text.setAttribute("aria-expanded", text.ariaExpanded !== "true");
-    const text = shown ? highlighted(shown, words) : "(empty)";
+    const text = member.text ? pieces : "(empty)";
     const strength = member.cluster.number < 0 ? "" : `strength ${strengthText(member.strength)}`;
     return element(
       "li",
@@ -103,7 +105,7 @@ class Panel {
 
   hit(member, found) {
     const row = this.report.texts
-      ? this.member(member, found.words, fromFirstMatch(member.text, found.words))
+      ? this.member(member, highlighted(fromFirstMatch(member.text, found.words), found.words))
       : element("li", { class: "member" }, element("p", { dir: "auto" }, highlighted(member.id, found.words)));
     if (found.hidden.has(member)) row.append(this.quiet("The match lies beyond this excerpt."));
     row.append(this.clusterLink(member.cluster).firstChild);
@@ -112,7 +114,7 @@ class Panel {
 
   nearest(cluster) {
     const link = ([number, closeness]) => this.clusterLink(this.report.clusters[number], closeness);
-    return this.list(cluster.nearest, link, SHOWN.nearest);
+    return this.list(cluster.nearest, link, SHOWN.clusters);
   }
 
   clusterLink(cluster, share = 0, count = "") {

@@ -23,8 +23,11 @@ function findWord(text, word, from = 0) {
   return at;
 }
 
-/** A text as pieces, with a mark around each word that starts with one of the folded `words`. */
-function highlighted(text, words) {
+/**
+ * A text as pieces, with a mark around each word that starts with one of the folded `words`.
+ * One with fewer letters than `shortest` must be the whole word.
+ */
+function highlighted(text, words, shortest = 0) {
   const origins = []; // the place in `text` of each character of `folded`
   let folded = "";
   for (const { 0: character, index } of text.matchAll(/./gsu)) {
@@ -36,7 +39,9 @@ function highlighted(text, words) {
     for (let at = findWord(folded, word); at >= 0; at = findWord(folded, word, at + word.length)) {
       let stop = at + word.length;
       while (IS_WORD_PART.test(folded[stop - 1]) && IS_WORD_PART.test(folded[stop] ?? " ")) stop += 1;
-      spans.push([origins[at], origins[stop] ?? text.length]);
+      if (word.length >= shortest || stop === at + word.length) {
+        spans.push([origins[at], origins[stop] ?? text.length]);
+      }
     }
   }
   const pieces = [];
