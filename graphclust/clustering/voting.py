@@ -32,6 +32,7 @@ SMALL_GRAPH = 4096  # below this many nodes, nearly every node gets a batch of i
 BATCH_BITS, SMALL_BATCH_BITS = 7, 16
 THREADED_SLOTS = 100_000  # a round that reads fewer is over before a second thread could help
 TABLE_BITS = 11  # the usual table of totals: it fits the first-level cache, and rarely has a collision
+CACHED_LABELS = 2**17  # so many stay in the second-level cache
 EMPTY = np.uint32(0xFFFFFFFF)
 
 # The counters that threads share, each on its own cache line.
@@ -89,9 +90,10 @@ class Voting:
 
         def work() -> None:
             size = 2**self.table_bits
-            table = np.full(size, EMPTY), np.zeros(size), np.empty(size // 4 + 1, np.uint32)
+            table = np.full(size, EMPTY), np.zeros(size), np.empty(size // 4, np.uint32)
+            scratch = np.empty(size // 4, np.uint32), np.empty(size // 4), *table
             share = FRESH
-            while (share := _take_shares(*graph, *plan, *table, share)) != FINISHED:
+            while (share := _take_shares(*graph, *plan, *scratch, share)) != FINISHED:
                 if abandoned.is_set():
                     return
                 time.sleep(0)
@@ -131,7 +133,7 @@ def _take_shares(
     indptr: Array, indices: Array, weights: Array, damping: Array, ranks: Array, labels: Array,
     visits: Array, bounds: Array, threads: int, key: int, mutation_rate: float,
     choices: Array, outcomes: Array, counters: Array,
-    classes: Array, totals: Array, places: Array, share: int,
+    ballots: Array, votes: Array, classes: Array, totals: Array, places: Array, share: int,
 ) -> int:  # fmt: skip
     """Claim and decide shares of the batches, one for each thread. Whoever finishes a batch applies it.
 
@@ -153,8 +155,12 @@ def _take_shares(
         for i in range(np.uint64(start), np.uint64(stop)):
             _look_ahead(indptr, indices, weights, labels, visits, i)
             node = visits[i]
-            tied = _best_classes(indptr, indices, weights, damping, labels, node, classes, totals, places)
-            choices[i], outcomes[i] = _choose(places, tied, labels, ranks, node, key, mutation_rate)
+            count, stays = _collect(indptr, indices, weights, damping, labels, node, ballots, votes)
+            if stays:
+                ballots[0], tied = labels[node], np.uint64(1)
+            else:
+                tied = _tally(ballots, votes, count, classes, totals, places)
+            choices[i], outcomes[i] = _choose(ballots, tied, labels, ranks, node, key, mutation_rate)
         if fetch_add(counters, DECIDED, 1) + 1 == (batch + 1) * threads:
             for i in range(np.uint64(first), np.uint64(first + size)):
                 if outcomes[i] & MOVED:
@@ -172,44 +178,60 @@ def _look_ahead(indptr: Array, indices: Array, weights: Array, labels: Array, vi
         for offset in (0, 16, 32):
             prefetch(indices, start + np.uint64(offset))
             prefetch(weights, start + np.uint64(offset))
-        node = visits[i + np.uint64(2)]
-        for slot in range(indptr[node], indptr[node + np.uint32(1)]):
-            prefetch(labels, indices[slot])
+        if len(labels) > CACHED_LABELS:
+            node = visits[i + np.uint64(3)]
+            for slot in range(indptr[node], indptr[node + np.uint32(1)]):
+                prefetch(labels, indices[slot])
 
 
 @inline
-def _best_classes(
+def _collect(
     indptr: Array, indices: Array, weights: Array, damping: Array, labels: Array, node: Any,
-    classes: Array, totals: Array, places: Array,
-) -> Any:  # fmt: skip
-    """Put the classes with the greatest total weight around `node` at the front of `places`, and count them.
+    ballots: Array, votes: Array,
+) -> tuple[Any, bool]:  # fmt: skip
+    """Copy each neighbour's class to `ballots` and its weight to `votes`, and count them.
 
-    `classes` and `totals` are a hash table, which is left empty. The loops avoid branches that depend on the
-    data, since a mispredicted one costs as much as three neighbours.
+    Also tells whether the node's own class has a clear majority. In later rounds that is the usual case, and
+    it spares the tally.
     """
     start, degree = indptr[node], indptr[node + np.uint32(1)] - indptr[node]
-    size = np.uint64(1 << TABLE_BITS)
-    while size < np.uint64(4) * degree:
-        size += size
-    mask, best = size - np.uint64(1), 0.0
+    held, own, total = labels[node], 0.0, 0.0
     for j in range(degree):
         neighbor = indices[start + j]
-        label, weight = labels[neighbor], np.float64(weights[start + j])
+        label, vote = labels[neighbor], np.float64(weights[start + j]) * (neighbor != node)
         if len(damping):
-            weight *= damping[neighbor]
-        if neighbor == node:
-            weight = 0.0
+            vote *= damping[neighbor]
+        ballots[j], votes[j] = label, vote
+        own += vote * (label == held)
+        total += vote
+    return degree, own > total * (0.5 + TOLERANCE)
+
+
+@inline
+def _tally(ballots: Array, votes: Array, count: Any, classes: Array, totals: Array, places: Array) -> Any:
+    """Move the classes with the greatest total vote to the front of `ballots`, and count them.
+
+    `classes` and `totals` are a hash table, which is left empty. The loops avoid branches that depend on the
+    data, since a mispredicted one costs as much as several votes.
+    """
+    size = np.uint64(1 << TABLE_BITS)
+    while size < np.uint64(4) * count:
+        size += size
+    mask, best = size - np.uint64(1), 0.0
+    for j in range(count):
+        label = ballots[j]
         place = (np.uint64(label) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32)) & mask
         while min(classes[place] ^ label, classes[place] ^ EMPTY):  # another class is there
             place = (place + np.uint64(1)) & mask
-        total = totals[place] + weight
+        total = totals[place] + votes[j]
         classes[place], totals[place], places[j] = label, total, place
         best = total if total > best else best
     bar, tied = best * (1 - TOLERANCE) if best > 0 else 1.0, np.uint64(0)
-    for j in range(degree):
+    for j in range(count):
         place = np.uint64(places[j])
-        places[tied] = classes[place]
-        tied += np.uint64(totals[place] >= bar)
+        if totals[place] >= bar:
+            ballots[tied] = classes[place]
+            tied += np.uint64(1)
         classes[place], totals[place] = EMPTY, 0.0
     return tied
 
