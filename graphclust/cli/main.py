@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from threading import Thread
@@ -25,6 +26,7 @@ COMMANDS = [
     "languages",
     "classes",
     "tokenize",
+    "predict",
     "evaluate",
     "demo",
 ]
@@ -85,6 +87,7 @@ def main() -> None:
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), _stop)
+    warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
     gc.set_threshold(100_000)  # Imports make a great many objects and no garbage.
     statuses = [1]  # what an unexpected exception leaves
     worker = Thread(target=lambda: statuses.append(run(sys.argv[1:])), daemon=True)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -73,11 +74,13 @@ class Output:
     plot: str | None = None
     report: str | None = None
     save_model: str | None = None
+    title: str | None = None
 
-    def check(self, inputs: Iterable[Any], *others: Any) -> None:
-        """Before any work, refuse outputs that cannot be written or that are `inputs`."""
+    def check(self, inputs: Sequence[Any], *others: Any) -> None:
+        """Before any work, refuse outputs that cannot be written or that are `inputs`. The first is the title."""
         from graphclust.io.files import check_outputs
 
+        self.title = None if not inputs or inputs[0] == "-" else Path(inputs[0]).name
         check_outputs([self.path, self.plot, self.report, self.save_model, *others], inputs)
         if self.plot:
             from graphclust.viz.figures import check_plot_path
@@ -140,7 +143,7 @@ class Output:
         if self.report:
             from graphclust.viz.report import write_report
 
-            write_report(overview, self.report, graph=graph, settings=_settings())
+            write_report(overview, self.report, graph=graph, title=self.title, settings=_settings())
 
     def summary(self, overview: Overview, remarks: Iterable[str] = ()) -> None:
         """Describe the largest clusters, and add the `remarks`."""

@@ -27,11 +27,7 @@ def save_model(model: Any, path: PathLike) -> None:
     path : path
         Any name will do. The file appears whole or not at all.
     """
-    lineage = {kind.__name__ for kind in type(model).__mro__}
-    task = next((task for task, name in TASKS.items() if name in lineage), None)
-    if task is None:
-        raise InputError(f"a model is one of {', '.join(TASKS.values())}, not {type(model).__name__}")
-    write_archive(path, KIND, VERSION, {"task": task, "model": model.to_state()})
+    write_archive(path, KIND, VERSION, {"task": task_name(model), "model": model.to_state()})
 
 
 def load_model(path: PathLike) -> Any:
@@ -51,3 +47,12 @@ def load_model(path: PathLike) -> Any:
         raise source.error(str(error)) from None
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise damaged(source, error) from None
+
+
+def task_name(model: Any) -> str:
+    """The name of the command that makes such a model."""
+    lineage = {kind.__name__ for kind in type(model).__mro__}
+    task = next((task for task, name in TASKS.items() if name in lineage), None)
+    if task is None:
+        raise InputError(f"a model is one of {', '.join(TASKS.values())}, not {type(model).__name__}")
+    return task

@@ -1,0 +1,75 @@
+"""``graphclust predict``: apply a saved model to new text."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphclust.cli.corpus_options import corpus_options, open_corpus
+from graphclust.cli.options import jobs_option, refuse_flags, scheduler_option
+from graphclust.cli.output import Output, output_options
+
+if TYPE_CHECKING:
+    from graphclust.core.types import Texts
+    from graphclust.tasks.base import Task
+
+
+@click.command()
+@click.argument("model_path", metavar="MODEL")
+@click.argument("paths", metavar="INPUT...", nargs=-1, required=True)
+@click.option("--tags-out", metavar="FILE", help="Word classes: write every token with its class, in order.")
+@output_options("keep_columns")
+@jobs_option
+@scheduler_option
+@corpus_options
+def command(
+    model_path: str,
+    paths: Sequence[str],
+    tags_out: str | None,
+    n_jobs: int | None,
+    scheduler: str | None,
+    out: Output,
+    reading: Mapping[str, Any],
+) -> None:
+    """Apply a saved model to new text.
+
+    Writes the table of the command that saved MODEL, with the same cluster numbers. The model holds its own
+    text settings.
+    """
+    import numpy as np
+
+    from graphclust.core.distributed import connect
+    from graphclust.core.overview import counted
+    from graphclust.io.models import load_model, task_name
+    from graphclust.io.tables import write_table
+    from graphclust.tasks.sharding import on_cluster
+
+    corpus = open_corpus(paths, reading)
+    out.check([model_path, *paths, *corpus.files], tags_out)
+    model = load_model(model_path).set_params(n_jobs=n_jobs)
+    task = task_name(model)
+    refuse_flags(f"to a model of {task}", "keep_columns" if task == "classes" else "tags_out")
+    with connect(scheduler, n_jobs) as client:
+        columns = _columns(model, corpus) if client is None else on_cluster(_columns, model, corpus, client)
+    if task == "classes":
+        from graphclust.cli.classes import word_columns
+
+        if tags_out:
+            write_table(tags_out, columns)
+        out.table(word_columns(columns))
+    else:
+        out.table({"id": corpus.ids, **columns}, corpus)
+    labels = np.asarray(columns["cluster"], int)
+    placed = counted(int(np.count_nonzero(labels >= 0)), "token" if task == "classes" else "item")
+    used = len(np.unique(labels[labels >= 0]))
+    out.say(f"{placed} of {len(labels):,} went into {used:,} of the model's {model.n_clusters_:,} clusters.")
+
+
+def _columns(model: Task, texts: Texts) -> Any:
+    """What the module of the command that saved `model` makes of `texts`."""
+    from graphclust.io.models import task_name
+
+    return import_module(f"graphclust.cli.{task_name(model)}").predict_columns(model, texts)
