@@ -116,8 +116,10 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
             kept, counts = kept[best], counts[:, best]
             self.weighting_ = Weighting.fit(counts, self.weighting)
         self.directions_ = self._directions(counts, n_dims)
-        self.terms_ = [tokens.terms[term] for term in kept.tolist()]
-        self.forms_ = [tokens.forms[term] for term in kept.tolist()]
+        self.terms_, self.forms_ = tokens.terms, tokens.forms
+        if len(kept) < len(tokens.terms):
+            self.terms_ = [tokens.terms[term] for term in kept.tolist()]
+            self.forms_ = [tokens.forms[term] for term in kept.tolist()]
         self.tokenizer_ = tokens.tokenizer
         return counts
 

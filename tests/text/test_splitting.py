@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from graphclust import Tokenizer
 from graphclust.text.characters import code_points
-from graphclust.text.interning import intern_spans
+from graphclust.text.interning import FIRST_SLOTS, intern_spans
 from graphclust.text.tokens import encode
 
 AWKWARD = st.text("aB1٢ .,-'!\n\u0301\u200c中文ก$", max_size=40)
@@ -64,3 +64,10 @@ def test_sentences(marked):
     tokens = encode([marked.replace("|", "")], tokenizer, sentences=True)
     found = [[tokens.terms[i] for i in tokens.ids[a:b]] for a, b in pairwise(tokens.offsets)]
     assert found == [tokenizer(sentence) for sentence in marked.split("|")]
+
+
+def test_the_table_grows_for_a_block_with_very_many_words():
+    words = [str(number) for number in range(FIRST_SLOTS)]
+    bounds = np.cumsum([0, *map(len, words * 2)])
+    distinct, ids = intern_spans(code_points("".join(words * 2)), bounds[:-1], bounds[1:])
+    assert (distinct, ids.tolist()) == (words, [*range(FIRST_SLOTS)] * 2)

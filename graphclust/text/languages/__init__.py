@@ -4,6 +4,7 @@ A language with no module but a Snowball stemmer gets that stemmer and the neutr
 """
 
 import pkgutil
+import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -25,7 +26,10 @@ SNOWBALL_CODES = (
 
 # Direction marks, soft hyphens and the like, and the spaces inside some ligatures. Joiners are spelling.
 _INVISIBLE = regex.compile(r"(?V1)[[\p{Cf}\p{Variation_Selector} ]--[\u200c\u200d\u180b-\u180f]]+")
-_LOOSE_JOINERS = regex.compile(r"[\u200c\u200d](?:[\u200c\u200d]*$|(?<=^.)[\u200c\u200d]*)", regex.MULTILINE)
+# A joiner at the edge of a word, or typed twice, joins nothing.
+_LOOSE_JOINERS = re.compile(
+    r"[\u200c\u200d](?:[\u200c\u200d]*$|(?<=^.)[\u200c\u200d]*|(?=\u200c))", re.MULTILINE
+)
 
 
 def _unchanged(text: str) -> str:

@@ -64,7 +64,7 @@ _IN_WORD = r"[\w\u0300-\u036f\u064b-\u0655]"
 # Each pattern starts with plain letters and looks behind afterwards, which is several times quicker.
 _SUFFIX_APART = re.compile(f" ({_PLURAL}|{_COMPARATIVE}|ا(?<=ه ا){_AFTER_HEH})(?!{_IN_WORD}|{JOINER})")
 _PREFIX_APART = re.compile(
-    f"(م{_YEH}) (?:(?<!{_IN_WORD}...)|(?<=ن...)(?<!{_IN_WORD}....))(?=[\u0621-\u06cc])"
+    f"(م{_YEH})(?={JOINER}? )(?:(?<!{_IN_WORD}..)|(?<=ن..)(?<!{_IN_WORD}...)){JOINER}? (?=[\u0621-\u06cc])"
 )
 
 # Snowball removes one ending, and misses some, so the outer ones are peeled first. Three letters must
@@ -78,7 +78,7 @@ _ENDINGS = re.compile(
 
 def attach(text: str) -> str:
     """Put a non-joiner in place of the space in می روم and کتاب ها."""
-    text = _SUFFIX_APART.sub(lambda found: JOINER + found[1], text.replace(f"{JOINER} ", " "))
+    text = _SUFFIX_APART.sub(lambda found: JOINER + found[1], text)
     return _PREFIX_APART.sub(lambda found: found[1] + JOINER, text)
 
 
