@@ -21,7 +21,7 @@ MISFITS, MISFIT_SHARE = 5_000, 0.1  # the most lines to search for rare language
 SEEDS = 100  # the most clusters to start from. Splitting finds any further languages.
 HOSTS = 2  # the clusters that each one tries to join
 ROUNDS = 6  # the most searches. They end as soon as one finds no new language.
-SMALLEST, SMALLEST_SHARE = 10, 0.05  # the lines that a language needs, or its share of a small corpus
+SMALLEST, SMALLEST_SHARE = 100, 0.05  # the words that a language needs, or its share of a small corpus
 LAST_PASSES = 3  # over the whole corpus, which starts from good models
 
 
@@ -55,8 +55,8 @@ class Discovery:
         return labels if n_clusters in (None, labels.max() + 1) else self._counted(labels, n_clusters)
 
     @property
-    def _smallest(self) -> int:
-        return int(np.clip(SMALLEST_SHARE * len(self.lines), 2, SMALLEST))
+    def _smallest(self) -> float:
+        return min(SMALLEST, SMALLEST_SHARE * self.lines.matrix.nnz)
 
     def _seeds(self, rows: Array) -> Array:
         """Cluster these lines by Chinese Whispers on their words. Those left over form one more cluster."""
@@ -73,14 +73,15 @@ class Discovery:
         found = refine(lines, labels[rows], self.n_jobs, passes=2)
         for _ in range(PASSES):
             fit = reassign(lines, found, self.n_jobs)
-            homes = self._homes(Distances(lines, found, fit.rates), np.bincount(found))
+            homes = self._homes(Distances(lines, found, fit.rates))
             found = by_size(homes[fit.labels])[0]
             if np.array_equal(homes, np.arange(len(homes))):
                 break
         return self._labelled([rows[members] for members in groups(found)])
 
-    def _homes(self, distances: Distances, sizes: Array) -> Array:
-        """For each cluster, the larger one that it joins, or itself. `sizes` are in descending order."""
+    def _homes(self, distances: Distances) -> Array:
+        """For each cluster, the larger one that it joins, or itself. Clusters come largest first."""
+        sizes = distances.totals
         homes = np.arange(len(sizes))
         for cluster in range(1, len(sizes)):
             for host in np.argsort(-distances.rates[cluster, :cluster], kind="stable")[:HOSTS]:
@@ -91,10 +92,10 @@ class Discovery:
 
     def _parts(self, rows: Array) -> list[Array]:
         """Split these lines again and again, for as long as the sides are different languages."""
-        if len(rows) >= 2 * self._smallest:
-            for distance, sides in splits(self.lines.take(rows)):
-                if distance >= APART and np.bincount(sides).min() >= self._smallest:
-                    return self._parts(rows[sides == 0]) + self._parts(rows[sides == 1])
+        lines = self.lines.take(rows)
+        for distance, sides in splits(lines):
+            if distance >= APART and np.bincount(sides, lines.lengths).min() >= self._smallest:
+                return self._parts(rows[sides == 0]) + self._parts(rows[sides == 1])
         return [rows]
 
     def _misfits(self, fit: Fit) -> Array:

@@ -1,16 +1,15 @@
 """Whether two clusters of lines are two languages, or two topics of one.
 
-No single sign is enough. Lists of names fit their language badly, a formula lacks most of its common words,
-and close relatives share most of theirs. So the distance adds up three signs:
+No single sign is enough. A list of names is new and surprising to its own language, and close relatives
+share most of their words. So the distance adds up three signs:
 
-* **Surprise.** How much worse, in nats per letter, the larger cluster's model explains the smaller one's
-  lines than the two clusters explain their own.
-* **Absence.** The share of the larger cluster's commonest words, by frequency, that the smaller one lacks.
-  Every topic uses its language's function words.
+* **Deficit.** The larger cluster knows a share of the smaller one's running words. The deficit is how far
+  that falls short of the share of its own running words that it would know had it not seen them.
+* **Surprise.** How much worse, in nats per letter, the clusters explain each other's lines than their own.
 * **Variants.** The common words that each side spells in its own way, one letter apart, such as Danish
   "efter" and Norwegian "etter". Topics choose different words, but they do not respell them.
 
-The weights were rounded from a logistic regression on 2,000 pairs of clusters from 80 languages.
+The weights are rounded from a logistic regression on 2,000 pairs of clusters from about 80 languages.
 """
 
 from collections import defaultdict
@@ -22,13 +21,12 @@ from graphclust.core.matrices import membership
 from graphclust.core.types import Array
 from graphclust.tasks.languages.lines import Lines
 
-APART = 1.35  # the least distance between two languages
+APART = 0.9  # the least distance between two languages
+SURPRISE_WEIGHT, VARIANT_WEIGHT = 0.25, 0.2
+LEAST_COVERAGE = 0.1  # Below this, a cluster repeats too few words to say what it should know.
 COMMON_WORDS = 100  # about where function words give way to the words of a topic
-RARER = 10  # a word is absent where it is this many times rarer, since clusters are never quite pure
-VARIANT_WEIGHT = 0.3
-MOST_VARIANTS = 3.5  # Short words are also alike by chance, so variants alone must not suffice.
-# The more lines there are to pick from, the odder a small cluster can be and still be the same language.
-IMBALANCE_WEIGHT = 0.15
+RARER = 10  # A word is absent where it is this many times rarer, since clusters are never quite pure.
+TRUSTED = 5_000  # words. In less text, short words are absent and alike by chance, so variants count less.
 
 
 class Distances:
@@ -42,14 +40,14 @@ class Distances:
     def between(self, first: int, second: int) -> float:
         """The distance between two clusters. From `APART` on, they are different languages."""
         small, large = sorted([first, second], key=self.totals.__getitem__)
-        surprise = min(self.rates[small, small], self.rates[large, large]) - self.rates[small, large]
-        here, there = self._row(small), self._row(large)
-        words, evidence, absence = _absent_words(there, here)
-        weights = evidence * (there[words] - 1)
-        absent = weights @ absence / weights.sum() if len(words) else 0.0
-        variants = min(self._variants(here, there), MOST_VARIANTS)
-        imbalance = np.log(self.totals[large] / self.totals[small])
-        return float(surprise + absent + VARIANT_WEIGHT * variants - IMBALANCE_WEIGHT * imbalance)
+        here, there, rates = self._row(small), self._row(large), self.rates
+        coverage = here[there > 0].sum() / self.totals[small]
+        own_coverage = 1 - np.count_nonzero(there == 1) / self.totals[large]
+        deficit = 1 - coverage / max(own_coverage, LEAST_COVERAGE)
+        own_rate = min(rates[small, small], rates[large, large])
+        surprise = own_rate - (rates[small, large] + rates[large, small]) / 2
+        variants = self._variants(here, there) * np.sqrt(min(1, self.totals[small] / TRUSTED))
+        return float(deficit + SURPRISE_WEIGHT * surprise + VARIANT_WEIGHT * variants)
 
     def _row(self, cluster: int) -> Array:
         span = slice(*self.counts.indptr[cluster : cluster + 2])
@@ -72,21 +70,13 @@ class Distances:
 
     def _own_words(self, here: Array, there: Array) -> Iterator[tuple[str, float, float]]:
         """The common words `here`, how surely each is absent `there`, and its share of the words here."""
-        words, evidence, absence = _absent_words(here, there)
-        spelt = map(self.words.__getitem__, words.tolist())
-        return zip(spelt, (evidence * absence).tolist(), (here[words] / here.sum()).tolist(), strict=True)
-
-
-def _absent_words(here: Array, there: Array) -> tuple[Array, Array, Array]:
-    """The commonest words `here`, and two figures from 0 to 1 for each.
-
-    The first says whether the text `there` is long enough for the word to be expected in it, and the
-    second whether the word is absent from it.
-    """
-    repeated = np.flatnonzero(here > 1)
-    words = repeated[np.argsort(-here[repeated], kind="stable")[:COMMON_WORDS]]
-    expected = here[words].astype(np.float64) * there.sum() / here.sum()
-    return words, -np.expm1(-expected / 2), np.exp(-RARER * there[words] / expected)
+        repeated = np.flatnonzero(here > 1)
+        words = repeated[np.argsort(-here[repeated], kind="stable")[:COMMON_WORDS]]
+        shares = here[words] / np.float64(here.sum())
+        expected = shares * there.sum()
+        # Absence says little about a word that would only have come once or twice.
+        certainty = np.exp(-RARER * there[words] / expected) * -np.expm1(-expected / 2)
+        return zip(map(self.words.__getitem__, words), certainty.tolist(), shares.tolist(), strict=True)
 
 
 def _patterns(word: str) -> list[str]:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphclust.core.partition import by_size, groups
+from graphclust.core.jit import kernel
+from graphclust.core.partition import by_size
 from graphclust.core.threads import thread_map
 from graphclust.core.types import Array
 from graphclust.tasks.languages.lines import Lines
@@ -36,20 +37,19 @@ def reassign(lines: Lines, labels: Array, n_jobs: int | None = 1) -> Fit:
     A line's own words are left out of its cluster's model. Otherwise each line would stay where it is.
     Each distinct word is scored once for a cluster, and a line's score is the sum over its words.
     """
-    members, spellings = groups(labels), lines.spellings
+    sizes = np.bincount(labels + 1)[1:]
+    indptr, indices, spellings = lines.matrix.indptr, lines.matrix.indices, lines.spellings
 
-    def score(rows: Array) -> Array:
-        own = lines.matrix[rows]
-        seen, left_out = spellings.log_probabilities(np.bincount(own.indices, minlength=own.shape[1]))
-        scores = lines.matrix @ seen
-        scores[rows] = own @ left_out
-        return scores
+    def score(cluster: int) -> Array:
+        is_member, counts = labels == cluster, np.zeros(len(lines.words), np.float32)
+        _count_words(indptr, indices, is_member, counts)
+        return _sum_words(indptr, indices, is_member, *spellings.log_probabilities(counts))
 
     best, found = np.full(len(lines), -np.inf), np.zeros(len(lines), np.int64)
-    totals, slots = np.empty((len(members), len(members))), labels + 1
-    for cluster, scores in enumerate(thread_map(score, members, n_jobs)):
+    totals, slots = np.empty((len(sizes), len(sizes))), labels + 1
+    for cluster, scores in enumerate(thread_map(score, range(len(sizes)), n_jobs)):
         totals[:, cluster] = np.bincount(slots, scores)[1:]
-        scores += np.log(len(members[cluster]) / len(lines))
+        scores += np.log(sizes[cluster] / len(lines))
         found[scores > best] = cluster
         np.maximum(best, scores, out=best)
     return Fit(found, best, totals / np.bincount(slots, lines.letters)[1:, None])
@@ -67,3 +67,24 @@ def refine(lines: Lines, labels: Array, n_jobs: int | None = 1, *, passes: int =
         if n_moved <= STABLE * np.bincount(labels)[-1]:
             break
     return labels
+
+
+@kernel
+def _count_words(indptr: Array, indices: Array, is_member: Array, counts: Array) -> None:
+    """Count the words of the member lines."""
+    for line in range(len(is_member)):
+        if is_member[line]:
+            for i in range(indptr[line], indptr[line + 1]):
+                counts[indices[i]] += 1
+
+
+@kernel
+def _sum_words(indptr: Array, indices: Array, is_member: Array, seen: Array, left_out: Array) -> Array:
+    """Add up each line's word scores: those `left_out` for a member, and those `seen` for the others."""
+    sums = np.empty(len(is_member))
+    for line in range(len(is_member)):
+        scores, total = left_out if is_member[line] else seen, 0.0
+        for i in range(indptr[line], indptr[line + 1]):
+            total += scores[np.uint32(indices[i])]
+        sums[line] = total
+    return sums

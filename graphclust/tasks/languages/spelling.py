@@ -7,7 +7,7 @@ That model counts each distinct word once, so it follows the language's orthogra
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -20,7 +20,8 @@ SMOOTHING = 10.0  # how many occurrences of a context weigh as much as the next 
 DISCOUNT = 0.7  # a usual value for absolute discounting
 UNSEEN_LETTER = 1 / 256  # the estimate that single letters back off to
 LONGEST_WORD = 24  # further letters are ignored, which keeps a word's probability within a float64
-EDGE = 0  # stands before and after each word
+EDGE, EDGE_GRAM = 0x110000, 1  # The first number past Unicode stands before and after each word.
+CONTEXT, LETTER, TAIL = range(3)  # the parts of an n-gram
 
 
 @dataclass(frozen=True)
@@ -44,14 +45,14 @@ class Spellings:
     @classmethod
     def of(cls, words: Sequence[str]) -> Self:
         """Index the n-grams of `words`."""
-        edge = chr(EDGE)
-        codes = code_points(edge.join(["", *(w[:LONGEST_WORD].replace(edge, " ") for w in words), ""]))
+        lengths = np.fromiter(map(len, words), np.int64, len(words))
+        offsets = np.append(0, np.cumsum(np.minimum(lengths, LONGEST_WORD) + 1))
+        grams = np.empty(offsets[-1], np.uint32)
         # Zeroed pages cost nothing until they are used, and most n-grams are repeats.
-        contexts, tails, letters = np.zeros((3, ORDER * len(codes) + 1), np.int32)
-        table = np.zeros(1 << (ORDER * len(codes)).bit_length(), np.int32)
-        grams = np.empty(len(codes), np.int32)
-        n = _number_grams(codes, table, grams, contexts, tails, letters)
-        return cls(np.flatnonzero(codes == EDGE), grams[1:], contexts[:n].copy(), tails[:n].copy())
+        parts = np.zeros((ORDER * len(grams) + 2, 3), np.uint32)
+        table = np.zeros(1 << len(parts).bit_length(), np.uint32)
+        n_grams = _number_grams(code_points("".join(words)), lengths, table, parts, grams)
+        return cls(offsets, grams, parts[:n_grams, CONTEXT].copy(), parts[:n_grams, TAIL].copy())
 
     def log_probabilities(self, counts: Array) -> tuple[Array, Array]:
         """Each word's log probability in a language with these word counts.
@@ -87,31 +88,42 @@ class Spellings:
 
 
 @kernel
-def _number_grams(
-    codes: Array, table: Array, grams: Array, contexts: Array, tails: Array, letters: Array
-) -> int:
-    """Fill the last four arrays, using the empty hash `table`. Returns the number of n-grams."""
-    ending = np.zeros(ORDER, np.int32)  # the n-grams that end at the previous character, shortest first
-    n_grams, depth, mask = 1, 1, len(table) - 1
-    for i in range(len(codes)):
-        letter, context, gram = codes[i], 0, 0
-        for level in range(depth):
-            slot = np.int64(mix(np.int64(letter) << 32, context) >> np.uint64(1)) & mask
-            while table[slot] and (contexts[table[slot]] != context or letters[table[slot]] != letter):
-                slot = (slot + 1) & mask
-            if table[slot] == 0:
-                table[slot], contexts[n_grams], tails[n_grams], letters[n_grams] = (
-                    n_grams,
-                    context,
-                    gram,
-                    letter,
-                )
-                n_grams += 1
-            gram, context = table[slot], ending[level]
-            ending[level] = gram
-        grams[i] = gram
-        depth = 2 if letter == EDGE else min(depth + 1, ORDER)
+def _number_grams(codes: Array, lengths: Array, table: Array, parts: Array, grams: Array) -> int:
+    """Fill `parts` and `grams` for the words in `codes`, using an empty hash `table`. Returns the count."""
+    ending = np.zeros(ORDER, np.int64)  # the n-grams that end at the previous character, shortest first
+    parts[EDGE_GRAM, LETTER] = EDGE
+    table[_slot(table, parts, 0, EDGE)] = EDGE_GRAM
+    n_grams, start, place = EDGE_GRAM + 1, 0, 0
+    for length in lengths:
+        ending[0], n_letters = EDGE_GRAM, min(length, LONGEST_WORD)
+        for i in range(n_letters + 1):
+            letter, context, gram = np.int64(codes[start + i]) if i < n_letters else EDGE, 0, 0
+            for level in range(min(i + 2, ORDER)):
+                slot = _slot(table, parts, context, letter)
+                if table[slot] == 0:
+                    table[slot] = n_grams
+                    parts[n_grams, CONTEXT], parts[n_grams, LETTER], parts[n_grams, TAIL] = (
+                        context,
+                        letter,
+                        gram,
+                    )
+                    n_grams += 1
+                gram, context = np.int64(table[slot]), ending[level]
+                ending[level] = gram
+            grams[place] = gram
+            place += 1
+        start += length
     return n_grams
+
+
+@inline
+def _slot(table: Array, parts: Array, context: Any, letter: Any) -> Any:
+    """Where the number of this n-gram is in the table, or the empty slot where it belongs."""
+    mask = len(table) - 1
+    slot = np.int64(mix(letter << 32, context) >> np.uint64(1)) & mask
+    while table[slot] and (parts[table[slot], CONTEXT] != context or parts[table[slot], LETTER] != letter):
+        slot = (slot + 1) & mask
+    return slot
 
 
 @kernel

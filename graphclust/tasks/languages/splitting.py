@@ -15,7 +15,7 @@ DAMPING = 0.25  # of the mean total, added to each row's and column's, so that t
 
 def splits(lines: Lines) -> Iterator[tuple[float, Array]]:
     """Ways to label `lines` 0 and 1, each after the distance between its two sides."""
-    for halves in halvings(lines):
+    for halves in halvings(lines) if len(lines) > 1 else ():
         labels = refine(lines, halves)
         if labels.max() == 1:
             yield Distances(lines, labels, reassign(lines, labels).rates).between(0, 1), labels
