@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Mapping
-from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphclust.cli.corpus_options import Command
+from graphclust.cli.corpus_options import Command, gather_flags
 from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,17 +41,7 @@ _IDLE_WHEN_PRETOKENIZED = ("keep_urls", "no_normalize", "keep_case", "unspaced",
 
 def text_options(command: Command) -> Command:
     """Add the text flags. The command gets those that were given as `text`, for `build_tokenizer`."""
-    names = [flag.split("/")[0].removeprefix("--").replace("-", "_") for flag in _FLAGS]
-
-    @wraps(command)
-    def gathered(*args: Any, **values: Any) -> Any:
-        given = {name: value for name in names if (value := values.pop(name)) is not None}
-        return command(*args, text=given, **values)
-
-    result: Command = gathered
-    for flag, settings in reversed(_FLAGS.items()):
-        result = click.option(flag, default=None, **settings)(result)
-    return result
+    return gather_flags(command, _FLAGS, "text")
 
 
 def build_tokenizer(text: Mapping[str, Any], corpus: Corpus, purpose: str) -> Tokenizer:
@@ -103,15 +92,12 @@ def _check_flags(text: Mapping[str, Any], corpus: Corpus) -> None:
     if "stop_words" in text and text.get("drop_stop_words") is False:
         raise InputError("--stop-words and --keep-stop-words contradict each other; give one of them")
     if "pretokenized" in text and (idle := [name for name in _IDLE_WHEN_PRETOKENIZED if name in text]):
-        raise InputError(f"--pretokenized changes nothing, so {_flag(idle[0])} does not apply; leave one out")
+        flag = "--" + idle[0].replace("_", "-")
+        raise InputError(f"--pretokenized changes nothing, so {flag} does not apply; leave one out")
     if text.keys() - {"pretokenized"} and corpus.tokenized:
         logging.getLogger("graphclust").warning(
             "The input is split into tokens already. They stay as they are, whatever the text flags say."
         )
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
 
 
 def _read_words(path: str) -> list[str]:

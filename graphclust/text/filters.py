@@ -27,11 +27,18 @@ def strip_urls(text: str) -> str:
 def strip_html(page: str, *, title_weight: int = 1) -> str:
     """The text that a reader of `page` sees, after its title repeated `title_weight` times."""
     reader = _PageReader()
-    # HTML reads "<![" as the start of a comment. The parser of some Python versions raises an error instead.
-    reader.feed(unicodedata.normalize("NFC", page).replace("<![", "<!"))
+    reader.feed(_mended(unicodedata.normalize("NFC", page)))
     reader.close()
     titles = ["".join(reader.title)] * title_weight if reader.title else []
     return _BREAK.join([*titles, "".join(reader.body)])
+
+
+def _mended(page: str) -> str:
+    """Rewrite the broken markup on which the parser of some Python versions fails, or takes minutes."""
+    page = page.replace("<![", "<!")  # HTML reads both as the start of a comment.
+    page = re.sub(r"&#\d{100,};?", " ", page)  # too long for `int`
+    end = page.rfind(">") + 1
+    return page[:end] + page[end:].replace("<", "&lt;")  # No tag can start after the last one ends.
 
 
 class _PageReader(HTMLParser):

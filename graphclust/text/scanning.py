@@ -99,7 +99,7 @@ def scan(
         assert isinstance(tokenizer, Tokenizer)
         return _scan_strings(batch, tokenizer, sentences)
 
-    items = _checked_items(texts)
+    items = checked_items(texts)
     if not isinstance(tokenizer, Tokenizer):  # Called here, since it may not be safe in threads.
         items = (_token_list(tokenizer(item)) if isinstance(item, str) else item for item in items)
     for words, block in thread_map(scan_batch, _batches(items), min(thread_count(n_jobs), MOST_THREADS)):
@@ -114,7 +114,7 @@ def scan_shard(shard: Texts, tokenizer: Tokenize, sentences: bool) -> tuple[list
     return vocabulary.words, vocabulary.counts, block
 
 
-def _checked_items(texts: Texts) -> Iterator[str | Sequence[str]]:
+def checked_items(texts: Texts) -> Iterator[str | Sequence[str]]:
     """Each item as a string or a list. A missing value is an empty text."""
     is_table = isinstance(texts, Mapping) or (hasattr(texts, "columns") and hasattr(texts, "shape"))
     if is_table or isinstance(texts, str | bytes | PathLike) or not isinstance(texts, Iterable):

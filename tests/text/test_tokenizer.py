@@ -93,6 +93,13 @@ def test_html_leaves_what_a_reader_sees():
     assert "tea" not in Tokenizer(html=True, title_weight=0)(page)
 
 
+@pytest.mark.parametrize(
+    "broken", ["<![x]>", "<![ >", "&#" + "9" * 5000 + ";", "<!-- <p> -->", "\u200c" * 50_000], ids=len
+)
+def test_broken_html_hides_nothing_after_it(broken):
+    assert Tokenizer(html=True)(f"a{broken} b" + "<c " * 20_000) == ["a", "b", *"c" * 20_000]
+
+
 def test_locate_gives_the_place_of_every_word():
     text, spans = Tokenizer("en", stem=True).locate("The Banks!")
     assert [(text[start:stop], term) for start, stop, term in spans] == [("The", None), ("Banks", "bank")]

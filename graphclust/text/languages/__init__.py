@@ -28,7 +28,7 @@ SNOWBALL_CODES = (
 _INVISIBLE = regex.compile(r"(?V1)[[\p{Cf}\p{Variation_Selector} ]--[\u200c\u200d\u180b-\u180f]]+")
 # A joiner at the edge of a word, or typed twice, joins nothing.
 _LOOSE_JOINERS = re.compile(
-    r"[\u200c\u200d](?:[\u200c\u200d]*$|(?<=^.)[\u200c\u200d]*|(?=\u200c))", re.MULTILINE
+    r"[\u200c\u200d](?:(?<![\u200c\u200d].)[\u200c\u200d]*+$|(?<=^.)[\u200c\u200d]*|(?=\u200c))", re.MULTILINE
 )
 
 

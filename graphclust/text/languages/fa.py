@@ -40,18 +40,8 @@ STOP_WORDS = {
     "interjections": "آه آخ وای به‌به آری بله نخیر هان",
 }
 
-_LETTERS = {
-    "ي": "ی",
-    "ى": "ی",
-    "ك": "ک",
-    "ۀ": "ه",
-    "ة": "ه",
-    "أ": "ا",
-    "إ": "ا",
-    "ٱ": "ا",
-    "٫": ".",
-    "٬": ",",
-}
+_VARIANTS = {"ی": "يى", "ک": "ك", "ه": "ۀة", "ا": "أإٱ", ".": "٫", ",": "٬"}
+_LETTERS = {variant: letter for letter, variants in _VARIANTS.items() for variant in variants}
 
 # `attach` sees the text before it is normalised, so these patterns accept the Arabic yeh too.
 _YEH = "[یي]"
