@@ -66,11 +66,8 @@ def read_archive(source: Source, kind: str, newest: int) -> dict[str, Any]:
         if stream.read(2) != b"PK":
             raise _foreign(source, kind)
         stream.seek(0)
-        # A private mapping is writable, so kernels need no second compilation for read-only arrays.
         packed = compression(source.path)
-        content = (
-            bytearray(stream.read()) if packed else mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_COPY)
-        )
+        content = bytearray(stream.read()) if packed else _mapped(stream)
         try:
             with zipfile.ZipFile(io.BytesIO(content) if packed else stream) as archive:
                 members = _Members(memoryview(content), {info.filename: info for info in archive.infolist()})
@@ -94,6 +91,14 @@ def damaged(source: Source, error: Exception) -> InputError:
     """The error for a stored file whose parts are missing or do not fit together."""
     cause = f"it lacks {error}" if isinstance(error, KeyError) else error
     return source.error(f"the file is damaged or cut short ({cause}); copy it again, or make it anew")
+
+
+def _mapped(stream: IO[bytes]) -> mmap.mmap:
+    """Map a file copy-on-write, since read-only arrays would make every kernel compile a second time."""
+    try:
+        return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_COPY)
+    except OSError:  # The system refuses that for a file larger than its memory.
+        return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
 
 
 def _foreign(source: Source, kind: str) -> InputError:

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,8 @@ def unescape_formula(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
-def column_key(name: object) -> str:
+@lru_cache(maxsize=1024, typed=True)  # Every row of a JSON file asks again.
+def column_key(name: Hashable) -> str:
     """A column's name without regard to case, spaces, hyphens and underscores."""
     return re.sub(r"[\s_-]+", "", str(name)).casefold()
 

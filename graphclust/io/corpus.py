@@ -126,7 +126,7 @@ class Corpus:
             for (_, length), end in zip(pieces, ends, strict=True)
         ]
         groups = groupby(zip(homes, pieces, strict=True), key=lambda pair: pair[0])
-        return [Shard(_joined(part for _, (part, _) in group)) for _, group in groups]
+        return [Shard(_joined(part for _, (part, _) in group), self.html) for _, group in groups]
 
 
 @dataclass(frozen=True)
@@ -134,6 +134,7 @@ class Shard:
     """A stretch of a corpus. It holds only paths and offsets, so a worker reads the texts itself."""
 
     parts: tuple[Part, ...]
+    html: bool
 
     def __iter__(self) -> Iterator[str | list[str]]:
         return chain.from_iterable(part.texts() for part in self.parts)

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any, NamedTuple
 
 from graphclust.io.cells import as_text, column_key, shown
@@ -86,15 +86,17 @@ class Part:
 def format_of(source: Source) -> str:
     """A file's format, from its suffix and, where that leaves a choice, its first lines."""
     kind = SUFFIXES.get(source.suffix, "lines")
-    if kind in ("jsonl", "html", "conllu") or source.suffix in (".csv", ".xlsx"):
+    if kind in ("html", "conllu") or source.suffix in (".csv", ".xlsx"):
         return kind
-    head = [line for line in source.head(SAMPLE) if line.strip()]
-    if head and source.suffix != ".txt" and _is_json_object(head[0]):
-        return "jsonl"
+    head = [line.rstrip() for line in source.head(SAMPLE) if line.strip()]
+    if head and source.suffix != ".txt":
+        if _is_json_object(head[0]):
+            return "jsonl"
+        if re.match(r'\s*\[\s*\{\s*"', "".join(line[:20] for line in head[:3])):
+            return "json"
     numbered = [int(match[1]) for match in map(_LEIPZIG.fullmatch, head) if match]
-    if head and len(numbered) == len(head) and all(a < b for a, b in pairwise(numbered)):
-        return "leipzig"
-    return kind
+    # Numbers that repeat are more likely labels than ids.
+    return "leipzig" if head and len(set(numbered)) == len(head) else kind
 
 
 def _is_json_object(line: str) -> bool:
@@ -115,7 +117,7 @@ def _leipzig(part: Part) -> Iterator[Record]:
         if not tab and key.strip():
             remedy = "use --format lines if the file has no ids"
             raise part.source.error(f"expected an id, a tab and a sentence; {remedy}", number)
-        if tab:
+        if key.strip():
             yield Record(f"{part.source.name}:{key}" if part.among_others else key, text, line)
 
 

@@ -4,14 +4,17 @@ import datetime
 import io
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+import zipfile
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any
+from xml.parsers import expat
 
 from graphclust.core.errors import InputError, import_extra
 from graphclust.io.cells import as_text
 from graphclust.io.files import PathLike, writing
-from graphclust.io.rows import Row
+from graphclust.io.rows import Row, named_header
 from graphclust.io.source import Source
 
 MAX_ROWS = 1_048_576  # the most that a worksheet holds
@@ -22,15 +25,24 @@ _UNSPELLABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0
 _SPELLED = re.compile("_x([0-9A-Fa-f]{4})_")
 
 
-def read_sheet(source: Source) -> list[Row]:
-    """The filled rows of the first worksheet that has any. A formula gives its last computed value."""
+def read_sheet(source: Source, has_names: Callable[[list[Any]], bool]) -> list[Row]:
+    """The filled rows of the first worksheet whose header `has_names`, or else of the first that has any.
+
+    A formula gives its last computed value.
+    """
     openpyxl = import_extra("openpyxl", "excel", "Reading .xlsx files")
     with source.open() as stream:
         data = io.BytesIO(stream.read())
     try:
         with warnings.catch_warnings(action="ignore"):  # They concern styles and other things not read here.
+            _refuse_entities(data)
             book = openpyxl.load_workbook(data, read_only=True, data_only=True)
-            return next(filter(None, map(_filled_rows, book.worksheets)), [])
+            first: list[Row] = []
+            for rows in map(_filled_rows, book.worksheets):
+                if named_header(rows, has_names):
+                    return rows
+                first = first or rows
+            return first
     except Exception as error:  # openpyxl lets every kind of error through from a damaged file.
         raise source.error(f"not a readable .xlsx workbook ({error}); save it again, or as CSV") from None
 
@@ -55,6 +67,22 @@ def write_sheet(path: PathLike, header: Sequence[str], rows: Iterable[Sequence[A
                 [text_cell(v) if isinstance(v, str) and v.startswith(tuple("=+-@#")) else v for v in row]
             )
         book.save(stream)
+
+
+def _refuse_entities(data: io.BytesIO) -> None:
+    """Refuse a document type, which no workbook needs: openpyxl would expand the entities in it."""
+
+    def refuse(*_: Any) -> None:
+        raise ValueError("it declares a document type, whose XML entities are never expanded")
+
+    with zipfile.ZipFile(data) as parts:
+        for name in parts.namelist():
+            parser, tags = expat.ParserCreate(), set[str]()
+            parser.StartDoctypeDeclHandler = refuse
+            parser.StartElementHandler = lambda tag, _, tags=tags: tags.add(tag)
+            with parts.open(name) as part, suppress(expat.ExpatError):  # Pictures are not XML.
+                while not tags and (block := part.read(io.DEFAULT_BUFFER_SIZE)):
+                    parser.Parse(block)
 
 
 def _filled_rows(sheet: Any) -> list[Row]:

@@ -9,8 +9,10 @@ import numpy as np
 from graphclust.core.types import Array
 from graphclust.io.cells import shown
 
-# Marks that mean the same in every convention: the minus sign, and the Arabic decimal and thousands marks.
-_PLAIN = str.maketrans({"\u2212": "-", "\u066b": ".", **dict.fromkeys("\u066c\u00a0\u202f'\u2019", " ")})
+# Marks that mean the same in every convention: a minus sign, Arabic and full-width points, group marks.
+_PLAIN = str.maketrans(
+    {"\u2212": "-", "\u066b": ".", "\uff0e": ".", **dict.fromkeys("\u066c\u00a0\u202f'\u2019", " ")}
+)
 
 
 def _convention(decimal: str, thousands: str) -> re.Pattern[str]:

@@ -101,17 +101,17 @@ def usual_width(rows: list[Row]) -> tuple[int, int]:
 
 
 def named_header(rows: list[Row], has_names: Callable[[list[Any]], bool]) -> Row | None:
-    """The widest row that `has_names`, among those with nothing but a title above them.
+    """The fullest row that `has_names`, among those with nothing but a title above them.
 
-    A title is narrower than the header, or has an empty line below it.
+    A title fills fewer cells than the header, or has an empty line below it.
     """
+    filled = [sum(cell not in ("", None) for cell in cells) for _, cells in rows[:TITLE_ROWS]]
     candidates = [
-        (line, cells)
+        i
         for i, (line, cells) in enumerate(rows[:TITLE_ROWS])
-        if has_names(cells)
-        and (all(len(above) < len(cells) for _, above in rows[:i]) or rows[i - 1][0] < line - 1)
+        if has_names(cells) and (max(filled[:i], default=0) < filled[i] or rows[i - 1][0] < line - 1)
     ]
-    return max(candidates, key=lambda row: len(row[1]), default=None)
+    return rows[max(candidates, key=filled.__getitem__)] if candidates else None
 
 
 def below_title(rows: list[Row]) -> list[Row]:

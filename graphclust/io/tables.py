@@ -70,24 +70,27 @@ def table_rows(source: Source, wanted: str | None = None) -> Iterator[tuple[int,
 
     The header is the first row that names the column `wanted`, or else the first row below any title.
     """
+
+    def has_names(cells: list[Any]) -> bool:
+        return wanted is not None and column_key(wanted) in map(column_key, cells)
+
+    def fit(dialect: Dialect) -> tuple[int, int]:
+        sample = dialect.sample(head)
+        header = named_header(sample, has_names)
+        return (len(header[1]), 0) if header else (0, usual_width(sample)[1])
+
     rows: Iterable[Row]
     if source.suffix == ".xlsx":
-        rows = read_sheet(source)
+        rows = read_sheet(source, has_names)
         sample = rows[:SAMPLE]
     else:
         head = source.head(SAMPLE)
-        dialect = max(map(Dialect, _delimiters(source)), key=lambda d: _fit(d.sample(head), wanted))
-        dialect = dialect.settle_quoting(source)
+        # The first delimiter wins a tie, as in a table of one column.
+        delimiters = "," + DELIMITERS if source.suffix == ".csv" else DELIMITERS
+        dialect = max(map(Dialect, delimiters), key=fit).settle_quoting(source)
         rows, sample = dialect.rows(source), dialect.sample(head)
-    header_line, _ = _header_naming(sample, wanted) or next(iter(below_title(sample)), (0, []))
-    names: list[str] = []
-    for line, cells in rows:
-        if names:
-            if len(cells) > len(names):
-                raise too_many_cells(source, line, len(cells), len(names))
-            yield line, dict(zip(names, cells + [None] * (len(names) - len(cells)), strict=True))
-        elif line >= header_line:
-            names = header_names(source, line, cells)
+    header_line, _ = named_header(sample, has_names) or next(iter(below_title(sample)), (0, []))
+    return _below_header(source, rows, header_line)
 
 
 def header_names(source: Source, line: int, cells: list[Any]) -> list[str]:
@@ -117,21 +120,17 @@ def plain_values(values: Sequence[Any] | Array) -> Sequence[Any]:
     return list(map(float, format_numbers(values))) if values.dtype == np.float32 else values.tolist()
 
 
-def _delimiters(source: Source) -> str:
-    """The delimiters to try. The first wins a tie, as it does in a table of one column."""
-    return ("," if source.suffix == ".csv" else "") + DELIMITERS
-
-
-def _fit(sample: list[Row], wanted: str | None) -> tuple[int, int]:
-    """How well a delimiter does: the width of a header that names `wanted`, or else the rows that agree."""
-    header = _header_naming(sample, wanted)
-    return (len(header[1]), 0) if header else (0, usual_width(sample)[1])
-
-
-def _header_naming(sample: list[Row], wanted: str | None) -> Row | None:
-    return (
-        named_header(sample, lambda cells: column_key(wanted) in map(column_key, cells)) if wanted else None
-    )
+def _below_header(
+    source: Source, rows: Iterable[Row], header_line: int
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    names: list[str] = []
+    for line, cells in rows:
+        if names:
+            if len(cells) > len(names):
+                raise too_many_cells(source, line, len(cells), len(names))
+            yield line, dict(zip(names, cells + [None] * (len(names) - len(cells)), strict=True))
+        elif line >= header_line:
+            names = header_names(source, line, cells)
 
 
 def _plain_rows(columns: Columns) -> Iterator[tuple[Any, ...]]:

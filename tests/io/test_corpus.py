@@ -32,6 +32,8 @@ SAME_CORPUS = {
     "semicolons.csv": 'sep=;\nid;text\n1;one, two\n2;"say ""سلام"""\n',
     "title.csv": 'Survey, May\n\nText,,\nid,text,note\n1,"one, two",a\n2,"say ""سلام""",b\n',
     "one_column.csv": 'Survey\n\ntext\n"one, two"\n"say ""سلام"""\n',
+    "two_headers.tsv": 'Who\t\tWhat\nid\tnote\ttext\n1\t\tone, two\n2\t\tsay "سلام"\n',
+    "array.jsonl": json.dumps([{"text": text} for text in TEXTS], indent=1),
     "quoted.tsv": 'text\tid\none, two\t1\n"say ""سلام"""\t2\n',
     "bare.tsv": 'note\ttext\n"a\tone, two\n"b" c\tsay "سلام"\n',
     "objects.json": json.dumps([{"Text": text} for text in TEXTS], indent=1),
@@ -81,7 +83,8 @@ def test_chosen_columns_and_the_whole_table(file):
 
 def test_a_workbook(tmp_path):
     book = openpyxl.Workbook()
-    sheet = book.create_sheet()  # The first sheet stays empty.
+    book.active.append(["Notes on the next sheet"])
+    sheet = book.create_sheet()
     for row in [["Survey"], [], ["Id", "Text"], [7, "one"], [], [8, 1984]]:
         sheet.append(row)
     book.save(tmp_path / "a.xlsx")

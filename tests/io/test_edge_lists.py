@@ -13,7 +13,7 @@ SAME_GRAPH = {
     "bare.tsv": "a\tb\t0.5\nb\tc\t2\nd",
     "repeats.tsv": "a\tb\t0.25\nb\ta\t0.25\nb\tc\nb\tc\t\nd\n",
     "windows.csv": "\ufeff Source , TARGET ,Weight\r\na , b, 0.5\r\n,,\r\n\r\nb,c,2\r\nd,,",
-    "semicolons.csv": "a;b;0,5\nb;c;2\nd;;\n",
+    "semicolons.csv": "sep=;\na;b;0,5\nb;c;2\nd;;\n",
     "quoted.csv": '"a","b","0,5"\n"b","c","2"\n"d"\n',
     "title.csv": "Links, May\n\nfrom,to,Weight (kg)\na,b,.5\nb,c,2\nd\n",
     "own_names.csv": "My links,,\nperson,friend,calls\na,b,0.5\nb,c,2\nd,,\n",
@@ -66,6 +66,19 @@ def test_further_columns_become_attributes(file):
     assert read_graph(path, weight="count")["a"]["b"] == {"weight": 6, "original_weight": 1, "year": 1999}
 
 
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        ("é\te\u0301\n", "are two nodes"),
+        ("a\tb\na \tc\n", "'a' and 'a '"),
+        ("My graph\n\na\tb\n", "read as a node"),
+    ],
+)
+def test_likely_slips_are_read_exactly_and_pointed_out(file, caplog, content, warning):
+    assert set(read_graph(file("a.tsv", content))) == set(content.replace("\t", "\n").split("\n")) - {""}
+    assert warning in caplog.text
+
+
 def test_the_header_can_be_stated(file):
     assert list(read_graph(file("a.csv", "person,friend\na,b\n"), header=True)) == ["a", "b"]
     assert list(read_graph(file("a.csv", "from,to\na,b\n"), header=False)) == ["from", "to", "a", "b"]
@@ -82,6 +95,7 @@ def test_the_header_can_be_stated(file):
         ("a\tb\t1,500\n", "may mean 1500 or 1.500"),
         ("a,b,0,5\n", "line 1: the row has 4 cells"),
         ("Ann Lee,Bob,friend\n", "line 1: the weight 'friend'"),
+        ("a\tb\t1\nTotal\t\t1\n", "line 2: the row has a weight but no target"),
         ("a b 1\nNew York Boston 2\n", "line 2: .*names that hold spaces"),
         ("a\tb\t1\n\tc\t1\n", "line 2: the row has no source"),
         ("source\ttarget\na\tb\t1\n", "line 2: the row has 3 cells"),

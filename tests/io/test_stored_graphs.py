@@ -1,3 +1,4 @@
+import errno
 import mmap
 import zipfile
 from dataclasses import replace
@@ -10,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from graphclust import InputError, read_graph, write_graph
+from graphclust import InputError, chinese_whispers, read_graph, write_graph
 from graphclust.core.convert import as_arrays
 from graphclust.io.archive import read_archive, write_archive
 from graphclust.io.graph_formats import npz
@@ -40,6 +41,20 @@ def test_arrays_are_aligned_mapped_and_readable_by_numpy(tmp_path):
         assert array.ctypes.data % 64 == 0
         assert array.tolist() == np.load(path)[name].tolist() == getattr(as_arrays(G), name).tolist()
     assert zipfile.ZipFile(path).testzip() is None
+
+
+def test_a_graph_too_large_for_a_private_mapping_is_mapped_read_only(monkeypatch):
+    def small_machine(descriptor, length, access, real=mmap.mmap):
+        if access == mmap.ACCESS_COPY:
+            raise OSError(errno.ENOMEM, "Cannot allocate memory")
+        return real(descriptor, length, access=access)
+
+    expected = chinese_whispers(read_graph(STORED), seed=0)
+    monkeypatch.setattr(mmap, "mmap", small_machine)
+    G = read_graph(STORED)
+    monkeypatch.undo()
+    assert not as_arrays(G).indices.flags.writeable
+    assert chinese_whispers(G, seed=0) == expected
 
 
 def test_names_keep_their_types(tmp_path):

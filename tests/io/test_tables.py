@@ -1,4 +1,5 @@
 import csv
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -38,6 +39,17 @@ def test_a_workbook_holds_text_as_text_and_numbers_as_numbers(tmp_path):
     write_table(path := tmp_path / "t.xlsx", {"a": ["=1+1", 10**17 + 1], "b": np.float32([-1, 0.1])})
     cells = [(c.value, c.data_type) for row in openpyxl.load_workbook(path).active["A2:B3"] for c in row]
     assert cells == [("=1+1", "s"), (-1, "n"), ("100000000000000001", "s"), (0.1, "n")]
+
+
+def test_entities_in_a_workbook_are_never_expanded(tmp_path):
+    write_table(tmp_path / "t.xlsx", {"a": ["word"]})
+    with zipfile.ZipFile(tmp_path / "t.xlsx") as old, zipfile.ZipFile(tmp_path / "u.xlsx", "w") as new:
+        for name in old.namelist():
+            part = old.read(name)
+            declared = b'<!DOCTYPE x [<!ENTITY e "other">]>' + part.replace(b">word<", b">&e;<")
+            new.writestr(name, declared if b">word<" in part else part)
+    with pytest.raises(InputError, match="never expanded"):
+        read_table(tmp_path / "u.xlsx")
 
 
 def test_a_workbook_refuses_what_it_would_cut_short(tmp_path):

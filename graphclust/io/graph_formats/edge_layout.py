@@ -1,6 +1,7 @@
 """Working out how an edge list is laid out: its delimiter, its header, and what each column holds."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from graphclust.io.cells import column_key, shown
 from graphclust.io.graph_formats.graph_tables import set_aside
@@ -33,7 +34,7 @@ class Layout:
     weight : int or None
         The column of the weight.
     header_line : int
-        The line on which the header starts, or 0 if there is none.
+        The line of the header, or of Excel's ``sep=;``, or 0 if there is neither.
     """
 
     names: list[str]
@@ -51,7 +52,7 @@ class Layout:
 def find_dialect(source: Source, head: list[str]) -> Dialect:
     """The dialect in which a file's first lines look most like edges."""
     samples = {mark: Dialect(mark, comments=True).sample(head) for mark in DELIMITERS + " "}
-    named = next((mark for mark, rows in samples.items() if named_header(rows, _names_ends)), None)
+    named = next((mark for mark, rows in samples.items() if named_header(rows, names_ends)), None)
     return Dialect(named or _likeliest_delimiter(samples, source.suffix), comments=True)
 
 
@@ -61,7 +62,7 @@ def find_layout(source: Source, sample: list[Row], header: bool | None, weight: 
     A row is the header if it names the two ends, if it has a word above a column of numbers, or if `header`
     says so. Without known names, the first three columns are the source, the target and the weight.
     """
-    top = None if header is False else named_header(sample, _names_ends) or _other_header(sample, header)
+    top = None if header is False else named_header(sample, names_ends) or _other_header(sample, header)
     if top is None:
         width = max((len(cells) for _, cells in sample), default=0)
         names = ["source", "target", "weight", *(f"column {i + 1}" for i in range(3, width))]
@@ -77,7 +78,8 @@ def find_layout(source: Source, sample: list[Row], header: bool | None, weight: 
         raise source.error(f"no column is named {weight!r}; --weight takes one of {shown(names)}")
     if column is None and ends is None and len(names) > 2:
         column = 2
-    return Layout(names, ends or (0, 1), column, top[0] if top else 0)
+    for_excel = bool(sample) and sample[0][0] == 1 and sample[0][1] == ["sep="]
+    return Layout(names, ends or (0, 1), column, top[0] if top else int(for_excel))
 
 
 def has_dictionary(cells: list[str]) -> bool:
@@ -85,13 +87,13 @@ def has_dictionary(cells: list[str]) -> bool:
     return len(cells) > 2 and (cells[2] == "{}" or cells[2].startswith("{'")) and cells[-1].endswith("}")
 
 
+def names_ends(cells: list[Any]) -> bool:
+    """Whether a row names the two ends. With a number in it, it is an edge between two such words."""
+    return _ends(list(map(column_key, cells))) is not None and not any(is_number(str(cell)) for cell in cells)
+
+
 def _ends(keys: list[str]) -> tuple[int, int] | None:
     return next(((keys.index(a), keys.index(b)) for a, b in END_NAMES if a in keys and b in keys), None)
-
-
-def _names_ends(cells: list[str]) -> bool:
-    """Whether a row names the two ends. With a number in it, it is an edge between two such words."""
-    return _ends(list(map(column_key, cells))) is not None and not any(map(is_number, cells))
 
 
 def _other_header(rows: list[Row], header: bool | None) -> Row | None:

@@ -3,7 +3,9 @@
 import ast
 import logging
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,13 @@ from graphclust.core.types import Array
 from graphclust.io.cells import NUMBER, as_text, shown
 from graphclust.io.excel import read_sheet
 from graphclust.io.files import compression
-from graphclust.io.graph_formats.edge_layout import Layout, find_dialect, find_layout, has_dictionary
+from graphclust.io.graph_formats.edge_layout import (
+    Layout,
+    find_dialect,
+    find_layout,
+    has_dictionary,
+    names_ends,
+)
 from graphclust.io.graph_formats.graph_tables import GraphTables, check_weights
 from graphclust.io.numbers import parse_numbers
 from graphclust.io.rows import SAMPLE, Dialect, Row
@@ -22,6 +30,7 @@ from graphclust.io.tables import TYPED_SUFFIXES, json_table, too_many_cells
 # Python reads this many bytes in about the time that the kernels take to load, and far less than to compile.
 SMALL_FILE = 2 << 20
 
+_log = logging.getLogger("graphclust")
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _NOT_A_QUANTITY = re.compile(r"[+-]?0\d+|[+-]?\d{16,}")
 
@@ -30,7 +39,18 @@ def read_edge_list(source: Source, header: bool | None, weight: str | None) -> G
     """Read an edge list in any delimiter. A row with no target is a node alone."""
     if source.suffix in TYPED_SUFFIXES:
         rows = _typed_rows(source)
-        return _from_rows(source, rows, find_layout(source, rows[:SAMPLE], header, weight), "\t")
+        tables = _from_rows(source, rows, find_layout(source, rows[:SAMPLE], header, weight), "\t")
+    else:
+        tables = _read_delimited(source, header, weight)
+    if tables.edge_data and "weight" not in tables.edge_data:
+        _log.info(f"{source.name} has no column named weight, so each edge weighs 1; --weight names one.")
+    if twins := _look_alikes(tables.nodes):
+        cause = "differ only in their spaces or in how a letter is encoded"
+        _log.warning(f"{source.name}: {twins[0]!a} and {twins[1]!a} are two nodes, but {cause}.")
+    return tables
+
+
+def _read_delimited(source: Source, header: bool | None, weight: str | None) -> GraphTables:
     head = source.head(SAMPLE)
     dialect = find_dialect(source, head)
     sample = dialect.sample(head)
@@ -38,16 +58,31 @@ def read_edge_list(source: Source, header: bool | None, weight: str | None) -> G
         layout = Layout(["source", "target", "weight"], (0, 1), 2, 0)
         return _from_rows(source, _dictionary_rows(source, dialect.rows(source), weight), layout, " ")
     layout = find_layout(source, sample, header, weight)
-    if layout.weight is None and len(layout.names) > 2:
-        note = f"{source.name} has no column named weight, so each edge weighs 1; --weight names one."
-        logging.getLogger("graphclust").info(note)
-    if dialect.delimiter == "," and not layout.header_line and len(layout.names) > 3:
-        line, cells = next(row for row in sample if len(row[1]) > 3)
-        raise too_many_cells(source, line, len(cells), 3)  # The fourth cell may be the decimals of the third.
+    if not layout.header_line and sample:
+        _check_headless(source, dialect, sample)
     if tables := _read_if_large(source, dialect, layout):
         return tables
     dialect = dialect.settle_quoting(source, multiline=layout.header_line > 0)
     return _from_rows(source, dialect.rows(source), layout, dialect.delimiter)
+
+
+def _check_headless(source: Source, dialect: Dialect, sample: list[Row]) -> None:
+    """Point out what only a header could have settled."""
+    for line, cells in sample:
+        if dialect.delimiter == "," and len(cells) > 3:  # The fourth cell may be the decimals of the third.
+            raise too_many_cells(source, line, len(cells), 3)
+    if len(first := sample[0][1]) == 1:
+        _log.warning(
+            f"{source.name}: {shown(first[0])} is read as a node. Start a title or comment with '# '."
+        )
+
+
+def _look_alikes(names: Sequence[str]) -> tuple[str, str] | None:
+    """Two names that a reader could not tell apart, if there are any. Names themselves are kept exact."""
+    unusual = [name for name in names if not name.isascii() or name != name.strip()]
+    usual = {name: unicodedata.normalize("NFC", name).replace("\xa0", " ").strip() for name in unusual}
+    changed = {form: name for name, form in usual.items() if form != name}
+    return next(((name, changed[name]) for name in names if name in changed), None) if changed else None
 
 
 def _read_if_large(source: Source, dialect: Dialect, layout: Layout) -> GraphTables | None:
@@ -61,7 +96,7 @@ def _read_if_large(source: Source, dialect: Dialect, layout: Layout) -> GraphTab
 def _typed_rows(source: Source) -> list[Row]:
     """The rows of a workbook or of JSON objects, as text."""
     if source.suffix == ".xlsx":
-        rows = read_sheet(source)
+        rows = read_sheet(source, names_ends)
     else:
         columns = json_table(source)
         rows = list(enumerate([list(columns), *map(list, zip(*columns.values(), strict=True))], 1))
@@ -86,16 +121,20 @@ def _from_rows(source: Source, rows: Iterable[Row], layout: Layout, delimiter: s
             ends += (node, position.setdefault(cells[second], len(position)))
             lines.append(line)
             edges.append(cells)
-    nodes, (sources, targets) = list(position), np.array(ends, np.int32).reshape(-1, 2).T
+        elif layout.weight is not None and cells[layout.weight].strip("0., "):
+            raise source.error("the row has a weight but no target; remove it if it is a total", line)
+    tables = GraphTables(list(position), *np.array(ends, np.int32).reshape(-1, 2).T)
+    columns = {name: [cells[i] for cells in edges] for i, name in layout.attributes().items()}
+    # Beside weights with commas, a point in another column may separate thousands, so that stays text.
+    has_commas = "," in "".join(columns.get("weight", ()))
     data: dict[str, Sequence[Any] | Array] = {}
-    for column, name in layout.attributes().items():
-        cells = [cells[column] for cells in edges]
-        if column == layout.weight:
+    for name, cells in columns.items():
+        if name == "weight":
             data[name] = weights = _weights(source, cells, lines, delimiter)
-            check_weights(source, nodes, sources, targets, weights, lines)
+            check_weights(source, tables.nodes, tables.sources, tables.targets, weights, lines)
         elif any(cells):
-            data[name] = _typed(cells)
-    return GraphTables(nodes, sources, targets, edge_data=data)
+            data[name] = _typed(cells, has_commas)
+    return replace(tables, edge_data=data)
 
 
 def _weights(source: Source, cells: list[str], lines: list[int], delimiter: str) -> Array:
@@ -103,18 +142,22 @@ def _weights(source: Source, cells: list[str], lines: list[int], delimiter: str)
 
     def fault(row: int, cause: str) -> Exception:
         hint = "; names that hold spaces need quotes, or tabs between them" if delimiter == " " else ""
-        hint = "; give --header if this row names the columns" if row == 0 else hint
+        hint = "; give --header if this row names the columns" if lines[row] == 1 else hint
         return source.error(f"the weight {cause}{hint if cause.endswith('number') else ''}", lines[row])
 
     return parse_numbers([cell or "1" for cell in cells], delimiter == ";", fault)
 
 
-def _typed(cells: list[str]) -> Sequence[Any]:
+def _typed(cells: list[str], whole_only: bool) -> Sequence[Any]:
     """A further column, as numbers if that loses nothing: 007 and 20-digit ids stay text."""
     filled = set(cells) - {""}
     if all(map(_WHOLE.fullmatch, filled)):
         return [int(cell) if cell else None for cell in cells]
-    if all(map(NUMBER.fullmatch, filled)) and not any(map(_NOT_A_QUANTITY.fullmatch, filled)):
+    if (
+        not whole_only
+        and all(map(NUMBER.fullmatch, filled))
+        and not any(map(_NOT_A_QUANTITY.fullmatch, filled))
+    ):
         return [float(cell) if cell else None for cell in cells]
     return [cell or None for cell in cells]
 

@@ -46,9 +46,12 @@ def scan_edges(source: Source, dialect: Dialect, layout: Layout) -> GraphTables 
             for block in _blocks(source, layout):
                 rows = _split(block, dialect, layout)
                 pairs = table.number(rows.text, rows.names).reshape(-1, 2)
-                linked = slice(None) if pairs.min(initial=0) >= 0 else pairs[:, 1] >= 0
-                ends.append(pairs[linked])
-                numbers.append(rows.numbers[linked])
+                ends.append(pairs)
+                numbers.append(rows.numbers)
+                if (alone := pairs[:, 1] < 0).any():
+                    if (rows.numbers[alone] != -1).any():
+                        raise _NotPlain
+                    ends[-1], numbers[-1] = pairs[~alone], rows.numbers[~alone]
                 kinds |= rows.kinds
                 advance(len(rows.text))
         sources, targets = (np.concatenate([pairs[:, end] for pairs in ends]) for end in (0, 1))

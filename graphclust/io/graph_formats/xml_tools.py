@@ -48,7 +48,7 @@ class Element:
 def parse_xml(source: Source, root_tag: str) -> tuple[Element, Element]:
     """The root element of a file, and the one graph in it. A file that declares entities is refused."""
     parser = expat.ParserCreate()
-    parser.buffer_text = True
+    parser.buffer_text, parser.buffer_size = True, BLOCK
     stack = [Element("", {}, 0)]
 
     def start(tag: str, attributes: dict[str, str]) -> None:

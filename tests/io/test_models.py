@@ -1,0 +1,86 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import graphclust
+from graphclust import Corpus, InputError, load_model, sample, save_model
+from graphclust.io import models
+from graphclust.io.archive import read_archive, write_archive
+from graphclust.io.source import Source
+
+STORED = Path(__file__).parent / "stored"
+# For each stored model, some texts and what it predicted for them when it was saved.
+PREDICTED = json.loads((STORED / "predicted.json").read_text(encoding="utf-8"))
+
+
+def predictions(model, texts):
+    return [np.asarray(labels).tolist() for labels in model.predict(texts)]
+
+
+@pytest.mark.parametrize("task", models.TASKS)
+def test_format_version_1_predicts_as_when_it_was_saved(task, tmp_path):
+    texts, expected = PREDICTED[task]["texts"], PREDICTED[task]["labels"]
+    model = load_model(STORED / f"{task}-1.model")
+    assert type(model) is getattr(graphclust, models.TASKS[task])
+    assert predictions(model, texts) == expected
+    save_model(model, tmp_path / "again.model.gz")
+    assert predictions(load_model(tmp_path / "again.model.gz"), texts) == expected
+
+
+def test_a_loaded_model_does_not_depend_on_its_file(tmp_path):
+    texts = list(Corpus(sample.path("articles.jsonl")))
+    fitted = graphclust.DocumentClusterer(language="en", random_state=0).fit(texts)
+    save_model(fitted, path := tmp_path / "m")
+    loaded = load_model(path)
+    path.write_bytes(bytes(path.stat().st_size))
+    assert predictions(loaded, texts) == predictions(fitted, texts)
+
+
+def test_only_a_fitted_task_is_saved(tmp_path):
+    for model, message in [(graphclust.DocumentClusterer(), "not fitted"), ({}, "not dict")]:
+        with pytest.raises(InputError, match=message):
+            save_model(model, tmp_path / "m")
+    assert not list(tmp_path.iterdir())
+
+
+def test_truncated_foreign_and_newer_files(file, tmp_path):
+    file("cut", (STORED / "documents-1.model").read_bytes()[:500]), file("pickle", b"\x80\x04N.")
+    file("graph", (STORED / "graph-1.npz").read_bytes())
+    write_archive(tmp_path / "newer", "model", models.VERSION + 1, {})
+    expected = {
+        "cut": "cut short",
+        "pickle": "not a graphclust model",
+        "graph": "holds a graph",
+        "newer": "upgrade",
+    }
+    for name, message in expected.items():
+        with pytest.raises(InputError, match=message):
+            load_model(tmp_path / name)
+
+
+def sequences(state):
+    """Each dictionary and key that hold a list or an array."""
+    for key, item in state.items():
+        if isinstance(item, dict):
+            yield from sequences(item)
+        elif isinstance(item, list) or hasattr(item, "shape"):
+            yield state, key
+
+
+@pytest.mark.parametrize("task", models.TASKS)
+def test_parts_that_do_not_fit_give_a_result_or_our_error(tmp_path, task):
+    state, refused = read_archive(Source.at(STORED / f"{task}-1.model"), "model", 1), 0
+    for home, key in list(sequences(state)):
+        original = home[key]
+        for other in original[:-1], None, "x", [], np.arange(3):
+            home[key] = other
+            write_archive(tmp_path / "m", "model", 1, state)
+            try:
+                texts = PREDICTED[task]["texts"]
+                assert len(predictions(load_model(tmp_path / "m"), texts)) == len(texts)
+            except InputError:
+                refused += 1
+        home[key] = original
+    assert refused
