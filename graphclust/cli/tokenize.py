@@ -18,6 +18,8 @@ from graphclust.cli.text_options import build_tokenizer, language_hint, text_opt
 if TYPE_CHECKING:
     from graphclust.text.tokens import Tokens
 
+TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx", ".jsonl", ".json")
+
 
 @click.command("tokenize")
 @corpus_argument
@@ -31,8 +33,9 @@ def command(
     """Show what the text pipeline does.
 
     Writes a line of space-separated tokens for each item. Stop words are dropped if --language is given.
+    An output file with a table's suffix, such as .csv, gets the columns id and text.
     """
-    from graphclust.io.files import write_lines
+    from graphclust.io.files import suffix, write_lines
     from graphclust.text.tokens import encode
 
     corpus = open_corpus(paths, reading)
@@ -41,7 +44,9 @@ def command(
     is_stemmed = text.get("stem", False) and not corpus.tokenized
     lines = _lines(tokens, tokens.terms if is_stemmed else tokens.forms)
     n_items, n_terms = len(tokens.items) - 1, len(tokens.terms)
-    if not out.on_screen:
+    if suffix(out.path or "") in TABLE_SUFFIXES:
+        out.table({"id": corpus.ids, "text": list(lines)})
+    elif not out.on_screen:
         write_lines(out.path, lines)
     elif out.fits(n_items):
         write_lines(None, map(inert, lines))

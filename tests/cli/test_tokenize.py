@@ -32,6 +32,11 @@ def test_the_summary(cli):
     assert cli("tokenize", "in.txt", "--quiet").err == ""
 
 
+def test_a_table_suffix_gives_a_table(cli):
+    cli("tokenize", "in.txt", "--language", "en", "-o", "out.tsv")
+    assert Path("out.tsv").read_text().splitlines() == ["id\ttext", "1\tfields flood field", "2\t", "3\t"]
+
+
 def test_html_files_lose_their_markup(cli):
     Path("page.html").write_text("<title>Tea</title><p>and cake</p>")
     assert cli("tokenize", "page.html", "--title-weight", 2).out == "tea tea and cake\n"
