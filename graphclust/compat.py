@@ -148,7 +148,7 @@ def chinese_whispers_clustering(descriptors: Any, threshold: float) -> list[int]
 
 
 def _votes(G: nx.Graph, weigh: Weighting, ignored: set[Hashable]) -> ArrayGraph:
-    """The nodes that take part. A slot holds the vote that its row's node hears, so an edge's two may differ."""
+    """The nodes that take part. A slot holds the vote that its node hears, so an edge's two may differ."""
     taking_part = np.flatnonzero([node not in ignored for node in G])
     if weigh not in WEIGHTING.values() or G.is_directed() or G.is_multigraph():
         graph = as_arrays(G, None).subgraph(taking_part)

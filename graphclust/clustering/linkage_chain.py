@@ -15,7 +15,7 @@ neighbours. A key in the heap may be too high, but never too low, so only the to
 import numpy as np
 
 from graphclust.core.graph import ArrayGraph
-from graphclust.core.jit import inline, kernel, mix, prefetch
+from graphclust.core.jit import inline, lean_kernel, mix, prefetch
 from graphclust.core.progress import progress
 from graphclust.core.types import Array
 
@@ -44,6 +44,7 @@ CLUSTER = np.dtype(
 )
 STEP = np.dtype([("cluster", "i8"), ("similarity", "f8")])  # to the step before it in the chain
 MERGE = np.dtype([("kept", "i4"), ("absorbed", "i4"), ("similarity", "f8")])
+# The pool's first free place, the chain's length, the merges made, the next start to try, the living hubs.
 STATE = np.dtype([(name, "i8") for name in ("free", "depth", "merges", "next", "hubs")])
 
 
@@ -56,7 +57,7 @@ def agglomerate(graph: ArrayGraph, sizes: Array, method: int) -> Array:
     nodes, clusters = np.zeros(n, NODE), np.zeros(n, CLUSTER)
     nodes["parent"], nodes["size"] = np.arange(n), sizes
     reserve = 6 * n  # the most that one step can need: two tables of three places for each node
-    pool = np.empty(slots + slots // 2 + 2 * reserve, LINK)
+    pool = np.empty(slots + slots // 4 + reserve, LINK)
     _load(graph.indptr, graph.indices, graph.weights, pool, clusters)
     chain, merges, state = np.empty(n, STEP), np.empty(n, MERGE), np.zeros(1, STATE)
     state["free"] = slots
@@ -76,14 +77,14 @@ def _make_room(pool: Array, clusters: Array, state: np.void, reserve: int) -> Ar
     living = np.flatnonzero(clusters["length"])
     _repack(pool, clusters, living[np.argsort(clusters["start"][living])], state)
     used = int(state["free"])
-    if used + used // 2 + reserve <= len(pool):
+    if used + used // 4 + reserve <= len(pool):
         return pool
     larger = np.empty(2 * used + reserve, LINK)
     larger[:used] = pool[:used]
     return larger
 
 
-@kernel
+@lean_kernel
 def _load(indptr: Array, indices: Array, weights: Array, pool: Array, clusters: Array) -> None:
     for node in range(len(clusters)):
         cluster = clusters[node]
@@ -94,7 +95,7 @@ def _load(indptr: Array, indices: Array, weights: Array, pool: Array, clusters: 
         link.target, link.edges, link.weight = indices[slot], 1, weights[slot]
 
 
-@kernel
+@lean_kernel
 def _repack(pool: Array, clusters: Array, by_start: Array, state: np.void) -> None:
     """Slide every list, and every hub's heap, down over the abandoned ones."""
     state.free = 0
@@ -107,7 +108,7 @@ def _repack(pool: Array, clusters: Array, by_start: Array, state: np.void) -> No
         state.free += extent
 
 
-@kernel
+@lean_kernel
 def _run(
     pool: Array,
     nodes: Array,
@@ -119,17 +120,10 @@ def _run(
     method: int,
 ) -> bool:
     """Follow the chain until all is merged (True), or the pool or this call's time is used up."""
-    n, work = len(nodes), 0
+    work = 0
     while work < WORK_PER_CALL and state.free <= room:
-        if state.depth == 0:
-            if state.next == n + state.merges:
-                return True
-            # Starting from each node and then from each merge in turn keeps the clusters of like size.
-            a = state.next if state.next < n else merges[state.next - n].kept
-            state.next += 1
-            if clusters[a].length == 0:
-                continue
-            _extend(chain, clusters, state, a, 0.0)
+        if state.depth == 0 and not _begin(chain, clusters, merges, state):
+            return True
         last = chain[state.depth - 1]
         a = last.cluster
         work += HUB_LINKS + (0 if clusters[a].room else clusters[a].length)
@@ -144,6 +138,21 @@ def _run(
             work += _merge(
                 pool, nodes, clusters, merges, state, a, chain[state.depth].cluster, last.similarity, method
             )
+    return False
+
+
+@inline
+def _begin(chain: Array, clusters: Array, merges: Array, state: np.void) -> bool:
+    """Start a chain from the oldest cluster that has not been tried, which keeps merges even."""
+    n = len(clusters)
+    while state.next < n + state.merges:
+        a, joined = state.next, np.inf
+        if a >= n:
+            a, joined = merges[state.next - n].kept, merges[state.next - n].similarity
+        state.next += 1
+        if clusters[a].length and clusters[a].joined == joined:
+            _extend(chain, clusters, state, a, 0.0)
+            return True
     return False
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.jit import inline, kernel, prefetch
+from graphclust.core.jit import inline, lean_kernel, prefetch
 from graphclust.core.matrices import membership
 from graphclust.core.threads import spans, thread_map
 from graphclust.core.types import Array
@@ -122,7 +122,7 @@ class ImpactScan:
         return Candidates.join(found)
 
 
-@kernel
+@lean_kernel
 def _read_heads(
     queries: Array,
     indptr: Array,
@@ -184,9 +184,9 @@ def _depth(terms: Array, weights: Array, starts: Array, budget: int) -> float:
     return depth
 
 
-@kernel
+@lean_kernel
 def _keep_highest(counts: Array, others: Array, scores: Array, wanted: int) -> int:
-    """Cut each query's rows down to the `wanted` with the highest scores, in place. Returns the total left."""
+    """Cut each query's rows down to the `wanted` highest, in place. Returns the total left."""
     first = total = 0
     for i, count in enumerate(counts):
         own, before = scores[first : first + count], total

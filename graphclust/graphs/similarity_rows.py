@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.core.errors import InputError, check_choice
-from graphclust.core.jit import inline, kernel, prefetch
+from graphclust.core.jit import inline, lean_kernel, prefetch
 from graphclust.core.matrices import checked_csr
 from graphclust.core.types import Array, Matrix
 
@@ -63,7 +63,7 @@ class Rows:
         return len(self.norms)
 
     def tolerances(self, queries: Array, threshold: float) -> tuple[Array, Array]:
-        """For each of the rows `queries`, the least score that may reach `threshold`, and a bound on rounding."""
+        """For each query, the least score that may reach `threshold`, and a bound on its rounding."""
         if sparse.issparse(self.X):
             terms = self.X.indptr[queries + 1] - self.X.indptr[queries]
         else:
@@ -78,8 +78,6 @@ class Rows:
 
     def similarities(self, queries: Array, offsets: Array, others: Array) -> Array:
         """The exact similarity of row ``queries[i]`` to each of ``others[offsets[i]:offsets[i + 1]]``."""
-        if np.ndim(queries) == 0:
-            queries = queries + np.arange(len(offsets) - 1)
         X, cosine = self.X, self.metric == "cosine"
         sums = np.empty(len(others))
         if not sparse.issparse(X):
@@ -128,7 +126,7 @@ def _unit_rows(X: Matrix, norms: Array) -> Matrix:
     return np.divide(X, divisors[:, None], out=np.empty(X.shape, np.float32))
 
 
-@kernel
+@lean_kernel
 def _dense_sums(X: Array, queries: Array, offsets: Array, others: Array, cosine: bool, sums: Array) -> None:
     """Each pair's dot product, or else its squared distance."""
     width = X.shape[1]
@@ -153,7 +151,7 @@ def _term(x: float, y: float, cosine: bool) -> np.float64:
     return u * v if cosine else (u - v) * (u - v)
 
 
-@kernel
+@lean_kernel
 def _sparse_products(
     indptr: Array,
     indices: Array,
@@ -180,7 +178,7 @@ def _sparse_products(
             spread[indices[p]] = 0
 
 
-@kernel
+@lean_kernel
 def _sparse_squares(
     indptr: Array, indices: Array, data: Array, queries: Array, offsets: Array, others: Array, sums: Array
 ) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphclust.core.jit import inline, kernel
+from graphclust.core.jit import inline, lean_kernel
 from graphclust.core.types import Array
 
 LANES_PER_NEIGHBOR = 8  # so many that two of a query's best scores seldom share a lane
@@ -47,7 +47,7 @@ def _fold(scores: Array, lanes: int) -> Array:
     return tops
 
 
-@kernel
+@lean_kernel
 def _fold_maxima(scores: Array, tops: Array) -> None:
     for first in range(len(tops), len(scores), len(tops)):
         part = scores[first : first + len(tops)]
@@ -55,7 +55,7 @@ def _fold_maxima(scores: Array, tops: Array) -> None:
             tops[i] = part[i] if part[i] > tops[i] else tops[i]
 
 
-@kernel
+@lean_kernel
 def _collect(scores: Array, middles: Array, tops: Array, floors: Array, counts: Array, others: Array) -> int:
     lanes, total = tops.shape[1], 0
     for query, floor in enumerate(floors):
@@ -73,7 +73,7 @@ def _collect(scores: Array, middles: Array, tops: Array, floors: Array, counts: 
     return total
 
 
-@kernel
+@lean_kernel
 def keep_best(queries: Array, offsets: Array, others: Array, values: Array, k: int, least: float) -> int:
     """Cut each row's candidates down to its `k` best of at least `least`, itself excluded, in place.
 

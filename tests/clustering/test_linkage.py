@@ -78,13 +78,13 @@ def test_merges_and_heights_equal_scipy_on_all_pairs(method):
 @every_method
 @pytest.mark.parametrize("hubs", [1, 3])
 def test_stars_take_linear_work(method, hubs, monkeypatch):
-    n, calls, run = 50_000, [], linkage_chain._run
+    n, calls, run = 200_000, [], linkage_chain._run
     monkeypatch.setattr(linkage_chain, "_run", lambda *args: calls.append(1) or run(*args))
     spokes = np.random.default_rng(0).random((hubs, n))
     A = sparse.vstack([sparse.csr_array(spokes), sparse.csr_array((n - hubs, n))])
     assert len(METHODS[method](A).linkage) == n - 1
-    # A plain chain would read n * n / 2 links, which is over 60 calls' worth. Repacking adds a few.
-    assert len(calls) <= 15
+    # A plain chain would read n * n / 2 links, which is 1,000 calls' worth. Most of ours end in a repacking.
+    assert len(calls) <= 30
 
 
 @every_method
