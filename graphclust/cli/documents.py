@@ -66,8 +66,7 @@ def command(
 ) -> None:
     """Group documents by topic.
 
-    Writes the columns id, cluster and strength, which runs from 0 for a borderline document to 1 for the
-    most typical one of its cluster. An empty document gets the cluster -1.
+    Writes the columns id and cluster. An empty document gets the cluster -1.
     """
     from graphclust.core.distributed import connect
     from graphclust.io.vectors import read_vectors
@@ -76,12 +75,12 @@ def command(
     if options["method"] != "kmeans":
         refuse_flags(f"to --method {options['method']}", "init")
     corpus = open_corpus(paths, reading)
-    out.check([*paths, *corpus.files, vectors])
+    out.check([*paths, *corpus.files, vectors, text.get("stop_words"), text.get("extra_stop_words")])
     model = DocumentClusterer(tokenizer=build_tokenizer(text, corpus, "topics"), random_state=seed, **options)
     with connect(scheduler, model.n_jobs) as client:
         model.fit(corpus, vectors=None if vectors is None else read_vectors(vectors), client=client)
     ids = corpus.ids
-    columns = {"id": ids, "cluster": model.labels_, "strength": model.overview_.strength.round(3)}
+    columns = {"id": ids, "cluster": model.labels_}
     pictured = _pictured(model, ids) if out.plot or out.report else {}
     out.finish(columns, model, corpus, ids=ids, remarks=_remarks(model) + language_hint(text), **pictured)
 

@@ -179,7 +179,7 @@ def _text_rows(
     from graphclust.tasks.documents_features import document_vectors
 
     corpus = open_corpus(paths, reading)
-    out.check([*paths, *corpus.files])
+    out.check([*paths, *corpus.files, text.get("stop_words"), text.get("extra_stop_words")])
     if repeated := [name for name, count in Counter(map(str, corpus.ids)).items() if count > 1]:
         raise InputError(
             f"several documents have the id {repeated[0]!r}, but a graph needs distinct ones; "

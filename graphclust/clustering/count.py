@@ -1,6 +1,7 @@
 """Choosing the number of clusters from a graph's communities."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
@@ -26,21 +27,22 @@ def choose_count(
 ) -> int:
     """The number of clusters with the greatest product of modularity and silhouette.
 
-    Average linkage merges the graph's small communities into a tree. Modularity alone cuts that too
-    finely, since any large cluster of a neighbour graph can be sliced across few edges, so its count is
-    only the upper limit. The silhouette alone favours a few far-flung clusters. Each count up to the limit
-    is scored by both, after a few K-means steps on the rows that ``points(count)`` gives for the nodes.
+    Modularity alone cuts too finely, since any large cluster of a neighbour graph can be sliced across few
+    edges. The silhouette alone favours a few far-flung clusters.
+
+    Average linkage merges the graph's small communities into a tree. A count is scored by cutting the tree
+    there and taking a few K-means steps on the rows that ``points(count)`` gives for the nodes. Counts are
+    tried up to twice the one at which the tree's modularity peaks.
     """
     communities = small_communities(graph, rng, n_jobs)
     tree = cluster_dendrogram(graph, communities)
-    counts, scores = _candidates(min(2 * len(tree.cut()), len(tree.nodes), MAX_COUNT)), {1: 0.0}
-    with progress("Choosing the number of clusters", len(counts)) as advance:
-        for k in counts:
-            X, start = points(k), tree.cut(k, min_size=outlier_size(len(graph), k)).labels[communities]
-            labels = lloyd(X, centroids(X, start, metric), metric, TRIAL_STEPS).labels
-            scores[k] = max(0, modularity(graph, labels)) * silhouette(X, labels)
-            advance(1)
-    return max(scores, key=scores.__getitem__)
+
+    def score(k: int) -> float:
+        X, start = points(k), tree.cut(k, min_size=outlier_size(len(graph), k)).labels[communities]
+        labels = lloyd(X, centroids(X, start, metric), metric, TRIAL_STEPS).labels
+        return modularity(graph, labels) * max(0, silhouette(X, labels))
+
+    return _best_count(score, min(2 * len(tree.cut()), len(tree.nodes), MAX_COUNT))
 
 
 def silhouette(X: Matrix, labels: Array) -> float:
@@ -61,9 +63,18 @@ def silhouette(X: Matrix, labels: Array) -> float:
     return total / len(labels)
 
 
-def _candidates(limit: int) -> list[int]:
-    """Every count from 2 to 20, then counts a tenth apart, and the limit itself."""
-    counts = [2]
-    while counts[-1] < limit:
-        counts.append(min(limit, counts[-1] + max(1, counts[-1] // 10)))
-    return counts if limit > 1 else []
+def _best_count(score: Callable[[int], float], limit: int) -> int:
+    """Try counts an eighth apart, and then close in on the best. It is 1 if none has a positive score."""
+    scores, untried = {1: 0.0}, [1]
+    while untried[-1] < limit:
+        untried.append(min(limit, untried[-1] + max(1, untried[-1] // 8)))
+    with progress("Choosing the number of clusters") as advance:
+        while untried:
+            for k in set(untried) - scores.keys():
+                scores[k] = score(k)
+                advance(1)
+            tried = sorted(scores)
+            best = max(tried, key=scores.__getitem__)
+            beside = tried[max(0, tried.index(best) - 1) : tried.index(best) + 2]
+            untried = [(low + high) // 2 for low, high in pairwise(beside) if high - low > 1]
+    return best

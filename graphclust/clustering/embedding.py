@@ -19,9 +19,9 @@ from graphclust.core.types import Array, GraphLike, Matrix
 
 MAX_DIMS = 128  # Past this, further clusters still get nearly perpendicular directions.
 SPARE_DIMS = 8  # Extra columns speed the convergence of the last wanted ones.
-SPECTRAL_STEPS = 16
-FILTER_DEGREE = 6
-LSA_STEPS = 3
+SPECTRAL_STEPS, FILTER_DEGREE = 16, 6  # Sparse graphs have close eigenvalues, and need about 100 products.
+LSA_STEPS = 8  # With fewer, the last directions depend on the seed, most of all for short texts.
+NOISE = 1e-5  # In single precision, a direction so much weaker than the strongest is mostly rounding.
 OWN_SHARE = 0.3  # how much of a smoothed row is the row itself; its neighbours give the rest
 
 
@@ -86,7 +86,7 @@ def smoothed_lsa(X: Matrix, graph: ArrayGraph, n_dims: int, *, seed: Any = 0) ->
     directions follow the graph's clusters. The blended matrix would be nearly dense, and is never formed.
     The first d columns are the embedding in d dimensions.
     """
-    blend = blending(graph)
+    blend = _blending(graph)
 
     def gram(Q: Array) -> Array:
         return blend @ (X @ (X.T @ (blend.T @ Q)))
@@ -95,14 +95,16 @@ def smoothed_lsa(X: Matrix, graph: ArrayGraph, n_dims: int, *, seed: Any = 0) ->
     return vectors * np.sqrt(values)
 
 
-def blending(graph: ArrayGraph, own_share: float = OWN_SHARE) -> sparse.csr_array:
+def _blending(graph: ArrayGraph) -> sparse.csr_array:
     """The matrix that mixes each node's row with the weighted mean of its neighbours' rows."""
     totals = graph.matrix().sum(axis=1)
-    shares = (1 - own_share) * graph.weights / np.repeat(totals, graph.degrees)
-    return (graph.matrix(shares) + own_share * sparse.eye_array(len(graph))).astype(np.float32)
+    shares = (1 - OWN_SHARE) * graph.weights / np.repeat(totals, graph.degrees)
+    return (graph.matrix(shares) + OWN_SHARE * sparse.eye_array(len(graph))).astype(np.float32)
 
 
 def _linked_labels(graph: ArrayGraph, k: int | None, rng: np.random.Generator, n_jobs: int | None) -> Array:
+    if k == len(graph):
+        return np.arange(k)
     coordinates = spectral_embedding(graph, min(k or MAX_DIMS, MAX_DIMS), seed=rng)
     k = k or choose_count(graph, lambda count: unit_rows(coordinates[:, :count]), "cosine", rng, n_jobs)
     return np.maximum(kmeans(coordinates[:, :k], k, graph=graph, seed=rng, n_jobs=n_jobs).labels, 0)
@@ -122,19 +124,19 @@ def _leading_vectors(
             basis = _orthonormal(image)
             image = multiply(basis)
             advance(1)
-    values, rotation = _eigenpairs(basis.T @ image)
+    values, rotation = _eigenpairs(basis.T @ image, NOISE)
     return image @ (rotation / values)[:, :count], values[:count]
 
 
 def _orthonormal(Y: Array) -> Array:
     """An orthonormal basis of the columns, from their small Gram matrix, which is far quicker than QR."""
     wide = Y.astype(np.float64)
-    values, rotation = _eigenpairs(wide.T @ wide)
+    values, rotation = _eigenpairs(wide.T @ wide, NOISE**2)
     return Y @ (rotation / np.sqrt(values))
 
 
-def _eigenpairs(matrix: Array) -> tuple[Array, Array]:
-    """The eigenvalues of a small symmetric matrix, greatest first, and their vectors, less rounding noise."""
+def _eigenpairs(matrix: Array, least: float) -> tuple[Array, Array]:
+    """A symmetric matrix's eigenvalues, from the greatest down to this share of it, and their vectors."""
     values, vectors = np.linalg.eigh(matrix)
-    kept = np.flatnonzero(values > values[-1] * 100 * np.finfo(matrix.dtype).eps)[::-1]
+    kept = np.flatnonzero(values > values[-1] * least)[::-1]
     return values[kept].astype(np.float32), vectors[:, kept].astype(np.float32)

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from graphclust.clustering.lloyd import BLOCK_CELLS
 from graphclust.core.graph import ArrayGraph
-from graphclust.core.jit import kernel
+from graphclust.core.jit import lean_kernel
 from graphclust.core.matrices import membership
 from graphclust.core.threads import spans, thread_map
 from graphclust.core.types import Array
@@ -85,7 +85,7 @@ def _round(X: sparse.csr_array, labels: Array, graph: ArrayGraph, n_jobs: int | 
     return elected
 
 
-@kernel
+@lean_kernel
 def _vote(
     rows: tuple[Array, Array, Array],
     table: tuple[Array, Array, Array],

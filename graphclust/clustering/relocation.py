@@ -6,36 +6,32 @@ from graphclust.clustering.lloyd import Fit, centroids, lloyd, squared_lengths
 from graphclust.core.partition import groups
 from graphclust.core.types import Array, Matrix
 
+TRIALS = 12
 TRIAL_STEPS = 6  # Lloyd steps that show whether a move pays
-MAX_TRIALS = 12
-LEAST_GAIN = 1e-3  # the share of the cost that a move must save to count as progress
 
 
 def relocate(X: Matrix, centers: Array, metric: str, rng: np.random.Generator) -> Array:
     """Move spare centres to where they are needed, and return the best centres seen.
 
-    A trial splits the costliest clusters, lets K-means settle, and merges as many of the pairs that cost
-    least to merge. After a trial that does not lower the cost, the next one moves half as many centres.
-    The idea is that of Bernd Fritzke's breathing K-means.
+    A trial splits a few clusters (at most a quarter), lets K-means settle, and merges as many of the
+    pairs that cost least to merge. It is kept if it lowers the cost. The idea is that of Bernd Fritzke's
+    breathing K-means.
     """
     best, k = lloyd(X, centers, metric, TRIAL_STEPS), len(centers)
-    count = min(k, max(4, k // 4), X.shape[0] - k) if k > 1 else 0
-    for _ in range(MAX_TRIALS):
-        if count == 0:
-            break
-        split = lloyd(X, centroids(X, _split_costliest(best, count, rng), metric), metric, TRIAL_STEPS)
+    for _ in range(TRIALS if k > 1 else 0):
+        halved = _split_costly(best, rng.integers(max(2, k // 4)) + 1, rng)
+        split = lloyd(X, centroids(X, halved, metric), metric, TRIAL_STEPS)
         trial = lloyd(X, centroids(X, _merge_cheapest(split, k), metric), metric, TRIAL_STEPS)
-        if trial.cost >= (1 - LEAST_GAIN) * best.cost:
-            count //= 2
         best = min(best, trial, key=lambda fit: fit.cost)
     return best.centers
 
 
-def _split_costliest(fit: Fit, count: int, rng: np.random.Generator) -> Array:
-    """Labels in which a random half of each costliest cluster is a new one. K-means parts the halves."""
+def _split_costly(fit: Fit, count: int, rng: np.random.Generator) -> Array:
+    """Labels in which random halves of `count` clusters, drawn by cost, are new ones. K-means parts them."""
     labels, members = fit.labels.copy(), groups(fit.labels)
-    costliest = [c for c in np.argsort(-np.bincount(labels, fit.costs), kind="stable") if len(members[c]) > 1]
-    for new, old in enumerate(costliest[:count], len(members)):
+    luck = np.bincount(labels, fit.costs) * rng.random(len(members))
+    drawn = [cluster for cluster in np.argsort(-luck, kind="stable") if len(members[cluster]) > 1]
+    for new, old in enumerate(drawn[:count], len(members)):
         labels[rng.permutation(members[old])[::2]] = new
     return labels
 

@@ -1,6 +1,6 @@
 """Grouping documents by topic."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Self
 
@@ -22,10 +22,12 @@ from graphclust.graphs.similarity_rows import Rows
 from graphclust.tasks.base import Task
 from graphclust.tasks.documents_features import Features
 from graphclust.tasks.documents_topics import Collection, Topics
+from graphclust.tasks.readable import readable
+from graphclust.tasks.sharding import on_cluster
 from graphclust.tasks.terms import telling_terms
-from graphclust.text.filters import strip_html
+from graphclust.text.scanning import checked_items
 from graphclust.text.tokenizer import content_tokenizer
-from graphclust.text.tokens import encode
+from graphclust.text.tokens import encode, tokenizer_for
 
 METHODS = ("kmeans", "whispers", "linkage")
 
@@ -99,12 +101,14 @@ class DocumentClusterer(Task):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Texts, y: object = None, *, vectors: Matrix | None = None, client: Any = None) -> Self:
+    def fit(
+        self, texts: Texts, y: object = None, *, vectors: Matrix | None = None, client: Any = None
+    ) -> Self:
         """Cluster a collection of texts or token lists.
 
         Parameters
         ----------
-        X : iterable
+        texts : iterable
         y : ignored
         vectors : array of shape (documents, dimensions), optional
             Embeddings, which then decide the clusters alone. The texts only name them, and serve `predict`.
@@ -113,9 +117,10 @@ class DocumentClusterer(Task):
             A Dask cluster, which then reads the texts and searches for neighbours. The result is the same.
         """
         self._check_options()
-        texts = list(X) if isinstance(X, Iterator) else X  # They are read again, to be shown.
-        tokenizer = content_tokenizer(self.language, self.tokenizer)
-        tokens = encode(texts, tokenizer, n_jobs=self.n_jobs, client=client)
+        tokenizer = tokenizer_for(texts, content_tokenizer(self.language, self.tokenizer))
+        items = list(checked_items(texts))
+        workers_read = client is not None and hasattr(texts, "shards")
+        tokens = encode(texts if workers_read else items, tokenizer, n_jobs=self.n_jobs, client=client)
         counts = tokens.matrix()
         features, words = Features.fit(tokens, counts)
         rows, filled = _filled_rows(words, vectors)
@@ -133,15 +138,20 @@ class DocumentClusterer(Task):
         self.labels_, self.n_clusters_ = labels, int(labels.max()) + 1
         self.graph_, self.dendrogram_ = as_networkx(graph), topics.dendrogram
         self._terms = telling_terms(counts, labels, tokens.forms)
-        shown = [_readable(text, tokens.tokenizer) for text in texts]
+        shown = [readable(item, tokenizer) for item in items]
         bare = graph_overview(graph, Partition(graph.nodes, labels))
         self.overview_ = replace(bare, item="document", strength=strength, terms=self._terms, texts=shown)
         return self
 
-    def predict(self, X: Texts) -> Array:
-        """The cluster that each text's words vote for, or -1 for a text with no known word."""
+    def predict(self, texts: Texts, *, client: Any = None) -> Array:
+        """The cluster that each text's words vote for, or -1 for a text with no known word.
+
+        With a Dask `client`, its workers share the texts. The result is the same.
+        """
         self._check_fitted()
-        return elect(self._features.vectors(X, self.n_jobs), self._ballots)
+        if client is not None:
+            return on_cluster(type(self).predict, self, texts, client)
+        return elect(self._features.vectors(texts, self.n_jobs), self._ballots)
 
     def top_terms(self, n: int = 10) -> list[list[str]]:
         """Each cluster's `n` most telling words, up to 20, in their commonest real forms."""
@@ -155,7 +165,7 @@ class DocumentClusterer(Task):
         return [members[:n].tolist() for members in self._overview().members]
 
     def table(self) -> dict[str, list[Any]]:
-        """A row for each cluster, as columns that ``pandas.DataFrame`` takes: its size, terms and a document."""
+        """Each cluster's size, terms and typical document, as columns that ``pandas.DataFrame`` takes."""
         overview = self._overview()
         return {
             "cluster": list(range(self.n_clusters_)),
@@ -203,7 +213,7 @@ class DocumentClusterer(Task):
 
     def _check_enough(self, n_filled: int, n_documents: int) -> None:
         if (k := self.n_clusters or 1) > n_filled:
-            which = f" ({n_documents - n_filled:,} more are empty)" if n_filled < n_documents else ""
+            which = f" (and {counted(n_documents - n_filled, 'empty one')})" if n_filled < n_documents else ""
             raise InputError(
                 f"cannot make {counted(k, 'cluster')} of {counted(n_filled, 'document')}{which}; "
                 "ask for fewer, or give more documents"
@@ -221,10 +231,3 @@ def _filled_rows(words: Matrix, vectors: Matrix | None) -> tuple[Matrix, Array]:
             "give one row for each document, empty ones included"
         )
     return rows.points, np.flatnonzero(rows.norms)
-
-
-def _readable(item: Any, tokenizer: Tokenize) -> str:
-    """A text without its markup, a token list as a text, or nothing for a missing value."""
-    if isinstance(item, str):
-        return strip_html(item) if getattr(tokenizer, "html", False) else item
-    return " ".join(item) if hasattr(item, "__iter__") else ""

@@ -55,11 +55,9 @@ class Collection:
         """Average linkage of the neighbour graph of the embedding, where far fewer edges cross topics."""
         k, n = k or self._chosen_count(), len(self.graph)
         points = self._embedding(_dims(k))
-        tree = average_linkage(
-            similarity_arrays(
-                points, nodes=self.graph.nodes, n_neighbors=neighbor_count(n), n_jobs=self.n_jobs
-            )
-        )
+        nodes, n_neighbors = self.graph.nodes, neighbor_count(n)
+        graph = similarity_arrays(points, nodes=nodes, n_neighbors=n_neighbors, n_jobs=self.n_jobs)
+        tree = average_linkage(graph)
         labels = tree.cut(k, min_size=outlier_size(n, k)).labels
         return Topics(labels, self._strength(points, labels), tree)
 
@@ -79,7 +77,7 @@ class Collection:
         )
 
     def _strength(self, points: Array, labels: Array) -> Array:
-        """How far a document reaches towards its cluster's centre, times the share of its edges kept inside."""
+        """How far a document reaches towards its centre, times the share of its edges that stay inside."""
         reach = np.einsum("ij,ij->i", points, centroids(points, labels, "cosine")[labels])
         inner, total = inner_weights(self.graph, labels)
         strength = np.maximum(reach, 0) * inner / np.where(total > 0, total, 1)
