@@ -25,6 +25,7 @@ _HOMES = {
     "cooccurrence_graph": "graphs.cooccurrence",
     "second_order_graph": "graphs.second_order",
     "WordClassInducer": "tasks.word_classes.inducer",
+    "SenseInducer": "tasks.senses.inducer",
     "evaluate": "clustering.scores",
     "from_adjacency": "core.convert",
     "kmeans": "clustering.kmeans",

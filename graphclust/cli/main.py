@@ -25,6 +25,7 @@ COMMANDS = [
     "documents",
     "languages",
     "classes",
+    "senses",
     "tokenize",
     "predict",
     "evaluate",

@@ -14,7 +14,7 @@ from graphclust.graphs.naming import word_graph
 from graphclust.graphs.similarity import similarity_arrays
 from graphclust.graphs.similarity_rows import Rows
 from graphclust.text.tokenizer import Tokenizer
-from graphclust.text.tokens import Tokens, encode
+from graphclust.text.tokens import encode
 
 SIMILARITIES = ("shared", "cosine")
 

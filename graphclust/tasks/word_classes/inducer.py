@@ -13,6 +13,7 @@ from graphclust.core.partition import by_size
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.graphs.second_order import bigram_counts
 from graphclust.tasks.base import Task
+from graphclust.tasks.sharding import on_cluster
 from graphclust.tasks.word_classes.methods import classic_classes, refined_classes
 from graphclust.tasks.word_classes.overview import bit_paths, class_overview
 from graphclust.tasks.word_classes.spelling import learn_traits, small_twins, token_cases, usual_cases
@@ -104,8 +105,13 @@ class WordClassInducer(Task):
         self._describe(tokens, labels)
         return self
 
-    def predict(self, texts: Texts) -> list[Array]:
-        """The classes of each text's tokens. An unseen word is judged by its spelling and its neighbours."""
+    def predict(self, texts: Texts, *, client: Any = None) -> list[Array]:
+        """The classes of each text's tokens. An unseen word is judged by its spelling and its neighbours.
+
+        A Dask `client` spreads the work over its cluster.
+        """
+        if client is not None:
+            return on_cluster(type(self).predict, self, texts, client)
         tokens, tags = self._tag(texts)
         return [tags[start:stop] for start, stop in pairwise(tokens.offsets[tokens.items].tolist())]
 

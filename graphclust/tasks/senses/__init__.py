@@ -1,0 +1,1 @@
+"""Word senses. `inducer` holds the estimator, and `mixture` and `classic` its two methods."""

@@ -1,0 +1,179 @@
+"""The senses of one word, induced from its uses."""
+
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from typing import Any, Self
+
+import numpy as np
+
+from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.core.matrices import membership
+from graphclust.core.overview import Overview, counted
+from graphclust.core.partition import by_size
+from graphclust.core.types import Array, Texts, Tokenize
+from graphclust.tasks.base import Task
+from graphclust.tasks.senses.classic import classic_rule
+from graphclust.tasks.senses.concordance import Concordance, Line
+from graphclust.tasks.senses.consensus import consensus_rule
+from graphclust.tasks.senses.rule import Rule
+from graphclust.tasks.senses.uses import Uses
+from graphclust.tasks.sharding import on_cluster
+from graphclust.tasks.terms import telling_terms
+from graphclust.text.tokenizer import Tokenizer, content_tokenizer, tokenizer_state
+from graphclust.text.weighting import normalize_rows
+
+METHODS = ("uses", "classic")
+MIN_USES = 10  # Fewer contexts hardly share a word.
+SAMPLE = 2000  # uses, which show every sense of a few per cent. All pairs of them are compared.
+MAX_SENSES = 100  # Such a sample has too few uses for more.
+
+
+class SenseInducer(Task):
+    """Find the senses of a word, and say which one each text uses.
+
+    Parameters
+    ----------
+    word : str
+        It is normalised and stemmed as the texts are. It may be a stop word, or a phrase.
+    n_clusters : int, optional
+        The number of senses, which is chosen from the uses by default. There may be fewer, where the uses
+        cannot be told apart.
+    method : {"uses", "classic"}
+        "classic" clusters the word's neighbours in the co-occurrence graph with Chinese Whispers, and gives
+        each use the cluster that its context overlaps most. "uses" clusters the uses themselves, by the
+        words near the word and beside it.
+    language : str, optional
+        A code such as "en" or "fa", for that language's spelling rules, stop words and stems.
+    tokenizer : callable, optional
+        In place of `language`, a `Tokenizer` or any function from a text to its tokens. The stop words and
+        punctuation that a `Tokenizer` drops are never cue words, but still count as weak evidence.
+    random_state : int, numpy.random.Generator or None
+    n_jobs : int, optional
+        Threads. The default is every core. It does not change the result.
+
+    Attributes
+    ----------
+    labels_ : array of int
+        Each text's sense, commonest first, or -1 if it lacks the word. A text has one sense, however often
+        it holds the word.
+    n_clusters_ : int
+    overview_ : Overview
+        Its items are the uses, and their ids are the positions of their texts.
+    """
+
+    def __init__(
+        self,
+        word: str,
+        n_clusters: int | None = None,
+        *,
+        method: str = "uses",
+        language: str | None = None,
+        tokenizer: Tokenize | None = None,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.word = word
+        self.n_clusters = n_clusters
+        self.method = method
+        self.language = language
+        self.tokenizer = tokenizer
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, texts: Texts, y: None = None) -> Self:
+        """Find the senses of the word in `texts`: sentences or short passages, as strings or token lists."""
+        self._check_options()
+        texts = list(texts) if isinstance(texts, Iterator) else texts  # They are read again, to be shown.
+        uses = Uses.find(texts, self.word, content_tokenizer(self.language, self.tokenizer), self.n_jobs)
+        self._check_enough(uses)
+        rng = np.random.default_rng(self.random_state)
+        sample = np.sort(rng.permutation(len(uses))[:SAMPLE])
+        if self.method == "classic":
+            rule = classic_rule(uses, self.n_clusters, rng, self.n_jobs)
+        else:
+            rule = consensus_rule(uses.take(sample), self.n_clusters, rng, self.n_jobs)
+        scores = rule.scores(uses)
+        senses, kept = by_size(scores.argmax(axis=1))
+        self._tokenizer, self._rule = uses.tokenizer, rule.select(kept)
+        self.labels_, self.n_clusters_ = _by_item(uses, senses), len(kept)
+        self.overview_ = _overview(uses, sample, senses, scores[:, kept], Concordance(uses, texts))
+        return self
+
+    def predict(self, texts: Texts, *, client: Any = None) -> Array:
+        """Each text's sense, or -1 if it lacks the word. A Dask `client` spreads the work over its cluster."""
+        self._check_fitted()
+        if client is not None:
+            return on_cluster(type(self).predict, self, texts, client)
+        uses = Uses.find(texts, self.word, self._tokenizer, self.n_jobs)
+        return _by_item(uses, self._rule.scores(uses).argmax(axis=1))
+
+    def top_terms(self, n: int = 10) -> list[list[str]]:
+        """Each sense's `n` best cue words, up to 20."""
+        return [self._overview(n).words(sense, n) for sense in range(self.n_clusters_)]
+
+    def concordance(self, n: int = 3) -> list[list[Line]]:
+        """Each sense's `n` most typical uses, as the text to the left, the word, and the text to the right."""
+        overview = self._overview(n)
+        assert isinstance(overview.texts, Concordance)
+        return [[overview.texts.line(use) for use in uses[:n]] for uses in overview.members]
+
+    def to_state(self) -> dict[str, Any]:
+        """The word, the text pipeline, and the weight of each feature for each sense."""
+        self._check_fitted()
+        return {"word": self.word, "tokenizer": tokenizer_state(self._tokenizer), **self._rule.to_state()}
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> Self:
+        """Rebuild a fitted model from `to_state`."""
+        tokenizer, rule = Tokenizer.from_state(state["tokenizer"]), Rule.from_state(state)
+        model = cls(state["word"], method="uses" if rule.by_nearness else "classic", tokenizer=tokenizer)
+        model._check_options()
+        model._tokenizer, model._rule, model.n_clusters_ = tokenizer, rule, len(rule.offsets)
+        return model
+
+    def _check_options(self) -> None:
+        if not isinstance(self.word, str):
+            raise InputError(f"word must be the word whose senses you want, not {self.word!r}")
+        check_choice("method", self.method, METHODS)
+        check_count("n_clusters", self.n_clusters, optional=True)
+        if (self.n_clusters or 0) > MAX_SENSES:
+            raise InputError(f"{self.n_clusters:,} senses are too many; ask for at most {MAX_SENSES}")
+
+    def _check_enough(self, uses: Uses) -> None:
+        if not len(uses):
+            close = get_close_matches(self.word, uses.tokens.forms)
+            hint = f"did you mean {' or '.join(map(repr, close))}?" if close else "check its spelling"
+            raise InputError(f"{self.word!r} is not in the corpus; {hint}")
+        if len(uses) < (needed := max(MIN_USES, self.n_clusters or 0)):
+            is_lumped = len(uses.starts) >= needed
+            remedy = "split the texts into sentences, one an item" if is_lumped else "give more text"
+            raise InputError(
+                f"{self.word!r} is too rare: it is in {counted(len(uses), 'item')}, "
+                f"and finding senses takes at least {needed}; {remedy}"
+            )
+
+    def _overview(self, n: int) -> Overview:
+        self._check_fitted()
+        check_count("n", n)
+        if not hasattr(self, "overview_"):
+            raise InputError("a loaded model holds no texts, so it can only predict")
+        return self.overview_
+
+
+def _by_item(uses: Uses, senses: Array) -> Array:
+    labels = np.full(len(uses.tokens.offsets) - 1, -1)
+    labels[uses.items] = senses
+    return labels
+
+
+def _overview(uses: Uses, sample: Array, senses: Array, scores: Array, lines: Concordance) -> Overview:
+    """Name the senses by the content words of a `sample`. A use is as typical as its sense is far ahead."""
+    best_two = np.sort(scores, axis=1)[:, -2:]
+    shown = np.union1d(sample, np.unique(senses, return_index=True)[1])  # so that no sense is missing
+    words = uses.take(shown).content_words()
+    terms = telling_terms(words, senses[shown], uses.tokens.forms)
+    profiles = normalize_rows((membership(senses[shown]) @ words).sqrt())
+    strength = best_two[:, -1] - best_two[:, 0]
+    return Overview(
+        "use", "sense", uses.items.tolist(), senses, strength, terms, profiles @ profiles.T, lines
+    )

@@ -1,0 +1,66 @@
+"""The rule that gives a use its sense. Both methods end in one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from graphclust.core.errors import InputError
+from graphclust.core.threads import spans
+from graphclust.core.types import Array
+from graphclust.tasks.senses.uses import Uses
+
+USES_AT_ONCE = 5000
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A sense's score is its offset plus the weights of the features of a use.
+
+    Attributes
+    ----------
+    names : list of str
+        The features that count.
+    weights : array of shape (features, senses)
+    offsets : array of shape (senses,)
+    by_nearness : bool
+        Whether each weight is multiplied by that of the feature in the use.
+    """
+
+    names: list[str]
+    weights: Array
+    offsets: Array
+    by_nearness: bool
+
+    def scores(self, uses: Uses) -> Array:
+        """A uses by senses table."""
+        scores = np.tile(self.offsets, (len(uses), 1))
+        for start, stop in spans(len(uses), USES_AT_ONCE):
+            X, names = uses.take(np.arange(start, stop)).features()
+            known = [column for column, name in enumerate(names) if name in self._numbers]
+            weights = self.weights[[self._numbers[names[column]] for column in known]]
+            scores[start:stop] += (X if self.by_nearness else X.sign())[:, known] @ weights
+        return scores
+
+    def select(self, senses: Array) -> Self:
+        """The rule with only these `senses`, in this order."""
+        return type(self)(self.names, self.weights[:, senses], self.offsets[senses], self.by_nearness)
+
+    def to_state(self) -> dict[str, Any]:
+        """The attributes, by name."""
+        return {name: getattr(self, name) for name in ("names", "weights", "offsets", "by_nearness")}
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> Self:
+        """The inverse of `to_state`."""
+        names = list(state["names"])
+        weights, offsets = np.asarray(state["weights"], np.float64), np.asarray(state["offsets"], np.float64)
+        if offsets.ndim != 1 or not len(offsets) or weights.shape != (len(names), len(offsets)):
+            raise InputError("the model is damaged: it lacks a weight for each feature and sense")
+        return cls(names, weights, offsets, bool(state["by_nearness"]))
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.names)}

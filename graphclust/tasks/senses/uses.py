@@ -1,0 +1,165 @@
+"""Finding the uses of a word, and describing each by the words around it."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import regex
+from scipy import sparse
+
+from graphclust.core.errors import InputError
+from graphclust.core.types import Array, Texts, Tokenize
+from graphclust.text.tokenizer import Tokenizer
+from graphclust.text.tokens import Tokens, encode
+
+REACH = 40  # tokens on each side that count as context, which is a long sentence or two
+NEARNESS = 4.0  # A word at the distance d weighs 1 + this / d.
+STOP_WEIGHT = 0.2  # Stop words, numbers and punctuation name no topic, but they show the kind of sentence.
+SIDE_WEIGHT = 0.7  # for a collocation. With more, "the _" against "a _" would pass for two senses.
+
+NEAR, LEFT, RIGHT, FORM = "~<>="  # The first character of a feature's name tells its kind.
+
+_HAS_LETTER = regex.compile(r"\pL").search
+_DIGIT = regex.compile(r"\d")
+
+
+@dataclass(frozen=True)
+class Uses:
+    """Where a word occurs in a corpus. All its occurrences in one item make one use.
+
+    Attributes
+    ----------
+    tokens : Tokens
+        The corpus, with an item as the unit, and with stop words and punctuation kept.
+    tokenizer : callable
+        The user's tokenizer, with what it learnt from the corpus.
+    is_content : array of bool
+        For each of ``tokens.spellings``, whether it is a word that this tokenizer keeps.
+    target : array of int
+        The terms that make up the word. A phrase or a long Chinese word has several.
+    starts, stops, owners : array of int
+        For each occurrence, its span in ``tokens.ids`` and the number of its use.
+    items : array of int
+        The item of each use.
+    """
+
+    tokens: Tokens
+    tokenizer: Tokenize
+    is_content: Array
+    target: Array
+    starts: Array
+    stops: Array
+    owners: Array
+    items: Array
+
+    @classmethod
+    def find(cls, texts: Texts, word: str, tokenizer: Tokenize, n_jobs: int | None) -> Self:
+        """Read `texts` once. The `word` may be a stop word."""
+        tokens = encode(texts, _keeping_all(tokenizer, word), n_jobs=n_jobs)
+        tokenizer, is_content = _content(tokens, tokenizer)
+        numbers = {term: number for number, term in enumerate(tokens.terms)}
+        phrase = [numbers.get(term, -1) for term in tokens.tokenizer(word)]
+        if not phrase:
+            raise InputError(f"{word!r} holds no word; name the word whose senses you want")
+        as_given = numbers.get(word, -1)  # Ready-made tokens are neither folded nor stemmed.
+        starts = np.union1d(_occurrences(tokens, phrase), _occurrences(tokens, [as_given]))
+        stops = starts + np.where(tokens.ids[starts] == phrase[0], len(phrase), 1)
+        items, owners = np.unique(_items_at(tokens, starts), return_inverse=True)
+        return cls(tokens, tokenizer, is_content, np.array([*phrase, as_given]), starts, stops, owners, items)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def take(self, uses: Array) -> Self:
+        """Only the `uses` with these ascending numbers."""
+        kept = np.isin(self.owners, uses)
+        starts, stops, owners = self.starts[kept], self.stops[kept], np.searchsorted(uses, self.owners[kept])
+        return replace(self, starts=starts, stops=stops, owners=owners, items=self.items[uses])
+
+    def content_words(self) -> sparse.csr_array:
+        """A uses by terms matrix, with a 1 for each content word in the context."""
+        uses, places, _ = self._window()
+        kept = self.is_content[self.tokens.spelling_ids[places]]
+        cells = uses[kept], self.tokens.ids[places[kept]]
+        return sparse.csr_array((np.ones(kept.sum()), cells), (len(self), len(self.tokens.terms))).sign()
+
+    def features(self) -> tuple[sparse.csr_array, list[str]]:
+        """A uses by features matrix of weights, and the features' sorted names.
+
+        The features are the words nearby, the word on each side, and the word's own form as it was typed.
+        """
+        tokens, (uses, places, distances) = self.tokens, self._window()
+        terms, is_content = tokens.ids[places], self.is_content[tokens.spelling_ids[places]]
+        left, right = distances == -1, distances == 1
+        names = [
+            *_names(NEAR, tokens.terms, terms),
+            *_names(LEFT, tokens.terms, terms[left]),
+            *_names(RIGHT, tokens.terms, terms[right]),
+            *_names(FORM, tokens.spellings, tokens.spelling_ids[self.starts]),
+        ]
+        rows = np.concatenate([uses, uses[left], uses[right], self.owners])
+        weights = np.full(len(rows), SIDE_WEIGHT)
+        weights[: len(uses)] = (1 + NEARNESS / np.abs(distances)) * np.where(is_content, 1, STOP_WEIGHT)
+        return _greatest_weights(rows, names, weights, len(self))
+
+    def _window(self) -> tuple[Array, Array, Array]:
+        """The other words within `REACH` of each occurrence: their use, position and signed distance."""
+        distances = np.delete(np.arange(-REACH, REACH + 1), REACH)
+        places = distances + np.where(distances < 0, self.starts[:, None], self.stops[:, None] - 1)
+        items = self.items[self.owners, None]
+        inside = (places >= self.tokens.offsets[items]) & (places < self.tokens.offsets[items + 1])
+        inside[inside] = ~np.isin(self.tokens.ids[places[inside]], self.target)
+        occurrences, columns = np.nonzero(inside)
+        return self.owners[occurrences], places[inside], distances[columns]
+
+
+def feature_name(kind: str, word: str) -> str:
+    """What a feature is called. Numbers of one length are one feature, so that all years are alike."""
+    return kind + _DIGIT.sub("0", word)
+
+
+def _keeping_all(tokenizer: Tokenize, word: str) -> Tokenize:
+    """A tokenizer that drops nothing, and that can find a `word` of a single Chinese character."""
+    if not isinstance(tokenizer, Tokenizer):
+        return tokenizer
+    unspaced = "characters" if len(word) == 1 and tokenizer.unspaced == "pairs" else tokenizer.unspaced
+    return replace(tokenizer, stop_words=False, extra_stop_words=(), punctuation=True, unspaced=unspaced)
+
+
+def _content(tokens: Tokens, given: Tokenize) -> tuple[Tokenize, Array]:
+    """The `given` tokenizer once it has learnt from `tokens`, and which spellings are content words."""
+    is_word = np.array([bool(_HAS_LETTER(spelling)) for spelling in tokens.spellings], bool)
+    if not (isinstance(given, Tokenizer) and isinstance(tokens.tokenizer, Tokenizer)):
+        return given, is_word
+    dropping = {name: getattr(given, name) for name in ("stop_words", "extra_stop_words", "punctuation")}
+    forms, counts = given.forms(tokens.spellings), np.bincount(tokens.spelling_ids, minlength=len(is_word))
+    learnt = replace(tokens.tokenizer, **dropping).learn(forms, counts * is_word)
+    is_kept = np.array([term is not None for term in replace(learnt, stem=False).terms(forms)], bool)
+    return learnt, is_kept & (is_word | given.punctuation)
+
+
+def _occurrences(tokens: Tokens, target: list[int]) -> Array:
+    """The positions at which the terms `target` stand in a row, within one item."""
+    starts = np.flatnonzero(tokens.ids == target[0])
+    starts = starts[starts + len(target) <= tokens.offsets[_items_at(tokens, starts) + 1]]
+    return starts[np.all(tokens.ids[starts[:, None] + np.arange(len(target))] == target, axis=1)]
+
+
+def _items_at(tokens: Tokens, places: Array) -> Array:
+    return np.searchsorted(tokens.offsets, places, side="right") - 1
+
+
+def _names(kind: str, words: list[str], ids: Array) -> list[str]:
+    named = {number: feature_name(kind, words[number]) for number in np.unique(ids).tolist()}
+    return [named[number] for number in ids.tolist()]
+
+
+def _greatest_weights(
+    rows: Array, names: list[str], weights: Array, n_rows: int
+) -> tuple[sparse.csr_array, list[str]]:
+    """A column for each distinct name. A repeated word counts once, since repeats are no new evidence."""
+    numbers = {name: number for number, name in enumerate(sorted(set(names)))}
+    columns = np.fromiter(map(numbers.__getitem__, names), np.int64)
+    order = np.argsort(-weights)
+    best = order[np.unique((rows * len(numbers) + columns)[order], return_index=True)[1]]
+    return sparse.csr_array((weights[best], (rows[best], columns[best])), (n_rows, len(numbers))), [*numbers]
