@@ -64,10 +64,10 @@ def draw_terms(G: Any, partition: Any = None, *, ax: Axes | None = None) -> Axes
     """
     overview = as_overview(G) if partition is None else as_overview(partition, G)
     shown = min(len(overview.members), MAX_PANELS)
-    ax = axes_or_new(ax)
+    ax = axes_or_new(ax, terms_size(shown))
     set_heading(ax, headline(overview), coverage(overview, shown))
     width, height = PANEL_WIDTH + 1, PANEL_TERMS + 2.2
-    columns = best_columns(ax, shown, width / height) if shown > 4 else 4  # A lone panel would be huge.
+    columns = best_columns(ax, shown, width / height)
     scale = frame(ax, 0, columns * width - 1, -max(math.ceil(shown / columns), 1) * height + 0.8, 0)
     pen = Pen(word for cluster in range(shown) for word in overview.words(cluster, PANEL_TERMS))
     for cluster in range(shown):
@@ -75,6 +75,12 @@ def draw_terms(G: Any, partition: Any = None, *, ax: Axes | None = None) -> Axes
             ax, pen, scale, overview, cluster, (cluster % columns * width, cluster // columns * -height)
         )
     return ax
+
+
+def terms_size(panels: int) -> tuple[float, float]:
+    """The width and height in inches that suit so many clusters' terms."""
+    rows = max(math.ceil(panels / 5), 1)
+    return max(2.2 * math.ceil(panels / rows), 4.4), 0.5 + 2.2 * rows
 
 
 def _draw_size_bars(ax: Axes, overview: Overview, sizes: list[int]) -> None:
@@ -109,7 +115,7 @@ def _draw_panel(
 ) -> None:
     """One cluster's heading and terms. Bars grow from the side where its words begin."""
     left, top = corner
-    size, color = min(0.62 * scale, 13), color_of(cluster)
+    size, color = min(0.62 * scale, 18), color_of(cluster)
     ax.text(left, top - 0.8, str(cluster), size=size, weight="bold")
     count = counted(len(overview.members[cluster]), overview.item)
     ax.text(left + PANEL_WIDTH, top - 0.8, count, size=0.9 * size, color=GREY, ha="right")

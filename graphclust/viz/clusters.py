@@ -91,7 +91,7 @@ def _draw_nodes(ax: Axes, scale: float, graph: ArrayGraph, overview: Overview, d
     order = np.lexsort((-weight, ranks / sizes))[: np.isfinite(places).sum()]
     order = order[: int(np.prod(room(ax)) / AREA_PER_LABEL) + 1]
     text_sizes = np.where((ranks == 0) & (sizes > 2), TEXT_SIZE + 2, TEXT_SIZE - 1)
-    names = [overview.text(node) for node in order]
+    names = [str(graph.nodes[node]) for node in order]
     network.label_dots(ax, scale, places[order], radii[order], names, text_sizes[order])
 
 

@@ -53,24 +53,18 @@ def draw_dendrogram(
     leaf_of = _leaf_of_each_item(dendrogram, overview)
     labels = np.full(len(dendrogram.nodes), -1)
     labels[leaf_of[leaf_of >= 0]] = overview.labels[leaf_of >= 0]
-    min_size = len(labels) // (OUTLIERS * max_branches)
-    if 0 < len(overview.members) <= max_branches:  # There is room for every cluster, however small.
-        min_size = min(min_size, len(overview.members[-1]) // 2)
-    top = tree_top(dendrogram, max_branches, min_size)
+    top = tree_top(dendrogram, max_branches, _least_branch(overview, len(labels), max_branches))
     branch_of = np.append(top.branch_of, -1)[leaf_of]
     members = groups(branch_of, overview.strength)
-    owners = [_majority(overview.labels[items]) for items in members]
+    owner = _owners(top, [overview.labels[items] for items in members])
 
     ax = axes_or_new(ax, dendrogram_size(len(members)))
     left_out = int(np.count_nonzero((branch_of < 0) & (leaf_of >= 0)))
     remark = f"Not drawn: {counted(left_out, overview.item)} in small side branches" if left_out else ""
     set_heading(ax, headline(overview), remark)
-    owner = dict(zip(top.branches, owners, strict=True))
-    for fork, (upper, lower) in reversed(top.forks.items()):
-        owner[fork] = owner[upper] if owner[upper] == owner[lower] else -1
     tips = _draw_axis(ax, dendrogram, top, _cut_row(dendrogram, top, owner, labels))
     _draw_tree(ax, dendrogram, top, owner, tips)
-    _name_branches(ax, overview, members, owners)
+    _name_branches(ax, overview, members, [owner[branch] for branch in top.branches])
     return ax
 
 
@@ -104,10 +98,21 @@ def _leaf_of_each_item(dendrogram: Dendrogram, overview: Overview) -> Array:
     return found
 
 
-def _majority(labels: Array) -> int:
-    """The label of over half the items, or else -1."""
-    counts = np.bincount(labels + 1)
-    return int(counts.argmax()) - 1 if 2 * counts.max() > len(labels) else -1
+def _least_branch(overview: Overview, leaves: int, max_branches: int) -> int:
+    """The fewest leaves that a branch needs to be drawn. Where every cluster has room, every cluster is."""
+    least = leaves // (OUTLIERS * max_branches)
+    return min(least, len(overview.members[-1]) // 2) if 0 < len(overview.members) <= max_branches else least
+
+
+def _owners(top: TreeTop, labels_by_branch: list[Array]) -> dict[int, int]:
+    """The cluster that holds over half of each branch, or both sides of each fork. It is -1 if none does."""
+    owner = {}
+    for branch, labels in zip(top.branches, labels_by_branch, strict=True):
+        counts = np.bincount(labels + 1)
+        owner[branch] = int(counts.argmax()) - 1 if 2 * counts.max() > len(labels) else -1
+    for fork, (upper, lower) in reversed(top.forks.items()):
+        owner[fork] = owner[upper] if owner[upper] == owner[lower] else -1
+    return owner
 
 
 def _cut_row(dendrogram: Dendrogram, top: TreeTop, owner: dict[int, int], labels: Array) -> int | None:

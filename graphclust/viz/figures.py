@@ -13,7 +13,7 @@ from graphclust.core.errors import InputError
 from graphclust.core.overview import Overview
 from graphclust.core.types import GraphLike
 from graphclust.io.files import PathLike, suffix, writing
-from graphclust.viz.bars import draw_terms
+from graphclust.viz.bars import draw_terms, terms_size
 from graphclust.viz.canvas import FIGURE_SIZE
 from graphclust.viz.clusters import draw_overview, fits_in_full
 from graphclust.viz.confusion import confusion_size, draw_confusion
@@ -48,6 +48,7 @@ def save_plot(
     elif len(overview.members) > FEW_CLUSTERS or fits_in_full(arrays, overview):
         draw_overview(figure.add_subplot(), overview, arrays)
     else:
+        figure.set_size_inches(terms_size(len(overview.members)))
         draw_terms(overview, ax=figure.add_subplot())
     _save(figure, path)
 

@@ -77,11 +77,11 @@ def place_nodes(graph: ArrayGraph, labels: Array, discs: ClusterMap) -> Array:
     outward = graph.matrix(leaving).sum(axis=1)
     for members, center, radius in zip(groups(labels), discs.centers, discs.radii, strict=False):
         shape = embed((matrix[members][:, members] > 0).toarray().astype(float), least=1.0)
-        places[members] = center + radius * _fill_disc(_face(shape, outward[members]))
+        places[members] = center + radius * fill_disc(_face(shape, outward[members]))
     return places
 
 
-def embed(lengths: Array, *, least: Array | float, rounds: int = 60) -> Array:
+def embed(lengths: Array, *, least: Array | float) -> Array:
     """Points whose distances follow the shortest paths along `lengths`, where 0 is no edge.
 
     Classical scaling gives the start, and stress majorisation then fits the short distances best. No pair
@@ -99,11 +99,23 @@ def embed(lengths: Array, *, least: Array | float, rounds: int = 60) -> Array:
     values, vectors = np.linalg.eigh(-centring @ wanted**2 @ centring / 2)
     points = vectors[:, -2:] * np.sqrt(np.abs(values[-2:])) @ np.array([1j, 1])
     points = points + 0.01 * np.min(least) * _sunflower(n)  # parts twins, which start on one spot
-    for _ in range(rounds):
+    for _ in range(60 if n < 400 else 15):  # A round takes n² steps, and in a crowd the detail is lost.
         goals = points + wanted * np.sign(points[:, None] - points)
         points = (points + 3 * (pull * goals).sum(axis=1) / pull.sum(axis=1)) / 4  # A full step would swing.
     points -= points.mean()
     return points * np.exp(-0.5j * np.angle(np.sum(points**2)))
+
+
+def fill_disc(shape: Array) -> Array:
+    """Move points as little as possible to even places in the unit disc."""
+    n = len(shape)
+    if n == 1:
+        return np.zeros(1, complex)
+    few = n <= 7  # They look best on a ring.
+    seats = np.exp(2j * np.pi * np.arange(n) / n) * np.sign(shape[0] or 1) if few else _sunflower(n)
+    shape = shape / (np.abs(shape).max() or 1)  # At the seats' own scale the assignment is found sooner.
+    _, seat = linear_sum_assignment(np.abs(shape[:, None] - seats) ** 2)
+    return seats[seat] * (1 - 0.7 / np.sqrt(n))
 
 
 def _strongest_links(affinity: Array) -> Array:
@@ -141,17 +153,6 @@ def _face(shape: Array, outward: Array) -> Array:
     """Turn or mirror a cluster, so that nodes with edges to other clusters face those clusters."""
     best = max(shape, shape.conj(), key=lambda points: abs(np.vdot(points, outward)))
     return best * np.exp(1j * np.angle(np.vdot(best, outward)))
-
-
-def _fill_disc(shape: Array) -> Array:
-    """Move points as little as possible to even places in the unit disc."""
-    n = len(shape)
-    if n == 1:
-        return np.zeros(1, complex)
-    few = n <= 7  # They look best on a ring.
-    seats = np.exp(2j * np.pi * np.arange(n) / n) * np.sign(shape[0] or 1) if few else _sunflower(n)
-    _, seat = linear_sum_assignment(np.abs(shape[:, None] - seats) ** 2)
-    return seats[seat] * (1 - 0.7 / np.sqrt(n))
 
 
 def _sunflower(n: int) -> Array:

@@ -22,7 +22,7 @@ def draw_edges(ax: Axes, graph: ArrayGraph, places: Array, labels: Array, colors
     """Draw the edges inside a cluster in its nodes' colour, over grey edges between clusters."""
     sources, targets = _visible_edges(graph, places)
     inside = (labels[sources] == labels[targets]) & (labels[sources] >= 0)
-    opacity = float(np.clip(12 / np.sqrt(inside.sum() + 1), 0.2, 0.6))  # more edges, fainter lines
+    opacity = float(np.clip(10 / np.sqrt(inside.sum() + 1), 0.1, 0.6))  # more edges, fainter lines
     grey = to_rgba(GREY, float(np.clip(60 / (np.count_nonzero(~inside) + 1) ** 0.85, 0.06, 0.3)))
     tints = np.where(inside[:, None], to_rgba_array(list(colors), opacity)[sources], grey)
     ends = np.column_stack([places[sources], places[targets]])
@@ -67,7 +67,10 @@ def label_dots(
 def _visible_edges(graph: ArrayGraph, places: Array) -> tuple[Array, Array]:
     """The edges between placed nodes: all of them, or those that rank highest at either of their ends."""
     ranks = np.empty(len(graph.indices), np.int64)
-    ranks[np.lexsort((-graph.weights, graph.rows))] = np.arange(len(ranks)) - graph.indptr[graph.rows]
+    ties = np.random.default_rng(0).permutation(
+        len(ranks)
+    )  # or equal edges would all lead to the first nodes
+    ranks[np.lexsort((ties, -graph.weights, graph.rows))] = np.arange(len(ranks)) - graph.indptr[graph.rows]
     order = np.argsort(ranks, kind="stable")[: 2 * MAX_EDGES]  # An edge fills two slots.
     pairs = np.unique(np.sort(np.column_stack([graph.rows[order], graph.indices[order]])), axis=0)
     sources, targets = pairs[np.isfinite(places[pairs]).all(axis=1) & (pairs[:, 0] != pairs[:, 1])].T

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 ROWS = 20
 WORDS = 8
+TEXT_LENGTH = 140  # characters, enough to reach the word in a concordance line
 BRANCHES = 15
 BAR_WIDTH = 60  # pixels, for the largest cluster
 
@@ -25,7 +26,7 @@ def overview_html(overview: Overview) -> str:
     rows = []
     for cluster, members in enumerate(shown):
         notes = [shorten(values[cluster], 60) for values in overview.notes.values()]
-        typical = [] if overview.texts is None else [shorten(overview.text(members[0]), 90)]
+        typical = [] if overview.texts is None else [shorten(overview.text(members[0]), TEXT_LENGTH)]
         bar = max(1, round(BAR_WIDTH * len(members) / len(shown[0])))
         texts = [listed(overview.words(cluster, WORDS)), *notes, *typical]
         rows.append({"size": f"{len(members):,}", "bar": bar, "color": color_of(cluster), "texts": texts})

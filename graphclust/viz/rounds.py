@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
 
 from graphclust.clustering.whispers import chinese_whispers
 from graphclust.core.convert import as_arrays
@@ -15,8 +16,8 @@ from graphclust.core.partition import groups
 from graphclust.core.types import Array, GraphLike
 from graphclust.viz import network
 from graphclust.viz.canvas import TEXT_SIZE, axes_or_new, best_columns, frame, set_heading
-from graphclust.viz.colors import color_of
-from graphclust.viz.layout import embed
+from graphclust.viz.colors import GREY, color_of
+from graphclust.viz.layout import embed, fill_disc
 
 MAX_PANELS = 6
 MAX_NODES = 500  # Each panel has only a part of the picture.
@@ -53,11 +54,13 @@ def draw_rounds(G: GraphLike, *, weighting: str = "top", seed: int = 0, ax: Axes
     columns = best_columns(ax, len(states), PANEL.real / PANEL.imag)
     scale = frame(ax, 0, columns * PANEL.real, -math.ceil(len(states) / columns) * PANEL.imag, 0)
     shape = _shape(graph) + (PANEL.real / 2 - 1.1j)
-    radii = np.full(len(graph), np.clip(0.3 * scale / np.sqrt(len(graph)), 1.5, 7))
+    radii = np.full(len(graph), np.clip(0.26 * scale / np.sqrt(len(graph)), 1.5, 6))
     for panel, (rounds, labels) in enumerate(
         zip(states, _lasting_labels(list(states.values())), strict=True)
     ):
         corner = panel % columns * PANEL.real - 1j * (panel // columns) * PANEL.imag
+        backdrop = (corner.real + 0.04, corner.imag - 0.04), PANEL.real - 0.08, 0.08 - PANEL.imag
+        ax.add_patch(Rectangle(*backdrop, color=GREY, alpha=0.07, linewidth=0))
         colors = [color_of(label) for label in labels]
         network.draw_edges(ax, graph, corner + shape, labels, colors)
         network.draw_dots(ax, corner + shape, radii, colors)
@@ -84,7 +87,9 @@ def _shape(graph: ArrayGraph) -> Array:
     shared = (linked @ linked + 2) / np.sqrt(np.outer(degrees, degrees))
     points = embed(linked * np.maximum(1.2 - shared, 0.2), least=0.2)
     x, y = (part - (part.max() + part.min()) / 2 for part in (points.real, points.imag))
-    return x / (x.max() or 1) + 0.75j * y / max(y.max(), 0.4 * x.max(), 1e-9)
+    points = x / (x.max() or 1) + 1j * y / max(y.max(), 0.4 * x.max(), 1e-9)
+    points = 0.6 * points + 0.4 * fill_disc(points)  # keeps the dots of a dense part off each other
+    return points.real + 0.75j * points.imag
 
 
 def _lasting_labels(states: list[Array]) -> list[Array]:

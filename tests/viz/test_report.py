@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+import re
 from dataclasses import replace
 
 import networkx as nx
@@ -26,6 +27,14 @@ def test_one_result_gives_one_file(tmp_path, topics):
 def test_a_partition_needs_its_graph(tmp_path):
     with pytest.raises(gc.InputError, match="graph="):
         gc.write_report(gc.chinese_whispers(nx.path_graph(3)), tmp_path / "a.html")
+
+
+def test_a_task_lists_its_parameters_and_must_be_fitted(tmp_path):
+    model = gc.DocumentClusterer(2, language="en", random_state=7)
+    with pytest.raises(gc.InputError, match="call fit first"):
+        gc.write_report(model, tmp_path / "a.html")
+    gc.write_report(model.fit(["cats purr", "cats nap", "shares fell", "shares rose"]), tmp_path / "a.html")
+    assert re.search("random_state</dt><dd[^>]*>7<", (tmp_path / "a.html").read_text(encoding="utf-8"))
 
 
 def test_a_failure_leaves_the_earlier_file(tmp_path, topics):

@@ -57,7 +57,7 @@ function highlighted(text, words, shortest = 0) {
 /** A text from a few words before its first match, so that the match shows in the first lines. */
 function fromFirstMatch(text, words) {
   const pieces = highlighted(text, words);
-  if (pieces.length === 1 || pieces[0].length <= 2 * LEAD_IN) return text;
+  if (pieces.length === 1 || pieces[0].length <= 2 * LEAD_IN || text.length <= 4 * LEAD_IN) return text;
   const leadIn = [...pieces[0]].slice(-LEAD_IN).join("").replace(/^\S*\s/, "");
   return `…${leadIn}${text.slice(pieces[0].length)}`;
 }
