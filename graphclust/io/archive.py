@@ -38,11 +38,8 @@ def write_archive(path: PathLike, kind: str, version: int, state: Mapping[str, A
     places: list[dict[str, Any]] = []
     for keys, array in found:
         name = ".".join(map(str, keys))
-        name = (
-            name
-            if name.isascii() and name.isprintable() and f"{name}.npy" not in members
-            else str(len(places))
-        )
+        if not (name.isascii() and name.isprintable()) or f"{name}.npy" in members:
+            name = str(len(places))
         if sparse.issparse(array):
             members |= {f"{name}.{part}.npy": getattr(sparse.csr_array(array), part) for part in CSR_PARTS}
             places.append({"keys": keys, "name": name, "csr_shape": array.shape})
@@ -156,15 +153,11 @@ class _Members:
         head = io.BytesIO(data[: 1 << 16])
         np.lib.format.read_magic(head)
         shape, fortran, dtype = np.lib.format.read_array_header_1_0(head)
-        if (
-            fortran
-            or dtype.kind not in "biuf"
-            or math.prod(shape) * dtype.itemsize != len(data) - head.tell()
-        ):
+        body = data[head.tell() :]
+        if fortran or dtype.kind not in "biuf" or math.prod(shape) * dtype.itemsize != len(body):
             raise ValueError(f"{name} is not a plain array of numbers")
-        return np.require(
-            np.frombuffer(data[head.tell() :], dtype).reshape(shape), dtype.newbyteorder("="), "A"
-        )
+        # No copy is made, unless the file comes from a machine with another byte order.
+        return np.require(np.frombuffer(body, dtype).reshape(shape), dtype.newbyteorder("="), "A")
 
 
 class _Onward:

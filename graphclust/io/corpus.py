@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, chain, groupby
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -120,13 +120,12 @@ class Corpus:
         stored = sum(part.source.path.stat().st_size for part in self._parts)
         size = min(BLOCK, stored // (n * PIECES_PER_SHARD) + 1)
         pieces = [piece for part in self._parts for piece in _pieces(part, size)]
-        ends = list(accumulate(length for _, length in pieces))
-        homes = [
-            (end - (length + 1) // 2) * n // max(ends[-1], 1)
-            for (_, length), end in zip(pieces, ends, strict=True)
-        ]
-        groups = groupby(zip(homes, pieces, strict=True), key=lambda pair: pair[0])
-        return [Shard(_joined(part for _, (part, _) in group), self.html) for _, group in groups]
+        total, done = max(1, sum(length for _, length in pieces)), 0
+        groups: dict[int, list[Part]] = {}
+        for piece, length in pieces:  # A piece goes to the shard in which its middle falls.
+            groups.setdefault(min(n - 1, (done + length // 2) * n // total), []).append(piece)
+            done += length
+        return [Shard(_joined(group), self.html) for group in groups.values()]
 
 
 @dataclass(frozen=True)
@@ -167,9 +166,8 @@ def _check_options(formats: set[str], chose_column: str | None, chose_words: boo
     if not formats:
         raise InputError("a corpus needs at least one file")
     if chose_column and not formats & {"table", "json", "jsonl"}:
-        raise InputError(
-            "--text-column and --id-column apply to tables and JSON; add --format if this is one"
-        )
+        cause = "--text-column and --id-column apply to tables and JSON; add --format if this is one"
+        raise InputError(cause)
     if chose_words and "conllu" not in formats:
         raise InputError("--lemmas and --pos apply to CoNLL-U files; add --format conllu if this is one")
     if "html" in formats and formats - {"html", "text"}:

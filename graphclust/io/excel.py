@@ -20,6 +20,7 @@ from graphclust.io.source import Source
 MAX_ROWS = 1_048_576  # the most that a worksheet holds
 MAX_CELL = 32_767  # the most characters that a cell holds
 
+_NOT_TAKEN_AS_TEXT = tuple("=+-@#")  # how formulas and error values start
 # The format spells a character that XML cannot carry as _xHHHH_, and a literal "_x" as _x005F_x.
 _UNSPELLABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _SPELLED = re.compile("_x([0-9A-Fa-f]{4})_")
@@ -57,15 +58,15 @@ def write_sheet(path: PathLike, header: Sequence[str], rows: Iterable[Sequence[A
         book = openpyxl.Workbook(write_only=True)
         sheet = book.create_sheet("graphclust")
 
-        def text_cell(text: str) -> Any:
-            cell = openpyxl.cell.WriteOnlyCell(sheet, text)
-            cell.data_type, cell.quotePrefix = "s", True  # The prefix keeps it text after an edit too.
-            return cell
+        def cell(value: Any) -> Any:
+            if not (isinstance(value, str) and value.startswith(_NOT_TAKEN_AS_TEXT)):
+                return value
+            text = openpyxl.cell.WriteOnlyCell(sheet, value)
+            text.data_type, text.quotePrefix = "s", True  # The prefix keeps it text after an edit too.
+            return text
 
         for row in table:
-            sheet.append(
-                [text_cell(v) if isinstance(v, str) and v.startswith(tuple("=+-@#")) else v for v in row]
-            )
+            sheet.append(list(map(cell, row)))
         book.save(stream)
 
 

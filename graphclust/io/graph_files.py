@@ -16,7 +16,8 @@ from graphclust.io.graph_formats.gexf import gexf_lines, read_gexf
 from graphclust.io.graph_formats.gml import gml_lines, read_gml
 from graphclust.io.graph_formats.graph_tables import GraphTables, as_column, node_attributes
 from graphclust.io.graph_formats.graphml import graphml_lines, read_graphml
-from graphclust.io.graph_formats.matrices import LEIPZIG_NAME, read_leipzig, read_matrix_market
+from graphclust.io.graph_formats.leipzig import LEIPZIG_NAME, read_leipzig
+from graphclust.io.graph_formats.matrix_market import read_matrix_market
 from graphclust.io.graph_formats.npz import read_npz, write_npz
 from graphclust.io.graph_formats.pajek import pajek_lines, read_pajek
 from graphclust.io.limits import MAX_LINE_LENGTH, MAX_NESTING, MAX_NODES

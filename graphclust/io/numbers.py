@@ -43,12 +43,10 @@ def parse_numbers(cells: Sequence[str], semicolons: bool, fault: Callable[[int, 
         for convention in (_POINT, _COMMA)
     )
     if not_point is not None and not_comma is not None:
-        bad = max(not_point, not_comma)
-        other = shown(cells[min(not_point, not_comma)])
-        cause = (
-            f"has another decimal mark than {other}; use one" if is_number(cells[bad]) else "is not a number"
-        )
-        raise fault(bad, f"{shown(cells[bad])} {cause}")
+        other, bad = sorted([not_point, not_comma])
+        if not is_number(cells[bad]):
+            raise fault(bad, f"{shown(cells[bad])} is not a number")
+        raise fault(bad, f"{shown(cells[bad])} has another decimal mark than {shown(cells[other])}; use one")
     if not_point is None and not_comma is None and not semicolons:
         for i, cell in enumerate(plain):
             if "," in cell:

@@ -51,9 +51,8 @@ class Dialect:
             yield from self._split(feed, strict=True)
         except csv.Error as error:
             remedy = 'put a cell that holds a quotation mark or a line break in quotes, and write " as ""'
-            raise source.error(
-                f"the row is malformed ({str(error).split(' - ')[0]}); {remedy}", feed.start
-            ) from None
+            cause = f"the row is malformed ({str(error).split(' - ')[0]}); {remedy}"
+            raise source.error(cause, feed.start) from None
 
     def sample(self, lines: list[str]) -> list[Row]:
         """The rows of a file's first lines, as far as they can be read in this dialect."""

@@ -17,6 +17,7 @@ SAME_GRAPH = {
     "quoted.csv": '"a","b","0,5"\n"b","c","2"\n"d"\n',
     "title.csv": "Links, May\n\nfrom,to,Weight (kg)\na,b,.5\nb,c,2\nd\n",
     "own_names.csv": "My links,,\nperson,friend,calls\na,b,0.5\nb,c,2\nd,,\n",
+    "names_again.csv": "a,b,weight\na,b,0.5\nb,c,2\nd\n",
     "gephi.csv": "Id,Target,Source,Type,Weight\n1,b,a,Undirected,0.5\n2,c,b,Undirected,2\n3,,d\n",
     "spaces.txt": "# a comment\n% another, with\ttabs\n  a   b 0,5\nb\tc 2 \nd\n",
     "commas": "a,b,0.5\nb,c,2\nd\n",

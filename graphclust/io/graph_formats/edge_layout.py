@@ -1,5 +1,6 @@
 """Working out how an edge list is laid out: its delimiter, its header, and what each column holds."""
 
+import logging
 from dataclasses import dataclass
 from typing import Any
 
@@ -109,7 +110,12 @@ def _other_header(rows: list[Row], header: bool | None) -> Row | None:
     first_names = set(rows[0][1][:2])
     recur = any(first_names & set(cells[:2]) for _, cells in rows[1:])
     by_ids = heads_numbers(0) and heads_numbers(1) and len(rows) > 3
-    return rows[0] if not recur and (heads_numbers(2) or by_ids) else None
+    names_weight = any(column_key(cell) in WEIGHT_NAMES for cell in rows[0][1][2:3])
+    if not (names_weight or (not recur and (heads_numbers(2) or by_ids))):
+        return None
+    note = f"Took {shown(rows[0][1])} for a header; --no-header reads it as an edge."
+    logging.getLogger("graphclust").info(note)
+    return rows[0]
 
 
 def _is_word(cell: str) -> bool:

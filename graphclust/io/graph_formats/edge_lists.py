@@ -153,11 +153,8 @@ def _typed(cells: list[str], whole_only: bool) -> Sequence[Any]:
     filled = set(cells) - {""}
     if all(map(_WHOLE.fullmatch, filled)):
         return [int(cell) if cell else None for cell in cells]
-    if (
-        not whole_only
-        and all(map(NUMBER.fullmatch, filled))
-        and not any(map(_NOT_A_QUANTITY.fullmatch, filled))
-    ):
+    is_quantity = all(NUMBER.fullmatch(cell) and not _NOT_A_QUANTITY.fullmatch(cell) for cell in filled)
+    if is_quantity and not whole_only:
         return [float(cell) if cell else None for cell in cells]
     return [cell or None for cell in cells]
 

@@ -4,8 +4,9 @@ It takes plain rows only: two names and then numbers, in UTF-8. On anything else
 reader takes the file, so messages and every rare case live there alone.
 """
 
+import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,48 +21,39 @@ from graphclust.io.graph_formats.name_table import NameTable
 from graphclust.io.rows import Dialect
 from graphclust.io.source import BLOCK, Source
 
+_CELL = re.compile(rb"[-+.0-9eE]*")
+
 
 class _NotPlain(Exception):
     """The file needs the general reader."""
-
-
-class _Rows(NamedTuple):
-    """A block of the file, split by `split_rows`."""
-
-    text: Array
-    names: Array
-    numbers: Array
-    kinds: Array
 
 
 def scan_edges(source: Source, dialect: Dialect, layout: Layout) -> GraphTables | None:
     """The tables that the general reader would give, or None if the file is not plain."""
     if not source.is_utf8 or layout.ends != (0, 1) or layout.weight in (0, 1):
         return None
-    table, ends, numbers = NameTable(), [np.empty((0, 2), np.int32)], [np.empty((0, len(layout.names) - 2))]
-    kinds = np.zeros(len(layout.names) - 2, np.int64)
-    size = None if compression(source.path) else source.path.stat().st_size
     try:
-        with progress("Reading edges", size) as advance:
-            for block in _blocks(source, layout):
-                rows = _split(block, dialect, layout)
-                pairs = table.number(rows.text, rows.names).reshape(-1, 2)
-                ends.append(pairs)
-                numbers.append(rows.numbers)
-                if (alone := pairs[:, 1] < 0).any():
-                    if (rows.numbers[alone] != -1).any():
-                        raise _NotPlain
-                    ends[-1], numbers[-1] = pairs[~alone], rows.numbers[~alone]
-                kinds |= rows.kinds
-                advance(len(rows.text))
-        sources, targets = (np.concatenate([pairs[:, end] for pairs in ends]) for end in (0, 1))
-        data = {
-            name: _column([block[:, i - 2] for block in numbers], kinds[i - 2], i == layout.weight)
-            for i, name in layout.attributes().items()
-        }
-        return _unquoted(GraphTables(table.names(), sources, targets, edge_data=data), dialect)
+        return _unquoted(_scan(source, dialect.delimiter, layout), dialect)
     except (_NotPlain, UnicodeDecodeError):
         return None
+
+
+def _scan(source: Source, delimiter: str, layout: Layout) -> GraphTables:
+    table, kinds = NameTable(), np.zeros(len(layout.names) - 2, np.int64)
+    edges = [(np.empty((0, 2), np.int32), np.empty((0, len(kinds))))]
+    size = None if compression(source.path) else source.path.stat().st_size
+    with progress("Reading edges", size) as advance:
+        for block in _blocks(source, layout):
+            names, numbers = _split(block, delimiter, kinds)
+            pairs = table.number(np.frombuffer(block, np.uint8), names).reshape(-1, 2)
+            edges.append(_linked(pairs, numbers))
+            advance(len(block))
+    sources, targets = (np.concatenate([pairs[:, end] for pairs, _ in edges]) for end in (0, 1))
+    data = {
+        name: _column([numbers[:, i - 2] for _, numbers in edges], kinds[i - 2], i == layout.weight)
+        for i, name in layout.attributes().items()
+    }
+    return GraphTables(table.names(), sources, targets, edge_data=data)
 
 
 def _blocks(source: Source, layout: Layout) -> Iterator[bytes]:
@@ -78,19 +70,29 @@ def _blocks(source: Source, layout: Layout) -> Iterator[bytes]:
             yield block if block.endswith(b"\n") else block + b"\n"
 
 
-def _split(block: bytes, dialect: Dialect, layout: Layout) -> _Rows:
-    text, width = np.frombuffer(block, np.uint8), len(layout.names) - 2
+def _split(block: bytes, delimiter: str, kinds: Array) -> tuple[Array, Array]:
+    """The names and numbers of a block's rows. What each column of numbers shows is added to `kinds`."""
+    text = np.frombuffer(block, np.uint8)
     most = np.count_nonzero(text == ord("\n"))
-    names, numbers = np.empty((2 * most, 5), np.uint64), np.empty((most, width))
-    starts, kinds = np.empty((most, width), np.int32), np.zeros(width, np.int64)
-    count = split_rows(text, ord(dialect.delimiter), names, numbers, starts, kinds)
+    names, numbers = np.empty((2 * most, 5), np.uint64), np.empty((most, len(kinds)))
+    starts = np.empty(numbers.shape, np.int32)
+    count = split_rows(text, ord(delimiter), names, numbers, starts, kinds)
     if count < 0:
         raise _NotPlain
     if (kinds & HARD).any():
-        for row, column in np.argwhere(np.isnan(numbers[:count])).tolist():
-            line = block[starts[row, column] : block.index(b"\n", starts[row, column])]
-            numbers[row, column] = float(line.replace(dialect.delimiter.encode(), b" ").split()[0])
-    return _Rows(text, names[: 2 * count], numbers[:count], kinds)
+        hard = np.nonzero(np.isnan(numbers[:count]))
+        numbers[hard] = [float(_CELL.match(block, start)[0]) for start in starts[hard].tolist()]  # type: ignore[index]
+    return names[: 2 * count], numbers[:count]
+
+
+def _linked(pairs: Array, numbers: Array) -> tuple[Array, Array]:
+    """Drop the rows that have no target, which must have no numbers either."""
+    alone = pairs[:, 1] < 0
+    if not alone.any():
+        return pairs, numbers
+    if (numbers[alone] != -1).any():
+        raise _NotPlain
+    return pairs[~alone], numbers[~alone]
 
 
 def _column(blocks: list[Array], kind: int, is_weight: bool) -> Array:
@@ -105,19 +107,15 @@ def _column(blocks: list[Array], kind: int, is_weight: bool) -> Array:
 
 def _unquoted(tables: GraphTables, dialect: Dialect) -> GraphTables:
     """Take the quotes and escapes off the distinct names, and merge those that are then equal."""
-    names: list[Any] = list(tables.nodes)
-    marked = [i for i, name in enumerate(names) if name[0] in "\"'" or name[0].isspace() or name[-1] == " "]
+    names = list(tables.nodes)
+    marked = [i for i, name in enumerate(names) if name[0] in "\"'" or name != name.strip()]
     for i in marked:
         rows = dialect.sample([names[i]])
         if not rows or (dialect.is_csv and names[i] != names[i].strip()):
             raise _NotPlain
         names[i] = rows[0][1][0]
-    tables.nodes = names
-    if marked and len(position := {name: i for i, name in enumerate(dict.fromkeys(names))}) < len(names):
-        renumber = np.array([position[name] for name in names], np.int32)
-        tables.nodes, tables.sources, tables.targets = (
-            list(position),
-            renumber[tables.sources],
-            renumber[tables.targets],
-        )
-    return tables
+    if not marked or len(set(names)) == len(names):
+        return replace(tables, nodes=names)
+    position = {name: i for i, name in enumerate(dict.fromkeys(names))}
+    new = np.array([position[name] for name in names], np.int32)
+    return replace(tables, nodes=list(position), sources=new[tables.sources], targets=new[tables.targets])

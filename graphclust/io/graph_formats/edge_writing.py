@@ -30,9 +30,8 @@ def write_edge_list(tables: GraphTables, path: PathLike) -> None:
     alone = np.flatnonzero(~linked)
     if suffix(path) in TYPED_SUFFIXES:
         nodes, blanks = np.array(names, object), [None] * len(alone)
-        rest = {
-            n: [*plain_values(v), *blanks] for n, v in {"target": nodes[tables.targets], **columns}.items()
-        }
+        filled = {"target": nodes[tables.targets], **columns}
+        rest = {name: [*plain_values(values), *blanks] for name, values in filled.items()}
         write_table(path, {"source": nodes[np.concatenate([tables.sources, alone])], **rest})
         return
     cells = np.array(format_cells(names, delimiter), object)

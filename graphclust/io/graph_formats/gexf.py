@@ -19,9 +19,10 @@ from graphclust.io.graph_formats.xml_tools import (
     typed,
 )
 from graphclust.io.source import Source
-from graphclust.io.tables import Columns, plain_values
+from graphclust.io.tables import Columns
 
 NAMESPACE = "http://www.gexf.net/1.2draft"
+STRUCTURE = ("id", "source", "target", "type")
 META = ("creator", "keywords", "description")
 # The parts of each drawing element. One that has only a "value" stands in ``viz`` as that value.
 VIZ = {
@@ -46,9 +47,7 @@ def read_gexf(source: Source) -> Listing:
             listing.add_node(given.get("id"), of_nodes.data(element), element.line)
         elif element.tag == "edge":
             directed = given["type"] == "directed" if "type" in given else None
-            listing.add_edge(
-                (given.get("source"), given.get("target")), of_edges.data(element), element.line, directed
-            )
+            listing.add_edge(element.ends(), of_edges.data(element), element.line, directed)
     return listing
 
 
@@ -96,9 +95,9 @@ class _Attributes:
                 key = item.attributes.get("for", item.attributes.get("id", ""))  # The first drafts said "id".
                 title, kind = self.declared.get(key, (key, "string"))
                 values[title] = typed(item.attributes.get("value", ""), kind)
-        own = {k: v for k, v in element.attributes.items() if k not in ("id", "source", "target", "type")}
+        own: dict[str, Any] = {k: v for k, v in element.attributes.items() if k not in STRUCTURE}
         if viz := {child.tag: _read_viz(child) for child in element.children if child.tag in VIZ}:
-            own["viz"] = viz  # type: ignore[assignment]
+            own["viz"] = viz
         values = set_aside(values, *(name for name in own if name in values and values[name] != own[name]))
         return {name: value for name, value in (own | values).items() if value is not None}
 
@@ -114,14 +113,10 @@ class _Rows:
 
     def __init__(self, columns: Columns, built_in: tuple[str, ...], count: int) -> None:
         self.count = count
-        self.own = {name: plain_values(columns[name]) for name in built_in if name in columns}
-        drawable = "viz" in columns and all(v is None or _is_viz(v) for v in columns["viz"])
-        self.viz = columns["viz"] if drawable else [None] * count
-        rest = {
-            name: v
-            for name, v in columns.items()
-            if name not in built_in and not (drawable and name == "viz")
-        }
+        rest = dict(columns)
+        self.own = {name: rest.pop(name) for name in built_in if name in rest}
+        drawable = "viz" in rest and all(v is None or _is_viz(v) for v in rest["viz"])
+        self.viz = rest.pop("viz") if drawable else [None] * count
         self.declared = flattened(rest)
 
     def declarations(self, domain: str) -> Iterator[str]:
@@ -133,18 +128,17 @@ class _Rows:
     def __iter__(self) -> Iterator[str]:
         """For each node or edge, the rest of its start tag and then its children."""
         numbered = {str(i): values for i, values in enumerate(self.declared.values())}
-        for own, row, viz in zip(
-            rows_of(self.own, self.count), rows_of(numbered, self.count), self.viz, strict=True
-        ):
+        rows = rows_of(self.own, self.count), rows_of(numbered, self.count), self.viz
+        for own, row, viz in zip(*rows, strict=True):
             values = "".join(f'<attvalue for="{i}" value="{escaped(value)}"/>' for i, value in row.items())
             drawing = "".join(f"<viz:{tag}{_spelled(_parts(v))}/>" for tag, v in (viz or {}).items())
             yield f"{_spelled(own)}>{f'<attvalues>{values}</attvalues>' if values else ''}{drawing}"
 
 
 def _is_viz(value: Any) -> bool:
-    return isinstance(value, dict) and all(
-        t in VIZ and _parts(v).keys() <= VIZ[t].keys() for t, v in value.items()
-    )
+    if not isinstance(value, dict):
+        return False
+    return all(tag in VIZ and _parts(v).keys() <= VIZ[tag].keys() for tag, v in value.items())
 
 
 def _parts(value: Any) -> Mapping[str, Any]:

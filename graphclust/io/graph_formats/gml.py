@@ -51,12 +51,11 @@ def gml_lines(tables: GraphTables) -> Iterator[str]:
     names = tables.names()
     # Nodes that were named by their ids, since their labels repeat, go back as they came.
     own_labels = "label" in tables.node_data and all(map(re.compile(r"0|[1-9][0-9]{0,8}").fullmatch, names))
-    ids = list(map(int, names)) if own_labels else list(range(len(names)))
-    nodes = (
-        set_aside(tables.node_data, "id")
-        if own_labels
-        else {"label": names, **set_aside(tables.node_data, "id", "label")}
-    )
+    ids, nodes = list(range(len(names))), set_aside(tables.node_data, "id")
+    if own_labels:
+        ids = list(map(int, names))
+    else:
+        nodes = {"label": names, **set_aside(nodes, "label")}
     edges = set_aside(tables.edge_data, "source", "target")
     yield f"graph [\n  directed {int(tables.directed)}"
     if tables.repeats_edges():

@@ -57,9 +57,8 @@ class GraphTables:
             columns = _named(columns_of([data for *_, data in edges]))
         else:
             sources, targets, slots = graph.edges()
-            columns = {
-                name: values[slots] for name, values in {"weight": graph.weights, **graph.edge_data}.items()
-            }
+            by_slot = {"weight": graph.weights, **graph.edge_data}
+            columns = {name: values[slots] for name, values in by_slot.items()}
         return cls(list(G), sources, targets, {}, columns, G.graph, G.is_directed())
 
     def names(self) -> list[str]:

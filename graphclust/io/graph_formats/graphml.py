@@ -32,9 +32,7 @@ def read_graphml(source: Source) -> Listing:
                 listing.add_node(given.get("id"), keys.data(element), element.line)
             elif element.tag == "edge":
                 directed = given["directed"] in ("true", "1") if "directed" in given else None
-                listing.add_edge(
-                    (given.get("source"), given.get("target")), keys.data(element), element.line, directed
-                )
+                listing.add_edge(element.ends(), keys.data(element), element.line, directed)
             elif element.tag == "hyperedge":
                 raise source.error("a hyperedge cannot be clustered; replace it with edges", element.line)
     return listing
@@ -79,9 +77,8 @@ class _Keys:
             given = key.attributes
             name, kind = given.get("attr.name", given.get("id", "")), given.get("attr.type", "string")
             self.declared[given.get("id", "")] = "label" if name == "Label" else name, kind
-            self.defaults += [
-                (given.get("for", "all"), name, typed(d.text, kind)) for d in key.all("default")
-            ]
+            for default in key.all("default"):
+                self.defaults.append((given.get("for", "all"), name, typed(default.text, kind)))
 
     def data(self, element: Element) -> dict[str, Any]:
         values = {name: value for domain, name, value in self.defaults if domain in ("all", element.tag)}

@@ -1,12 +1,13 @@
 """Collecting the nodes and edges that a file lists one by one, as GraphML, GEXF, GML and Pajek do."""
 
+import sys
 from typing import Any
 
 import networkx as nx
 
 from graphclust.core.graph import bad_weight
 from graphclust.io.cells import column_key, shown
-from graphclust.io.graph_formats.graph_tables import is_real, set_aside
+from graphclust.io.graph_formats.graph_tables import is_real
 from graphclust.io.numbers import is_number, parse_numbers
 from graphclust.io.source import Source
 
@@ -61,7 +62,7 @@ class Listing:
         G.graph.update(self.attributes)
         names = self._name_nodes()
         G.add_nodes_from((names[key], data) for key, data in self._nodes.items())
-        self._settle_weights(weight, names)
+        self._settle_weights(self._weight_name(weight), names)
         merged: dict[tuple[str, str], dict[str, Any]] = {}
         directed = G.is_directed()
         for u, v, data, _ in self._edges:
@@ -83,27 +84,30 @@ class Listing:
                 data.setdefault("original_id", key)
         return labels
 
-    def _settle_weights(self, wanted: str | None, names: dict[str, str]) -> None:
-        """Give each edge that has a weight a valid number under the name "weight"."""
-        name = self._weight_name(wanted)
-        edges = [edge for edge in self._edges if edge[2].get(name, "") != ""]
-        texts = [(data, line) for _, _, data, line in edges if isinstance(data[name], str)]
-        numbers = parse_numbers(
-            [data[name] for data, _ in texts],
-            False,
-            lambda i, cause: self.source.error(f"the weight {cause}", texts[i][1]),
-        )
-        for (data, _), number in zip(texts, numbers.tolist(), strict=True):
+    def _settle_weights(self, name: str, names: dict[str, str]) -> None:
+        """Turn the attribute `name` into a valid number called "weight", on each edge that has it."""
+        self._parse_weights(name)
+        for u, v, data, line in self._edges:
+            if name != "weight" and "weight" in data:
+                data["original_weight"] = data.pop("weight")
+            if name in data:
+                weight = data["weight"] = data[name]
+                if not (is_real(weight) and 0 <= weight <= sys.float_info.max):
+                    raise self.source.error(str(bad_weight(names[u], names[v], weight)), line)
+
+    def _parse_weights(self, name: str) -> None:
+        """Read the weights that the file gives as text. An empty one is no weight."""
+        texts = []
+        for _, _, data, line in self._edges:
+            if isinstance(data.get(name), str) and (text := data.pop(name)):
+                texts.append((text, data, line))
+
+        def fault(i: int, cause: str) -> Exception:
+            return self.source.error(f"the weight {cause}", texts[i][2])
+
+        numbers = parse_numbers([text for text, _, _ in texts], False, fault)
+        for (_, data, _), number in zip(texts, numbers.tolist(), strict=True):
             data[name] = number
-        for u, v, data, line in edges:
-            if not (is_real(data[name]) and 0 <= data[name] < 1e308):
-                raise self.source.error(str(bad_weight(names[u], names[v], data[name])), line)
-        for _, _, data, _ in self._edges:
-            if data.get(name) == "":
-                del data[name]
-            if name != "weight":
-                data.update(set_aside({"weight": data.pop("weight")}, "weight") if "weight" in data else {})
-                data.update({"weight": data[name]} if name in data else {})
 
     def _weight_name(self, wanted: str | None) -> str:
         present = list(dict.fromkeys(name for _, _, data, _ in self._edges for name in data))
@@ -111,9 +115,8 @@ class Listing:
         if matches:
             return next((name for name in matches if name == (wanted or "weight")), matches[0])
         if wanted is not None and self._edges:
-            raise self.source.error(
-                f"no edge has the attribute {wanted!r}; --weight takes one of {shown(present)}"
-            )
+            cause = f"no edge has the attribute {wanted!r}; --weight takes one of {shown(present)}"
+            raise self.source.error(cause)
         # Many GML files, and others converted from them, call the weight "value".
         values = (data["value"] for _, _, data, _ in self._edges if "value" in data)
         return "value" if all(is_number(str(value)) for value in values) else "weight"

@@ -31,13 +31,10 @@ class NameTable:
         count, size = self.used[0] + len(names), self.used[1] + len(text) + len(names)
         if size > len(self.pool):
             self.pool = np.resize(self.pool, 2 * size)
-        if 1.5 * count >= len(self.slots) // 4:
+        if 1.5 * count >= len(self.slots) // 4:  # At most two thirds full, so that probes stay short.
             capacity = 1 << int(2 * count).bit_length()
-            old, self.slots, self.hashes = (
-                self.slots,
-                np.zeros(4 * capacity, np.uint64),
-                np.resize(self.hashes, capacity),
-            )
+            self.hashes = np.resize(self.hashes, capacity)
+            old, self.slots = self.slots, np.zeros(4 * capacity, np.uint64)
             _move(old, self.hashes, self.slots)
         numbers = np.empty(len(names), np.int32)
         _look_up(text, names, self.slots, self.hashes, self.pool, self.used, numbers)
@@ -63,12 +60,8 @@ def _look_up(
             entry = np.int64(slots[at + 2])
             if entry == 0:
                 entry = length << 32 | used[0]
-                slots[at], slots[at + 1], slots[at + 2], slots[at + 3] = (
-                    names[i, 2],
-                    names[i, 3],
-                    entry,
-                    used[1],
-                )
+                slots[at], slots[at + 1] = names[i, 2], names[i, 3]
+                slots[at + 2], slots[at + 3] = entry, used[1]
                 hashes[used[0]] = names[i, 4]
                 for j in range(length):
                     pool[used[1] + j] = text[start + j]

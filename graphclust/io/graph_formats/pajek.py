@@ -52,9 +52,8 @@ def pajek_lines(tables: GraphTables) -> Iterator[str]:
             place = f" {x} {y} {row.pop('shape') if row.get('shape') in SHAPES else SHAPES[0]}"
         yield f"{number} {label}{place}{_pairs(row)}"
     yield "*Arcs" if tables.directed else "*Edges"
-    for (u, v), row in zip(
-        tables.pairs(), rows_of(flattened(tables.edge_data), len(tables.sources)), strict=True
-    ):
+    edges = rows_of(flattened(tables.edge_data), len(tables.sources))
+    for (u, v), row in zip(tables.pairs(), edges, strict=True):
         yield f"{u + 1} {v + 1} {row.pop('weight', 1)}{_pairs(row)}"
 
 
@@ -81,16 +80,14 @@ class _Reader:
             if self.count > self.source.max_nodes:
                 raise self.source.past_limit(f"{self.count:,} nodes are", "max_nodes", line)
         elif self.section not in ("network", "arcs", "edges", "arcslist", "edgeslist", "matrix"):
-            raise self.source.error(
-                f"cannot read the section {shown(text)}; export the network alone, as .net", line
-            )
+            cause = f"cannot read the section {shown(text)}; export the network alone, as .net"
+            raise self.source.error(cause, line)
 
     def read(self, words: list[str], line: int) -> None:
         directed = self.section.startswith("arcs")
         if self.count is None or self.section == "network" or not words:
-            raise self.source.error(
-                "expected *Vertices and their number, and then one item on each line", line
-            )
+            cause = "expected *Vertices and their number, and then one item on each line"
+            raise self.source.error(cause, line)
         if self.section == "vertices":
             number = int(self._vertex(words[0], line))
             if self.vertices.setdefault(number, data := _vertex_data(words[1:])) != data:
@@ -102,18 +99,16 @@ class _Reader:
             for other in others:
                 self.listing.add_edge((first, other), {}, line, directed)
         else:
-            self._read_link(
-                words[1:] if words[0].endswith(":") else words, line, directed
-            )  # "2:" is a relation
+            self._read_link(words, line, directed)
 
     def _read_link(self, words: list[str], line: int, directed: bool) -> None:
+        """Two vertices, perhaps after a relation such as "2:", and perhaps before a weight and pairs."""
+        words = words[1:] if words[0].endswith(":") else words
         if len(words) < 2:
             raise self.source.error("a link needs the numbers of two vertices", line)
-        weighted = len(words) % 2 == 1  # All else comes in pairs.
-        data = {"weight": words[2], **_parameters(words[3:])} if weighted else _parameters(words[2:])
-        self.listing.add_edge(
-            (self._vertex(words[0], line), self._vertex(words[1], line)), data, line, directed
-        )
+        ends, rest = (self._vertex(words[0], line), self._vertex(words[1], line)), words[2:]
+        weight = {"weight": rest.pop(0)} if len(rest) % 2 or (rest and is_number(rest[0])) else {}
+        self.listing.add_edge(ends, weight | _parameters(rest), line, directed)
 
     def _read_cells(self, words: list[str], count: int, line: int) -> None:
         """A two-mode matrix has the first kind of vertex as rows, and the second as columns."""
@@ -145,7 +140,7 @@ def _vertex_data(words: list[str]) -> dict[str, Any]:
 
 
 def _parameters(words: list[str]) -> dict[str, Any]:
-    return {_text(name): _value(value) for name, value in zip(words[::2], words[1::2], strict=True)}
+    return {_text(name): _value(value) for name, value in zip(words[::2], words[1::2], strict=False)}
 
 
 def _value(word: str) -> Any:

@@ -37,6 +37,10 @@ class Element:
         """The children with this tag."""
         return [child for child in self.children if child.tag == tag]
 
+    def ends(self) -> tuple[str | None, str | None]:
+        """The ids of an edge's source and target."""
+        return self.attributes.get("source"), self.attributes.get("target")
+
     def descendants(self) -> Iterator[Element]:
         """Every element within this one, in the order of the file."""
         waiting = self.children[::-1]
@@ -72,9 +76,8 @@ def parse_xml(source: Source, root_tag: str) -> tuple[Element, Element]:
     _feed(parser, source)
     root = stack[0].children[0]
     if root.tag != root_tag:
-        raise source.error(
-            f"expected <{root_tag}> at the top, not {shown(root.tag)}; check --format", root.line
-        )
+        cause = f"expected <{root_tag}> at the top, not {shown(root.tag)}; check --format"
+        raise source.error(cause, root.line)
     if len(graphs := root.all("graph")) != 1:
         raise source.error(f"the file holds {len(graphs)} graphs; it must hold one")
     return root, graphs[0]
@@ -116,9 +119,8 @@ def escaped(value: Any) -> str:
     try:
         return _SPECIAL.sub(lambda match: _ESCAPES[match[0]], text)
     except KeyError:
-        raise InputError(
-            f"XML cannot hold the control character in {shown(text)}; write .gml or .npz"
-        ) from None
+        cause = f"XML cannot hold the control character in {shown(text)}; write .gml or .npz"
+        raise InputError(cause) from None
 
 
 def _feed(parser: Any, source: Source) -> None:
@@ -137,10 +139,8 @@ def _feed(parser: Any, source: Source) -> None:
     except expat.ExpatError as error:
         cause = expat.ErrorString(error.code)
         remedy = "; write & as &amp;, or name the file's encoding with --encoding" if "token" in cause else ""
-        raise source.error(
-            f"not valid XML at column {error.offset + 1}: {cause}{remedy}", error.lineno
-        ) from None
+        place = f"not valid XML at column {error.offset + 1}"
+        raise source.error(f"{place}: {cause}{remedy}", error.lineno) from None
     except (ValueError, LookupError) as error:
-        raise source.error(
-            f"cannot use the declared encoding ({error}); name it with --encoding", 1
-        ) from None
+        cause = f"cannot use the declared encoding ({error}); name it with --encoding"
+        raise source.error(cause, 1) from None
