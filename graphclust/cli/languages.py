@@ -15,8 +15,9 @@ from graphclust.cli.text_options import build_tokenizer, text_options
 from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
-    from graphclust.core.types import Array
+    from graphclust.core.types import Array, Texts
     from graphclust.io.corpus import Corpus
+    from graphclust.tasks.languages.separator import LanguageSeparator
 
 UNASSIGNED_FILE = "unassigned.txt"
 LANGUAGE_FILE = re.compile(r"language-(0|[1-9][0-9]*)\.txt")
@@ -68,7 +69,8 @@ def command(
 
     corpus = open_corpus(paths, reading)
     tokenizer = build_tokenizer(text, corpus, "languages")
-    out.check(corpus.files, *([] if split_dir is None else _prepare_folder(split_dir)))
+    inputs = [*paths, *corpus.files, text.get("stop_words"), text.get("extra_stop_words")]
+    out.check(inputs, *([] if split_dir is None else _prepare_folder(split_dir)))
     task = LanguageSeparator(tokenizer=tokenizer, random_state=seed, **options).fit(corpus)
     remarks = []
     if n_doubtful := int(((task.confidence_ < DOUBTFUL) & (task.labels_ >= 0)).sum()):
@@ -77,14 +79,18 @@ def command(
         _split(corpus, task.labels_, task.n_clusters_, split_dir)
         remarks.append(f"The lines of each language are in {split_dir}.")
     ids = corpus.ids
-    out.finish({"id": ids, **columns(task.labels_, task.confidence_)}, task, corpus, ids=ids, remarks=remarks)
+    out.finish(
+        {"id": ids, **_columns(task.labels_, task.confidence_)}, task, corpus, ids=ids, remarks=remarks
+    )
 
 
-def columns(labels: Array, confidence: Array) -> dict[str, Array]:
-    """The columns after the id, which `predict` writes too.
+def predict_columns(model: LanguageSeparator, texts: Texts) -> dict[str, Array]:
+    """The columns that ``graphclust predict`` writes after the id."""
+    return _columns(*model.predict_with_confidence(texts))
 
-    The confidence is rounded down, so that a row never shows a value that its line failed to reach.
-    """
+
+def _columns(labels: Array, confidence: Array) -> dict[str, Array]:
+    """The confidence is rounded down, so that a row never shows a value that its line failed to reach."""
     return {"cluster": labels, "confidence": (confidence * 10_000).astype(int) / 10_000}
 
 

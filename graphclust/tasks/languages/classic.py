@@ -39,8 +39,8 @@ def word_clusters(lines: Lines, words: Sequence[str], labels: Array) -> sparse.c
 
 def vote(lines: Lines, clusters: sparse.csr_array) -> tuple[Array, Array]:
     """The cluster that holds most of each line's words, and its share of the votes. A tie gives -1."""
-    votes = (lines.matrix @ clusters.T).tocoo()
-    most, labels = np.zeros(len(lines), np.float32), np.full(len(lines), -1)
+    votes = (lines.matrix @ clusters.T).astype(np.float64).tocoo()
+    most, labels = np.zeros(len(lines)), np.full(len(lines), -1)
     np.maximum.at(most, votes.row, votes.data)
     wins = votes.data == most[votes.row]
     labels[votes.row[wins]] = votes.col[wins]

@@ -12,6 +12,8 @@ share most of their words. So the distance adds up three signs:
 The weights are rounded from a logistic regression on 2,000 pairs of clusters from about 80 languages.
 """
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -21,12 +23,16 @@ from graphclust.core.matrices import membership
 from graphclust.core.types import Array
 from graphclust.tasks.languages.lines import Lines
 
-APART = 0.9  # the least distance between two languages
+APART = 0.85  # the least distance between two languages
 SURPRISE_WEIGHT, VARIANT_WEIGHT = 0.25, 0.2
-LEAST_COVERAGE = 0.1  # Below this, a cluster repeats too few words to say what it should know.
+# The more lines there are to pick from, the odder a small cluster can be within one language.
+IMBALANCE_WEIGHT = 0.025
+STEADYING = 3  # words added to both sides of the deficit, which would be erratic in a few lines
 COMMON_WORDS = 100  # about where function words give way to the words of a topic
 RARER = 10  # A word is absent where it is this many times rarer, since clusters are never quite pure.
 TRUSTED = 5_000  # words. In less text, short words are absent and alike by chance, so variants count less.
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 class Distances:
@@ -41,13 +47,14 @@ class Distances:
         """The distance between two clusters. From `APART` on, they are different languages."""
         small, large = sorted([first, second], key=self.totals.__getitem__)
         here, there, rates = self._row(small), self._row(large), self.rates
-        coverage = here[there > 0].sum() / self.totals[small]
-        own_coverage = 1 - np.count_nonzero(there == 1) / self.totals[large]
-        deficit = 1 - coverage / max(own_coverage, LEAST_COVERAGE)
+        n_small, n_large = self.totals[small], self.totals[large]
+        known, expected = here[there > 0].sum(), n_small * (1 - np.count_nonzero(there == 1) / n_large)
+        deficit = 1 - (known + STEADYING) / (expected + STEADYING)
         own_rate = min(rates[small, small], rates[large, large])
         surprise = own_rate - (rates[small, large] + rates[large, small]) / 2
-        variants = self._variants(here, there) * np.sqrt(min(1, self.totals[small] / TRUSTED))
-        return float(deficit + SURPRISE_WEIGHT * surprise + VARIANT_WEIGHT * variants)
+        variants = self._variants(here, there) * np.sqrt(min(1, n_small / TRUSTED))
+        allowance = IMBALANCE_WEIGHT * np.log(n_large / n_small)
+        return float(deficit + SURPRISE_WEIGHT * surprise + VARIANT_WEIGHT * variants - allowance)
 
     def _row(self, cluster: int) -> Array:
         span = slice(*self.counts.indptr[cluster : cluster + 2])
@@ -60,11 +67,13 @@ class Distances:
         twins = defaultdict(list)
         for word, certainty, share in self._own_words(there, here):
             for pattern in _patterns(word):
-                twins[pattern].append((certainty, share))
+                twins[pattern].append((word, certainty, share))
         total = 0.0
         for word, certainty, share in self._own_words(here, there):
             found = (twin for pattern in _patterns(word) for twin in twins.get(pattern, ()))
-            matches = (sure * min(share / other, other / share) ** 0.5 for sure, other in found)
+            matches = (
+                sure * min(share / other, other / share) ** 0.5 for twin, sure, other in found if twin != word
+            )
             total += certainty * max(matches, default=0.0)
         return total
 
@@ -76,7 +85,9 @@ class Distances:
         expected = shares * there.sum()
         # Absence says little about a word that would only have come once or twice.
         certainty = np.exp(-RARER * there[words] / expected) * -np.expm1(-expected / 2)
-        return zip(map(self.words.__getitem__, words), certainty.tolist(), shares.tolist(), strict=True)
+        # Many people type without accents, so those alone make no variant.
+        plain = (_ACCENTS.sub("", unicodedata.normalize("NFD", self.words[word])) for word in words)
+        return zip(plain, certainty.tolist(), shares.tolist(), strict=True)
 
 
 def _patterns(word: str) -> list[str]:

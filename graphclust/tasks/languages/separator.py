@@ -20,6 +20,7 @@ from graphclust.tasks.languages.discovery import Discovery
 from graphclust.tasks.languages.lines import Lines, Text
 from graphclust.tasks.languages.models import LanguageModels, Model, Verdict, WordVote
 from graphclust.tasks.languages.summary import describe, word_shares
+from graphclust.tasks.sharding import on_cluster
 from graphclust.text.tokenizer import Tokenizer, tokenizer_state
 from graphclust.text.tokens import encode
 
@@ -89,10 +90,10 @@ class LanguageSeparator(Task):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Texts, y: object = None) -> Self:
-        """Find the languages of `X`, an iterable of strings or of token lists. `y` is ignored."""
+    def fit(self, texts: Texts, y: object = None) -> Self:
+        """Find the languages of `texts`, an iterable of strings or of token lists. `y` is ignored."""
         self._check_options()
-        items = list(X) if isinstance(X, Iterator) else X  # They are read again, to be shown.
+        items = list(texts) if isinstance(texts, Iterator) else texts  # They are read again, to be shown.
         tokens = encode(items, self.tokenizer or Tokenizer(unspaced="characters"), n_jobs=self.n_jobs)
         text, tokenizer = Text.of(tokens), tokens.tokenizer
         del tokens  # It is several times the size of `text`.
@@ -112,22 +113,27 @@ class LanguageSeparator(Task):
         vars(self).pop("graph_", None)  # that of an earlier fit
         return self
 
-    def predict(self, X: Texts) -> Array:
-        """Each line's language. It is -1 without a known letter, or below `min_confidence`."""
-        return self.predict_with_confidence(X)[0]
+    def predict(self, texts: Texts, *, client: Any = None) -> Array:
+        """Each line's language. It is -1 without a known letter, or below `min_confidence`.
 
-    def predict_with_confidence(self, X: Texts) -> tuple[Array, Array]:
+        With a Dask `client`, its workers read and label the texts.
+        """
+        if client is not None:
+            return on_cluster(type(self).predict, self, texts, client)
+        return self.predict_with_confidence(texts)[0]
+
+    def predict_with_confidence(self, texts: Texts) -> tuple[Array, Array]:
         """The labels and the confidence of new lines, as in `labels_` and `confidence_`.
 
         Unlike `predict_proba`, the confidence allows that a line is in none of the languages.
         """
-        lines = self._read(X)
+        lines = self._read(texts)
         verdict = self._doubted(self._model.verdict(lines, self.n_jobs))
         return verdict.labels, verdict.confidence
 
-    def predict_proba(self, X: Texts) -> Array:
+    def predict_proba(self, texts: Texts) -> Array:
         """Each line's probability of each language. Rows sum to 1, and are uniform without evidence."""
-        lines = self._read(X)
+        lines = self._read(texts)
         return self._model.probabilities(lines, self.n_jobs)
 
     @cached_property
@@ -206,10 +212,10 @@ class LanguageSeparator(Task):
     def _doubted(self, verdict: Verdict) -> Verdict:
         return verdict._replace(labels=np.where(verdict.confidence < self.min_confidence, -1, verdict.labels))
 
-    def _read(self, X: Texts) -> Lines:
+    def _read(self, texts: Texts) -> Lines:
         self._check_fitted()
         self._check_options()
-        return Text.of(encode(X, self._tokenizer, n_jobs=self.n_jobs), self._words).lines()
+        return Text.of(encode(texts, self._tokenizer, n_jobs=self.n_jobs), self._words).lines()
 
 
 def _shown(item: object) -> str:
