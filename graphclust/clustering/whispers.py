@@ -20,7 +20,7 @@ from graphclust.core.threads import thread_count
 from graphclust.core.types import Array, GraphLike
 
 WEIGHTINGS = ("top", "linear", "log", "auto")
-COLLAPSE = 0.5  # a cluster with more than this share of the edge ends makes "auto" try damping
+COLLAPSE = 2 / 3  # of the edge ends in one cluster. A sound split in two often gives one side over half.
 
 Labelling = Mapping[Any, Hashable] | Partition
 

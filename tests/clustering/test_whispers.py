@@ -189,3 +189,11 @@ def test_soft_shares_sum_to_one(G):
 def test_bad_options_are_named(options):
     with pytest.raises(InputError, match=next(iter(options))):
         chinese_whispers(nx.path_graph(3), **options)
+
+
+def test_auto_does_not_take_a_split_in_two_for_a_collapse():
+    G = nx.karate_club_graph()
+    for seed in range(20):
+        plain = chinese_whispers(G, seed=seed)
+        if len(plain[0]) <= 20:
+            assert chinese_whispers(G, weighting="auto", seed=seed) == plain
