@@ -1,6 +1,7 @@
 """Graph-based clustering of words and documents.
 
-The public names load on first use, so that importing the package costs nothing.
+The public names load on first use, so that importing the package costs nothing. ``__init__.pyi`` lists them
+for type checkers and editors.
 """
 
 from importlib import import_module
@@ -9,42 +10,42 @@ from typing import Any
 __version__ = "1.0.0"
 
 _HOMES = {
-    "Corpus": "io.corpus",
-    "load_model": "io.models",
-    "save_model": "io.models",
-    "read_graph": "io.graph_files",
-    "write_graph": "io.graph_files",
-    "DocumentClusterer": "tasks.documents",
+    "from_adjacency": "core.convert",
+    "to_adjacency": "core.convert",
+    "Dendrogram": "core.dendrogram",
     "InputError": "core.errors",
-    "LanguageSeparator": "tasks.languages.separator",
     "Partition": "core.partition",
-    "chinese_whispers": "clustering.whispers",
-    "soft_partition": "clustering.whispers",
-    "TextVectorizer": "text.vectorizer",
     "Tokenizer": "text.tokenizer",
+    "TextVectorizer": "text.vectorizer",
     "cooccurrence_graph": "graphs.cooccurrence",
     "second_order_graph": "graphs.second_order",
-    "WordClassInducer": "tasks.word_classes.inducer",
-    "SenseInducer": "tasks.senses.inducer",
-    "evaluate": "clustering.scores",
-    "from_adjacency": "core.convert",
-    "kmeans": "clustering.kmeans",
     "similarity_graph": "graphs.similarity",
-    "Dendrogram": "core.dendrogram",
-    "average_linkage": "clustering.linkage",
-    "complete_linkage": "clustering.linkage",
-    "single_linkage": "clustering.linkage",
     "AverageLinkage": "clustering.estimators",
     "ChineseWhispers": "clustering.estimators",
     "SeededKMeans": "clustering.estimators",
-    "to_adjacency": "core.convert",
+    "kmeans": "clustering.kmeans",
+    "average_linkage": "clustering.linkage",
+    "complete_linkage": "clustering.linkage",
+    "single_linkage": "clustering.linkage",
+    "evaluate": "clustering.scores",
+    "chinese_whispers": "clustering.whispers",
+    "soft_partition": "clustering.whispers",
+    "DocumentClusterer": "tasks.documents",
+    "LanguageSeparator": "tasks.languages.separator",
+    "SenseInducer": "tasks.senses.inducer",
+    "WordClassInducer": "tasks.word_classes.inducer",
+    "Corpus": "io.corpus",
+    "read_graph": "io.graph_files",
+    "write_graph": "io.graph_files",
+    "load_model": "io.models",
+    "save_model": "io.models",
+    "draw_sizes": "viz.bars",
+    "draw_terms": "viz.bars",
     "draw_clusters": "viz.clusters",
     "draw_confusion": "viz.confusion",
     "draw_dendrogram": "viz.dendrogram",
-    "draw_rounds": "viz.rounds",
-    "draw_sizes": "viz.bars",
-    "draw_terms": "viz.bars",
     "write_report": "viz.report",
+    "draw_rounds": "viz.rounds",
 }
 
 __all__ = list(_HOMES)

@@ -20,7 +20,12 @@ def on_cluster(apply: Callable[[T, Texts], Any], model: T, texts: Texts, client:
     Its result is an array, a list, or a mapping of those, and the shards' results are joined end to end.
     """
     light = copy.copy(model).set_params(n_jobs=1)
-    vars(light).pop("overview_", None)  # It holds the training texts.
+    for name in (
+        "overview_",
+        "graph_",
+        "labels_",
+    ):  # They grow with the training texts, and predict needs none.
+        vars(light).pop(name, None)
     return _joined(list(cluster_map(client, _applied, shards_of(texts, client), apply, light)))
 
 

@@ -1,0 +1,51 @@
+"""The shape of the package: its public names, and which folder may import which."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import graphclust
+
+ROOT = Path(graphclust.__file__).parent
+LAYERS = ["core", "sample", "text", "graphs", "clustering", "tasks", "io", "viz", "compat", "cli", "__main__"]
+FILES = sorted(path for path in ROOT.rglob("*.py") if path != ROOT / "__init__.py")
+
+
+def imports(node, place=""):
+    """Each imported name in full, with the function that it is imported in."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.Import | ast.ImportFrom):
+            prefix = f"{child.module}." if isinstance(child, ast.ImportFrom) else ""
+            yield from ((prefix + alias.name, place) for alias in child.names)
+        yield from imports(child, child.name if isinstance(child, ast.FunctionDef) else place)
+
+
+@pytest.fixture(scope="module")
+def all_imports():
+    return [
+        (path.relative_to(ROOT).with_suffix("").parts, name.split("."), place)
+        for path in FILES
+        for name, place in imports(ast.parse(path.read_text(encoding="utf-8")))
+    ]
+
+
+def test_a_folder_imports_only_from_those_above_it(all_imports):
+    for file, name, place in all_imports:
+        if name[0] == "graphclust" and name[1:] and name[1] in LAYERS and not place.startswith("_repr_"):
+            assert LAYERS.index(name[1]) <= LAYERS.index(file[0]), (file, name)
+            assert not name[-1].startswith("_"), (file, name)
+            assert (file[0], name[1]) != ("clustering", "text"), (file, name)
+
+
+def test_matplotlib_and_dask_stay_in_their_places(all_imports):
+    assert {file[0] for file, name, _ in all_imports if name[0] == "matplotlib"} == {"viz"}
+    users = {file for file, name, _ in all_imports if name[0] in ("dask", "distributed")}
+    assert users == {("core", "distributed")}
+
+
+def test_every_public_name_is_documented_and_known_to_type_checkers():
+    declared = {name for name, _ in imports(ast.parse((ROOT / "__init__.pyi").read_text()))}
+    values = [getattr(graphclust, name) for name in graphclust.__all__]
+    assert declared == {f"{value.__module__}.{value.__name__}" for value in values}
+    assert all(value.__doc__ for value in values)
