@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from graphclust.core.jit import kernel, prefetch
+from graphclust.core.jit import lean_kernel, prefetch
 from graphclust.core.threads import spans
 from graphclust.core.types import Array
 from graphclust.graphs.similarity_rows import Rows
@@ -15,7 +15,7 @@ from graphclust.graphs.similarity_select import Candidates, shortlist
 
 BLOCK_CELLS = 2**22  # scores of one matrix product: BLAS is slow on narrow blocks
 WIDTH = 64  # sparse rows scored side by side, in a few vector registers
-FREQUENT = 1 / 50  # From this share of the rows up, a term is quicker in vectors than by its list.
+FREQUENT = 1 / 60  # From this share of the rows up, a term is quicker in vectors than by its list.
 
 
 class DenseScan:
@@ -81,7 +81,7 @@ def _aligned(height: int, dtype: np.dtype) -> Array:
     return memory[skip : skip + height * WIDTH].reshape(height, WIDTH)
 
 
-@kernel
+@lean_kernel
 def _lay_out(queries: Array, indptr: Array, terms: Array, data: Array, places: Array, table: Array) -> None:
     """Fill a table with a row for each frequent term and a column for each query."""
     for place in range(len(table)):
@@ -93,7 +93,7 @@ def _lay_out(queries: Array, indptr: Array, terms: Array, data: Array, places: A
                 table[places[terms[p]], column] = data[p]
 
 
-@kernel
+@lean_kernel
 def _score_frequent(
     indptr: Array, places: Array, data: Array, table: Array, bias: Array, scores: Array
 ) -> None:
@@ -127,15 +127,15 @@ def _weigh_rows(
         sums = cgutils.alloca_once_value(builder, repeated(args[2]))
         with cgutils.for_range(builder, args[7], start=args[6]) as loop:
             line = builder.load(cell(3, builder.load(cell(4, loop.index)), vector), align=4)
-            product = builder.fmul(repeated(builder.load(cell(5, loop.index))), line)
-            builder.store(builder.fadd(builder.load(sums), product), sums)
+            product = builder.fmul(repeated(builder.load(cell(5, loop.index))), line, flags=["contract"])
+            builder.store(builder.fadd(builder.load(sums), product, flags=["contract"]), sums)
         builder.store(builder.load(sums), cell(0, args[1], vector), align=4)
         return context.get_dummy_value()
 
     return types.void(out, row, base, table, places, data, start, stop), emit
 
 
-@kernel
+@lean_kernel
 def _add_rare(
     queries: Array,
     indptr: Array,
@@ -150,10 +150,15 @@ def _add_rare(
     """Add the products on the other terms, from each term's list of the rows that hold it."""
     for column, query in enumerate(queries):
         for p in range(indptr[query], indptr[query + 1]):
+            # Lists are too short for the processor to see them coming.
+            prefetch(starts, terms[min(p + 8, len(terms) - 1)])
+            prefetch(places, terms[min(p + 8, len(terms) - 1)])
+            coming = terms[min(p + 3, len(terms) - 1)]
+            if places[coming] < 0:
+                for q in range(starts[coming], starts[coming + 1], 16):
+                    prefetch(holders, q)
+                    prefetch(weights, q)
             term, weight = terms[p], data[p]
-            coming = starts[terms[min(p + 2, len(terms) - 1)]]
-            prefetch(holders, coming)
-            prefetch(weights, coming)
             if places[term] < 0:
                 for q in range(np.uint64(starts[term]), np.uint64(starts[term + 1])):
-                    scores[np.uint32(holders[q]), column] += weight * weights[q]
+                    scores[np.uint32(holders[q]), np.uint32(column)] += weight * weights[q]

@@ -35,7 +35,8 @@ def shortlist(scores: Array, k: int, floors: Array, slack: Array) -> Candidates:
     tops = np.ascontiguousarray(tops.T[: len(floors)])
     if k < tops.shape[1]:
         floors = np.maximum(floors, np.partition(tops, -k)[:, -k] - slack)
-    counts, others = np.zeros(len(floors), np.int64), np.empty(scores.size + 1, np.int32)
+    most = np.count_nonzero(tops >= floors[:, None]) * -(-len(scores) // tops.shape[1])
+    counts, others = np.zeros(len(floors), np.int64), np.empty(most + 1, np.int32)
     total = _collect(scores, middles, tops, floors, counts, others)
     return Candidates(counts, others[:total].copy())
 
