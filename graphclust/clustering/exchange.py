@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import gammaln
 
-from graphclust.core.jit import inline, kernel
+from graphclust.core.jit import inline, lean_kernel
 from graphclust.core.progress import progress
 from graphclust.core.threads import spans
 from graphclust.core.types import Array
@@ -77,11 +77,12 @@ def exchange(
     log_gamma = gammaln(np.arange(tallies.outgoing.sum() + 1) + SMOOTHING)
     counts = transitions.sum(axis=1)[:-1]
     order, rng = np.argsort(-counts, kind="stable"), np.random.default_rng(seed)
-    with progress("Exchanging words", len(temperatures) * len(order)) as advance:
+    scratch = np.empty((2, k + 2), np.int64), np.empty((3, k))
+    with progress("Refining classes", len(temperatures) * len(order)) as advance:
         for temperature in temperatures:
             heat, draws = temperature * np.sqrt(counts), rng.random(len(order))
             for first, stop in spans(len(order), WORK_AT_ONCE // k):
-                _sweep(order[first:stop], heat, draws, links, traits, log_gamma, labels, tallies)
+                _sweep(order[first:stop], heat, draws, links, traits, log_gamma, labels, tallies, scratch)
                 advance(stop - first)
     return labels[:-1].astype(np.int64)
 
@@ -101,12 +102,10 @@ def trait_holders(traits: Traits, labels: Array, k: int) -> Array:
     return holders
 
 
-@kernel
 def trait_priors(traits: Traits, holders: Array, sizes: Array) -> Array:
     """The log prior of each class (column) for new nodes (rows), given the tallies of the old ones."""
-    priors, scratch = np.zeros((len(traits.ids), len(sizes))), np.empty((2, len(sizes)))
-    for node in range(len(priors)):
-        _add_prior(priors[node], node, traits, holders, sizes, scratch)
+    priors = np.zeros((len(traits.ids), len(sizes)))
+    _add_priors(priors, traits, holders, sizes, np.empty((2, len(sizes))))
     return priors
 
 
@@ -128,7 +127,14 @@ def _tally(transitions: sparse.csr_array, traits: Traits, labels: Array, k: int)
     )
 
 
-@kernel
+@lean_kernel
+def _add_priors(priors: Array, traits: Traits, holders: Array, sizes: Array, scratch: Array) -> None:
+    """Run `_add_prior` on each row."""
+    for node in range(len(priors)):
+        _add_prior(priors[node], node, traits, holders, sizes, scratch)
+
+
+@lean_kernel
 def _sweep(
     nodes: Array,
     heat: Array,
@@ -138,11 +144,11 @@ def _sweep(
     log_gamma: Array,
     labels: Array,
     tallies: _Tallies,
+    scratch: tuple[Array, Array],
 ) -> None:
     """Take each of `nodes` out of its class, score every class for it, and put it in one."""
     k = len(tallies.sizes)
-    after, before = np.empty(k + 2, np.int64), np.empty(k + 2, np.int64)
-    scores, scratch = np.empty(k), np.empty((2, k))
+    after, before, scores = scratch[0][0], scratch[0][1], scratch[1][2]
     for node in nodes:
         if labels[node] < k and tallies.sizes[labels[node]] == 1:
             continue
@@ -150,7 +156,7 @@ def _sweep(
         _count_neighbors(node, links[1], labels, before)
         _shift(np.int64(-1), labels[node], after, before, loops, traits.ids[node], tallies)
         _score_transitions(scores, after, before, loops, log_gamma, tallies)
-        _add_prior(scores, node, traits, tallies.holders, tallies.sizes, scratch)
+        _add_prior(scores, node, traits, tallies.holders, tallies.sizes, scratch[1])
         labels[node] = _draw(scores, heat[node], draws[node])
         _shift(np.int64(1), labels[node], after, before, loops, traits.ids[node], tallies)
 

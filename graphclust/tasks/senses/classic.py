@@ -12,7 +12,7 @@ from graphclust.core.types import Array
 from graphclust.graphs.cooccurrence import cooccurrence_arrays
 from graphclust.graphs.linking import Rules
 from graphclust.tasks.senses.rule import Rule
-from graphclust.tasks.senses.uses import NEAR, Uses, feature_name
+from graphclust.tasks.senses.uses import Uses
 
 MOST_NEIGHBORS = 300  # Weaker neighbours belong to no sense in particular, and tie the senses together.
 
@@ -31,13 +31,12 @@ def classic_rule(uses: Uses, n_senses: int | None, rng: np.random.Generator, n_j
     )
     graph = cooccurrence_arrays(tokens, n_jobs=n_jobs)
     if not len(graph):
-        return Rule([], np.zeros((0, 1)), np.zeros(1), by_nearness=False)
+        return Rule([], np.zeros((0, 1)), np.zeros(1), by_overlap=True)
     labels = chinese_whispers(graph, seed=rng, n_jobs=n_jobs).labels
     labels = labels if n_senses is None else merge_clusters(graph, labels, n_senses)
     # These offsets are below one word of overlap, so they only give a tie to the larger cluster.
     offsets = 1 / np.arange(2, labels.max() + 3)
-    names = [feature_name(NEAR, term) for term in graph.nodes]
-    return Rule(names, membership(labels, dtype=np.float64).T.toarray(), offsets, by_nearness=False)
+    return Rule(list(graph.nodes), membership(labels, dtype=np.float64).T.toarray(), offsets, by_overlap=True)
 
 
 def _content_by_item(uses: Uses) -> sparse.csr_array:

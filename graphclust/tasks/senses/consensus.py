@@ -1,8 +1,8 @@
 """The default method: the uses are the nodes, linked by the likeness of their contexts.
 
-A cut straight into k groups makes them equal in size, and so splits the commonest sense by topic. Instead each
-run finds more groups than there are senses, and joins them by average linkage, to which size is nothing.
-The runs then vote.
+A cut straight into k groups makes them equal in size, and so splits the commonest sense by topic. Instead,
+each run finds more groups than there are senses, and joins them by average linkage, which has no preference
+for equal sizes. The runs then vote.
 """
 
 import numpy as np
@@ -22,15 +22,15 @@ from graphclust.tasks.senses.rule import Rule
 from graphclust.tasks.senses.uses import Uses
 from graphclust.text.weighting import document_frequencies
 
-SPARE_GROUPS = (1, 2, 3, 4, 5, 6) * 2  # for each run, how many more groups than senses it looks for
-USUAL_SENSES = 3  # what those are added to when the count is not given
-LEAST_SHARE, LEAST_USES = 0.03, 4  # A smaller group is more often a set phrase than a sense.
+SPARE_GROUPS = (2, 3, 4, 5, 6, 8) * 2  # for each run, how many more groups than senses it looks for
+USUAL_SENSES = 2  # what those are added to when the count is not given
+LEAST_SHARE, LEAST_USES = 0.03, 5  # A smaller group is more often a set phrase than a sense.
 RARE = 0.05  # Features in less than this share of the uses weigh much the same, whatever the number of uses.
 
-# Two groups are two senses if their uses have no more in common than unrelated sentences do. That mean cosine
-# is about the same in all the languages tried. For unusual text, it is kept within these shares of the mean
-# cosine of all pairs.
-UNRELATED, UNRELATED_SHARES = 0.0075, (0.3, 0.8)
+# The mean cosine of unrelated sentences, which was much the same in English, Persian and Turkish. It is higher
+# without a language, since some function words then pass for content words.
+UNRELATED, UNRELATED_WITHOUT_LANGUAGE = 0.0075, 0.0095
+VARIED = 0.03  # In all but formulaic text, the mean cosine of a word's uses is below this.
 
 
 def consensus_rule(uses: Uses, n_senses: int | None, rng: np.random.Generator, n_jobs: int | None) -> Rule:
@@ -49,10 +49,11 @@ def consensus_rule(uses: Uses, n_senses: int | None, rng: np.random.Generator, n
     with progress("Grouping uses", len(starts)) as advance:
         runs = list(thread_map(run, starts, n_jobs))
     least = max(LEAST_USES, round(LEAST_SHARE * len(uses)))
-    k = n_senses or _count_senses(graph, [tree for _, tree in runs], least)
+    apart = _threshold(graph, getattr(uses.tokenizer, "language", None))
+    k = n_senses or int(np.median([len(tree.cut(threshold=apart, min_size=least)) for _, tree in runs]))
     ballots = [tree.cut(min(k, len(tree.nodes)), min_size=least).labels[groups] for groups, tree in runs]
     weights, offsets = mixture.coefficients(_vote(ballots, k))
-    return Rule([names[column] for column in shared.tolist()], weights, offsets, by_nearness=True)
+    return Rule([names[column] for column in shared.tolist()], weights, offsets, by_overlap=False)
 
 
 def _use_graph(X: sparse.csr_array, n_jobs: int | None) -> ArrayGraph:
@@ -62,15 +63,18 @@ def _use_graph(X: sparse.csr_array, n_jobs: int | None) -> ArrayGraph:
     return similarity_arrays(sparse.csr_array(X * rarity), n_neighbors=None, n_jobs=n_jobs)
 
 
-def _count_senses(graph: ArrayGraph, trees: list[Dendrogram], least: int) -> int:
-    """The median number of branches, of `least` uses or more, that are unrelated to each other."""
-    mean = graph.weights.sum() / (len(graph) * (len(graph) - 1))
-    threshold = float(np.clip(UNRELATED, *(mean * share for share in UNRELATED_SHARES)))
-    return int(np.median([len(tree.cut(threshold=threshold, min_size=least)) for tree in trees]))
+def _threshold(graph: ArrayGraph, language: str | None) -> float:
+    """The mean cosine under which two groups of uses are two senses, and not two topics of one sense."""
+    n = len(graph)
+    mean = graph.weights.sum() / (n * (n - 1))
+    unrelated = UNRELATED if language else UNRELATED_WITHOUT_LANGUAGE
+    in_formulaic_text = 0.7 * (mean - VARIED)  # where even different senses share many words
+    by_chance = (0.85 - 2.5 / np.sqrt(n)) * mean  # The fewer the uses, the cleaner a split that luck allows.
+    return float(min(max(unrelated, in_formulaic_text), by_chance))
 
 
 def _vote(ballots: list[Array], k: int) -> Array:
-    """Each use's share in each of at most `k` senses, once the runs' clusters are matched by their overlap."""
+    """Each use's share in each of at most `k` senses, once the runs' clusters are matched by overlap."""
     clusters = sparse.vstack([membership(labels) for labels in ballots], format="csr")
     tree = average_linkage(similarity_arrays(clusters, n_neighbors=None, n_jobs=1))
     senses = tree.cut(min(k, len(tree.nodes))).labels

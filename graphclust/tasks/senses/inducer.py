@@ -100,7 +100,7 @@ class SenseInducer(Task):
         return self
 
     def predict(self, texts: Texts, *, client: Any = None) -> Array:
-        """Each text's sense, or -1 if it lacks the word. A Dask `client` spreads the work over its cluster."""
+        """Each text's sense, or -1 if it lacks the word. A Dask `client` shares out the work."""
         self._check_fitted()
         if client is not None:
             return on_cluster(type(self).predict, self, texts, client)
@@ -112,7 +112,7 @@ class SenseInducer(Task):
         return [self._overview(n).words(sense, n) for sense in range(self.n_clusters_)]
 
     def concordance(self, n: int = 3) -> list[list[Line]]:
-        """Each sense's `n` most typical uses, as the text to the left, the word, and the text to the right."""
+        """Each sense's `n` most typical uses, as their left context, the word and their right context."""
         overview = self._overview(n)
         assert isinstance(overview.texts, Concordance)
         return [[overview.texts.line(use) for use in uses[:n]] for uses in overview.members]
@@ -126,7 +126,7 @@ class SenseInducer(Task):
     def from_state(cls, state: Mapping[str, Any]) -> Self:
         """Rebuild a fitted model from `to_state`."""
         tokenizer, rule = Tokenizer.from_state(state["tokenizer"]), Rule.from_state(state)
-        model = cls(state["word"], method="uses" if rule.by_nearness else "classic", tokenizer=tokenizer)
+        model = cls(state["word"], method="classic" if rule.by_overlap else "uses", tokenizer=tokenizer)
         model._check_options()
         model._tokenizer, model._rule, model.n_clusters_ = tokenizer, rule, len(rule.offsets)
         return model

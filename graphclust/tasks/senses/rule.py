@@ -25,32 +25,33 @@ class Rule:
         The features that count.
     weights : array of shape (features, senses)
     offsets : array of shape (senses,)
-    by_nearness : bool
-        Whether each weight is multiplied by that of the feature in the use.
+    by_overlap : bool
+        Whether the features are just the content words, each worth 1, and not those of `Uses.features`.
     """
 
     names: list[str]
     weights: Array
     offsets: Array
-    by_nearness: bool
+    by_overlap: bool
 
     def scores(self, uses: Uses) -> Array:
         """A uses by senses table."""
         scores = np.tile(self.offsets, (len(uses), 1))
         for start, stop in spans(len(uses), USES_AT_ONCE):
-            X, names = uses.take(np.arange(start, stop)).features()
+            part = uses.take(np.arange(start, stop))
+            X, names = (part.content_words(), part.tokens.terms) if self.by_overlap else part.features()
             known = [column for column, name in enumerate(names) if name in self._numbers]
             weights = self.weights[[self._numbers[names[column]] for column in known]]
-            scores[start:stop] += (X if self.by_nearness else X.sign())[:, known] @ weights
+            scores[start:stop] += X[:, known] @ weights
         return scores
 
     def select(self, senses: Array) -> Self:
         """The rule with only these `senses`, in this order."""
-        return type(self)(self.names, self.weights[:, senses], self.offsets[senses], self.by_nearness)
+        return type(self)(self.names, self.weights[:, senses], self.offsets[senses], self.by_overlap)
 
     def to_state(self) -> dict[str, Any]:
         """The attributes, by name."""
-        return {name: getattr(self, name) for name in ("names", "weights", "offsets", "by_nearness")}
+        return {name: getattr(self, name) for name in ("names", "weights", "offsets", "by_overlap")}
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Self:
@@ -59,7 +60,7 @@ class Rule:
         weights, offsets = np.asarray(state["weights"], np.float64), np.asarray(state["offsets"], np.float64)
         if offsets.ndim != 1 or not len(offsets) or weights.shape != (len(names), len(offsets)):
             raise InputError("the model is damaged: it lacks a weight for each feature and sense")
-        return cls(names, weights, offsets, bool(state["by_nearness"]))
+        return cls(names, weights, offsets, bool(state["by_overlap"]))
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

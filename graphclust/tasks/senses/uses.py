@@ -16,8 +16,7 @@ REACH = 40  # tokens on each side that count as context, which is a long sentenc
 NEARNESS = 4.0  # A word at the distance d weighs 1 + this / d.
 STOP_WEIGHT = 0.2  # Stop words, numbers and punctuation name no topic, but they show the kind of sentence.
 SIDE_WEIGHT = 0.7  # for a collocation. With more, "the _" against "a _" would pass for two senses.
-
-NEAR, LEFT, RIGHT, FORM = "~<>="  # The first character of a feature's name tells its kind.
+STEM_LENGTH = 5  # Without a stemmer, so many first letters bring the forms of a word together.
 
 _HAS_LETTER = regex.compile(r"\pL").search
 _DIGIT = regex.compile(r"\d")
@@ -86,16 +85,18 @@ class Uses:
     def features(self) -> tuple[sparse.csr_array, list[str]]:
         """A uses by features matrix of weights, and the features' sorted names.
 
-        The features are the words nearby, the word on each side, and the word's own form as it was typed.
+        A name's first character tells its kind: "~" for a word nearby, "<" and ">" for the word on each side,
+        and "=" for the word's own form, as it was typed.
         """
         tokens, (uses, places, distances) = self.tokens, self._window()
         terms, is_content = tokens.ids[places], self.is_content[tokens.spelling_ids[places]]
         left, right = distances == -1, distances == 1
+        is_stemmed = getattr(self.tokenizer, "stem", False)
         names = [
-            *_names(NEAR, tokens.terms, terms),
-            *_names(LEFT, tokens.terms, terms[left]),
-            *_names(RIGHT, tokens.terms, terms[right]),
-            *_names(FORM, tokens.spellings, tokens.spelling_ids[self.starts]),
+            *_names("~", tokens.terms, terms, None if is_stemmed else STEM_LENGTH),
+            *_names("<", tokens.terms, terms[left]),
+            *_names(">", tokens.terms, terms[right]),
+            *_names("=", tokens.spellings, tokens.spelling_ids[self.starts]),
         ]
         rows = np.concatenate([uses, uses[left], uses[right], self.owners])
         weights = np.full(len(rows), SIDE_WEIGHT)
@@ -111,11 +112,6 @@ class Uses:
         inside[inside] = ~np.isin(self.tokens.ids[places[inside]], self.target)
         occurrences, columns = np.nonzero(inside)
         return self.owners[occurrences], places[inside], distances[columns]
-
-
-def feature_name(kind: str, word: str) -> str:
-    """What a feature is called. Numbers of one length are one feature, so that all years are alike."""
-    return kind + _DIGIT.sub("0", word)
 
 
 def _keeping_all(tokenizer: Tokenize, word: str) -> Tokenize:
@@ -149,8 +145,9 @@ def _items_at(tokens: Tokens, places: Array) -> Array:
     return np.searchsorted(tokens.offsets, places, side="right") - 1
 
 
-def _names(kind: str, words: list[str], ids: Array) -> list[str]:
-    named = {number: feature_name(kind, words[number]) for number in np.unique(ids).tolist()}
+def _names(kind: str, words: list[str], ids: Array, length: int | None = None) -> list[str]:
+    """The feature of each of `ids`. Numbers of one length are one feature, so that all years are alike."""
+    named = {number: kind + _DIGIT.sub("0", words[number][:length]) for number in np.unique(ids).tolist()}
     return [named[number] for number in ids.tolist()]
 
 

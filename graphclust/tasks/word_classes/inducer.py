@@ -16,7 +16,7 @@ from graphclust.tasks.base import Task
 from graphclust.tasks.sharding import on_cluster
 from graphclust.tasks.word_classes.methods import classic_classes, refined_classes
 from graphclust.tasks.word_classes.overview import bit_paths, class_overview
-from graphclust.tasks.word_classes.spelling import learn_traits, small_twins, token_cases, usual_cases
+from graphclust.tasks.word_classes.spelling import learn_traits, merge_openers
 from graphclust.tasks.word_classes.tagger import Guesser, tag_tokens
 from graphclust.text.tokenizer import Tokenizer, tokenizer_state
 from graphclust.text.tokens import Tokens, encode
@@ -159,16 +159,15 @@ class WordClassInducer(Task):
         return labels, None
 
     def _refined(self, tokens: Tokens) -> tuple[Array, Guesser | None]:
-        terms, word_of = np.unique(small_twins(tokens), return_inverse=True)
-        if (self.n_clusters or 0) > len(terms):
-            raise InputError(f"the corpus has {len(terms):,} words, too few for {self.n_clusters:,} classes")
-        ids = word_of.astype(np.int32)[tokens.ids]
-        bigrams = bigram_counts(ids, tokens.offsets, len(terms))
-        cases = usual_cases(token_cases(tokens), ids, len(terms))
-        names, traits = learn_traits([tokens.terms[term] for term in terms.tolist()], cases)
+        words = merge_openers(tokens)
+        if (self.n_clusters or 0) > (n_words := len(words.terms)):
+            raise InputError(f"the corpus has {n_words:,} words, too few for {self.n_clusters:,} classes")
+        bigrams = bigram_counts(words.ids, words.offsets, n_words)
+        names, traits = learn_traits(words.terms, words.cases)
         rng = np.random.default_rng(self.random_state)
-        labels = by_size(refined_classes(bigrams, traits, self.n_clusters, rng, self.n_jobs)[word_of])[0]
-        classes, k = labels[terms], int(labels.max()) + 1
+        found = refined_classes(bigrams, traits, self.n_clusters, rng, self.n_jobs)
+        labels, old = by_size(found[words.word_of])
+        classes, k = np.argsort(old)[found], len(old)
         transitions = class_transitions(bigrams, np.append(classes, k), k + 1)
         return labels, Guesser(transitions, np.bincount(classes), names, trait_holders(traits, classes, k))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -24,33 +25,51 @@ _SMOOTHING = np.array([3.0, 6.0, 4.0])
 _KINDS = regex.compile(r"(?=(.*\pL)?)(?=(.*\pN)?)(?=(.*-)?)")  # a letter, a digit and a hyphen
 
 
-def sentence_openers(tokens: Tokens) -> Array:
-    """The positions of the tokens that start a sentence."""
-    return tokens.offsets[:-1][np.diff(tokens.offsets) > 0]
+class Words(NamedTuple):
+    """A corpus in which "The" is the word "the".
+
+    Attributes
+    ----------
+    terms, ids, offsets
+        As in `Tokens`, without the terms that were merged into others.
+    cases : array of int
+        Each word's commonest case. It is UNCLEAR only if that of all its tokens is.
+    word_of : array of int
+        The word that each of the original terms became.
+    """
+
+    terms: list[str]
+    ids: Array
+    offsets: Array
+    cases: Array
+    word_of: Array
+
+
+def merge_openers(tokens: Tokens) -> Words:
+    """Merge each term that mostly opens a sentence into its twin in small letters, where there is one.
+
+    Such terms would otherwise use up classes, in which the first words of sentences mix with each other.
+    """
+    numbers = {term: number for number, term in enumerate(tokens.terms)}
+    twins, openings = (
+        np.arange(len(numbers)),
+        np.bincount(tokens.ids[_openers(tokens)], minlength=len(numbers)),
+    )
+    for number in np.flatnonzero(2 * openings > tokens.counts).tolist():
+        twins[number] = numbers.get(in_small_letters(tokens.terms[number]), number)
+    kept, word_of = np.unique(twins, return_inverse=True)
+    ids, cases = word_of.astype(np.int32)[tokens.ids], token_cases(tokens)
+    small, capital = (np.bincount(ids[cases == case], minlength=len(kept)) for case in (SMALL, CAPITAL))
+    usual = np.select([capital > small, small > 0], [CAPITAL, SMALL], UNCLEAR)
+    return Words([tokens.terms[term] for term in kept.tolist()], ids, tokens.offsets, usual, word_of)
 
 
 def token_cases(tokens: Tokens) -> Array:
     """Whether each token was typed SMALL, with a CAPITAL, or with an UNCLEAR one."""
     is_capital = np.array([spelling[:1].isupper() for spelling in tokens.spellings], np.int8)
-    cases, openers = is_capital[tokens.spelling_ids], sentence_openers(tokens)
-    cases[openers] *= UNCLEAR
+    cases = is_capital[tokens.spelling_ids]
+    cases[_openers(tokens)] *= UNCLEAR
     return cases
-
-
-def usual_cases(cases: Array, ids: Array, n_words: int) -> Array:
-    """Each word's commonest case among its tokens. It is UNCLEAR only if they all are."""
-    small, capital = (np.bincount(ids[cases == case], minlength=n_words) for case in (SMALL, CAPITAL))
-    return np.select([capital > small, small > 0], [CAPITAL, SMALL], UNCLEAR)
-
-
-def small_twins(tokens: Tokens) -> Array:
-    """Each term's own number, but that of "the" for "The", which has its capital mostly as an opener."""
-    numbers = {term: number for number, term in enumerate(tokens.terms)}
-    openings = np.bincount(tokens.ids[sentence_openers(tokens)], minlength=len(numbers))
-    twins = np.arange(len(numbers), dtype=np.int32)
-    for number in np.flatnonzero(2 * openings > tokens.counts).tolist():
-        twins[number] = numbers.get(in_small_letters(tokens.terms[number]), number)
-    return twins
 
 
 def in_small_letters(word: str) -> str:
@@ -71,6 +90,11 @@ def learn_traits(words: Sequence[str], cases: Array) -> tuple[list[str], Traits]
 def known_traits(words: Sequence[str], cases: Array, numbers: Mapping[str, int]) -> Traits:
     """The traits of new `words` among those that `learn_traits` named."""
     return _traits(np.fromiter((numbers.get(name, -1) for name in _names(words, cases)), np.int32))
+
+
+def _openers(tokens: Tokens) -> Array:
+    """The positions of the tokens that start a sentence."""
+    return tokens.offsets[:-1][np.diff(tokens.offsets) > 0]
 
 
 def _traits(ids: Array) -> Traits:

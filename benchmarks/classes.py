@@ -1,0 +1,125 @@
+"""Word classes against the coarse tags of five tagged corpora, and their speed."""
+
+import time
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from benchmarks.harness import Row, at_least, at_most, in_new_process, lines, race
+from graphclust import Tokenizer, WordClassInducer, evaluate
+from graphclust.graphs.second_order import bigram_counts
+from graphclust.tasks.word_classes.methods import graph_clusters, refine, start_classes
+from graphclust.tasks.word_classes.spelling import learn_traits, merge_openers
+from graphclust.text.tokens import encode
+
+ACCURACY_TARGETS = {"eng_brown": 0.87, "eng_ewt": 0.77, "fas_perdt": 0.74, "tur_kenet": 0.71, "uig_udt": 0.72}
+AS_TYPED = Tokenizer(pretokenized=True)
+
+
+def bench_quality() -> Iterator[Row]:
+    """Many-to-one accuracy: the share of all tokens whose tag is the commonest in their class."""
+    for name, target in ACCURACY_TARGETS.items():
+        yield at_least(f"{name}, 45 classes: many-to-one", _scores(name, 45)["many_to_one"], target)
+    yield at_least("eng_brown, 282 classes: many-to-one", _scores("eng_brown", 282)["many_to_one"], 0.915)
+    scores = _scores("eng_brown", None)
+    yield at_least(f"eng_brown, {scores['k']} classes by choice: V-measure", scores["v_measure"], 0.62)
+
+
+def bench_unseen() -> Iterator[Row]:
+    """Fit on nine tenths of the sentences, and tag the words of the rest that are new."""
+    for name in ("eng_ewt", "fas_perdt", "tur_kenet", "uig_udt"):
+        texts, tags = _tagged(name)
+        model = WordClassInducer(45, tokenizer=AS_TYPED).fit(texts[: len(texts) * 9 // 10])
+        tagged, known = model.tag(texts), set(model.words_)
+        is_new = np.array([token not in known for token in tagged["token"]])
+        tag_of_class = _commonest(tagged["cluster"][~is_new], tags[~is_new])
+        accuracy = np.mean(tag_of_class[tagged["cluster"][is_new]] == tags[is_new])
+        yield Row(f"{name}, 45 classes: accuracy on unseen words", f"{accuracy:.3f}")
+
+
+def bench_classic() -> Iterator[Row]:
+    """Purity counts word types: the share of the clustered words whose usual tag is that of their class."""
+    texts, tags = _tagged("eng_brown")
+    model = WordClassInducer(method="classic", tokenizer=AS_TYPED).fit(texts)
+    numbers = {word: number for number, word in enumerate(model.words_)}
+    usual = _commonest(np.array([numbers[token] for text in texts for token in text.split()]), tags)
+    placed = model.labels_ >= 0
+    purity = np.mean(_commonest(model.labels_[placed], usual[placed])[model.labels_[placed]] == usual[placed])
+    large = np.count_nonzero(np.bincount(model.labels_[placed]) > 100)
+    result = (
+        f"{model.n_clusters_} classes, {large} above 100 words, purity {purity:.1%} of {placed.sum():,} words"
+    )
+    yield Row("eng_brown, classic (published for the BNC: 282, 26, 88.8%)", result)
+
+
+def bench_start() -> Iterator[Row]:
+    """The same exchange moves from the graph's clusters and from the 45 most frequent words, for 2 seeds."""
+    for name in ACCURACY_TARGETS:
+        texts, tags = _tagged(name)
+        words = merge_openers(encode(texts, AS_TYPED, sentences=True))
+        bigrams = bigram_counts(words.ids, words.offsets, len(words.terms))
+        traits, counts = learn_traits(words.terms, words.cases)[1], np.bincount(words.ids)
+        accuracies = np.empty((2, 2))
+        for seed in range(2):
+            rng = np.random.default_rng(seed)
+            for i, clusters in enumerate([graph_clusters(bigrams, rng, None), np.full(len(counts), -1)]):
+                found = refine(bigrams, traits, start_classes(clusters, counts, 45), rng)[words.ids]
+                accuracies[seed, i] = evaluate(found, tags)["many_to_one"]
+        result = "{:.3f} with, {:.3f} without".format(*accuracies.mean(axis=0))
+        yield Row(f"{name}, 45 classes: many-to-one by the graph's start", result)
+
+
+def bench_speed() -> Iterator[Row]:
+    """The target is at most 5 times the peer's time, which is a speed of 0.2x."""
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    texts = _tagged("eng_brown")[0]
+    WordClassInducer(5).fit(texts[:500])
+    yield race(
+        "45 classes for eng_brown, against CountVectorizer counting its bigrams",
+        lambda: WordClassInducer(45, tokenizer=AS_TYPED).fit(texts),
+        lambda: CountVectorizer(ngram_range=(1, 2)).fit_transform(texts),
+        0.2,
+        rounds=2,
+        warm=False,
+    )
+
+
+def bench_growth() -> Iterator[Row]:
+    """All of the raw English text against every fourth line of it."""
+    (few, quick), small = in_new_process(_fit_raw, 4)
+    (many, slow), large = in_new_process(_fit_raw, 1)
+    work = f"45 classes for {many / 1e6:.1f}M tokens against {few / 1e6:.1f}M"
+    yield at_most(f"{work}: time ({slow:.1f} s)", slow / quick, many / few, "times")
+    yield at_most(f"{work}: memory", large / small, many / few, "times")
+    yield at_most(f"45 classes for {many / 1e6:.1f}M tokens: peak memory", large, 2, "GB")
+
+
+def _fit_raw(step: int) -> tuple[int, float]:
+    texts = (lines("raw/eng_oanc_general.txt.gz") + lines("raw/eng_oanc_technical.txt.gz"))[::step]
+    WordClassInducer(5).fit(texts[:500])
+    start = time.perf_counter()
+    return int(WordClassInducer(45).fit(texts).counts_.sum()), time.perf_counter() - start
+
+
+@cache
+def _tagged(name: str) -> tuple[list[str], np.ndarray]:
+    """A corpus's sentences, and the number of every token's coarse tag."""
+    blocks = "\n".join(lines(f"tagged/{name}.tsv.gz")).split("\n\n")
+    sentences = [[row.split("\t") for row in block.split("\n") if row] for block in blocks if block.strip()]
+    tags = np.unique([row[1] for rows in sentences for row in rows], return_inverse=True)[1]
+    return [" ".join(row[0] for row in rows) for rows in sentences], tags
+
+
+def _scores(name: str, k: int | None) -> dict[str, float]:
+    texts, tags = _tagged(name)
+    model = WordClassInducer(k, tokenizer=AS_TYPED).fit(texts)
+    return {**evaluate(model.tag(texts)["cluster"], tags), "k": model.n_clusters_}
+
+
+def _commonest(groups: np.ndarray, tags: np.ndarray) -> np.ndarray:
+    """Each group's commonest tag."""
+    table = np.zeros((groups.max() + 1, tags.max() + 1))
+    np.add.at(table, (groups, tags), 1)
+    return table.argmax(axis=1)

@@ -1,0 +1,63 @@
+"""Word senses against the labelled uses of ten English words (CoarseWSD-20; Loureiro et al.)."""
+
+import json
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from benchmarks.harness import Row, at_least, lines, seconds
+from graphclust import SenseInducer, evaluate
+
+ENOUGH = 100  # uses of one sense to try it alone
+
+
+def bench_quality() -> Iterator[Row]:
+    """The adjusted Rand index, averaged over the words."""
+    given = _agreement(give_count=True, language="en")
+    yield at_least("senses, count given: adjusted Rand", np.mean(list(given.values())), 0.4)
+    yield Row("senses, count given: by word", ", ".join(f"{word} {x:.2f}" for word, x in given.items()))
+    yield at_least("senses, count chosen: adjusted Rand", np.mean([*_agreement(language="en").values()]), 0.3)
+    for name, options in {"no language": {}, "classic": {"method": "classic", "language": "en"}}.items():
+        yield Row(
+            f"senses, count chosen, {name}: adjusted Rand",
+            f"{np.mean([*_agreement(**options).values()]):.3f}",
+        )
+
+
+def bench_one_sense() -> Iterator[Row]:
+    """How often the uses of a single sense are left whole."""
+    counts = []
+    for word, uses in _uses().items():
+        for sense in sorted({sense for _, sense in uses}):
+            if len(texts := [text for text, other in uses if other == sense]) >= ENOUGH:
+                counts.append(SenseInducer(word, language="en").fit(texts).n_clusters_)
+    yield Row("single senses that get one sense", f"{counts.count(1)} of {len(counts)}")
+
+
+def bench_speed() -> Iterator[Row]:
+    """From raw text to labels, for the word with the most uses."""
+    texts, model = [text for text, _ in _uses()["apple"]], SenseInducer("apple", language="en")
+    model.fit(texts[:100])
+    yield Row(f"senses of {len(texts):,} uses", f"{seconds(lambda: model.fit(texts)):.1f} s")
+
+
+def _uses() -> dict[str, list[tuple[str, str]]]:
+    """Each word's texts with their senses, shuffled."""
+    records = list(map(json.loads, lines("senses/coarsewsd.jsonl.gz")))
+    random.Random(0).shuffle(records)
+    uses = defaultdict(list)
+    for record in records:
+        uses[record["word"]].append((record["context"], record["sense"]))
+    return dict(sorted(uses.items()))
+
+
+def _agreement(give_count: bool = False, **options: Any) -> dict[str, float]:
+    scores = {}
+    for word, uses in _uses().items():
+        texts, senses = zip(*uses, strict=True)
+        model = SenseInducer(word, len(set(senses)) if give_count else None, **options)
+        scores[word] = evaluate(model.fit_predict(texts), senses)["adjusted_rand"]
+    return scores

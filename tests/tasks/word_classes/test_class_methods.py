@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from graphclust.tasks.word_classes.methods import effective_count, start_classes
+from graphclust.tasks.word_classes.spelling import CAPITAL, SMALL, UNCLEAR, learn_traits, merge_openers
+from graphclust.text.tokens import encode
+
+
+def test_the_start_takes_a_frequent_word_and_the_heaviest_clusters():
+    clusters, counts = np.array([0, 0, 1, 1, 2, 3, -1]), np.array([90, 9, 8, 7, 1, 5, 50])
+    assert start_classes(clusters, counts, 4).tolist() == [0, 2, 1, 1, -1, 3, -1]
+
+
+@given(st.lists(st.tuples(st.integers(-1, 4), st.integers(1, 9)), min_size=1), st.data())
+def test_the_start_has_exactly_k_classes(words, data):
+    k = data.draw(st.integers(1, len(words)))
+    assert set(start_classes(*np.array(words).T, k)) - {-1} == set(range(k))
+
+
+@pytest.mark.parametrize(("sizes", "count"), [([7], 1), ([3] * 10, 10), ([500, 500, 1, 1], 2)])
+def test_tiny_classes_hardly_count(sizes, count):
+    assert effective_count(np.array(sizes)) == count
+
+
+def test_only_a_capital_inside_a_sentence_counts():
+    words = merge_openers(encode([["İyi", "May", "may"], ["Go", "iyi", "May"], ["May"]]))
+    assert words.terms == ["Go", "May", "iyi", "may"]
+    assert words.cases.tolist() == [UNCLEAR, CAPITAL, SMALL, SMALL]
+    assert words.ids.tolist() == [2, 1, 3, 0, 2, 1, 1]
+
+
+def test_traits_are_those_that_words_share():
+    names, traits = learn_traits(["walked", "Walks", "red", "1-2", "3-4"], np.array([0, 1, 0, 0, 0]))
+    assert set(names) == {"#a", "#1-", "<d", "<ed", ">wal", ">walk"}
+    assert [names[trait] for trait in traits.ids[1] if trait >= 0] == [">wal", ">walk"]
