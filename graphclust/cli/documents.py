@@ -80,7 +80,7 @@ def command(
     with connect(scheduler, model.n_jobs) as client:
         model.fit(corpus, vectors=None if vectors is None else read_vectors(vectors), client=client)
     ids = corpus.ids
-    columns = {"id": ids, "cluster": model.labels_}
+    columns: dict[str, Any] = {"id": ids, "cluster": model.labels_}
     pictured = _pictured(model, ids) if out.plot or out.report else {}
     out.finish(columns, model, corpus, ids=ids, remarks=_remarks(model) + language_hint(text), **pictured)
 

@@ -7,6 +7,7 @@ import numpy as np
 from graphclust.clustering.lloyd import centroids, dense, lloyd, nearest_centers
 from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.partition import groups
+from graphclust.core.progress import progress
 from graphclust.core.types import Array, Matrix
 
 TRIALS = 5  # random starts for each split, which later splits cannot undo
@@ -30,23 +31,26 @@ def bisect(
     """
     labels, members, splits = labels.copy(), groups(labels), []
     costs = [_cost(X[rows], metric) for rows in members]
-    for new in range(len(members), k):
-        old = max(range(new), key=lambda cluster: (len(members[cluster]) > 1, costs[cluster]))
-        splits.append(Split(old, new, costs[old]))
-        members[old], moved = (members[old][half] for half in _halves(X[members[old]], metric, rng))
-        members.append(moved)
-        labels[moved] = new
-        costs[old] = _cost(X[members[old]], metric)
-        costs.append(_cost(X[moved], metric))
+    with progress("Bisecting", k - len(members)) as advance:
+        for new in range(len(members), k):
+            old = max(range(new), key=lambda cluster: (len(members[cluster]) > 1, costs[cluster]))
+            splits.append(Split(old, new, costs[old]))
+            members[old], moved = (members[old][half] for half in _halves(X[members[old]], metric, rng))
+            members.append(moved)
+            labels[moved] = new
+            costs[old] = _cost(X[members[old]], metric)
+            costs.append(_cost(X[moved], metric))
+            advance(1)
     return labels, splits
 
 
-def split_tree(splits: list[Split], numbers: Array, sizes: Array) -> Dendrogram:
+def split_tree(splits: list[Split], order: Array, sizes: Array) -> Dendrogram:
     """The splits of one cluster as a tree, in which a height is the share of the whole cost under it.
 
-    Cluster c of the splits is the leaf ``numbers[c]``, or is left out if that is -1. `sizes` are the leaves'.
+    The leaves are the clusters in `order`, which have these `sizes`. Any other cluster is left out.
     """
-    names, counts, rows = numbers.tolist(), [1] * len(numbers), []
+    names, counts, rows = np.full(len(splits) + 1, -1), [1] * (len(splits) + 1), []
+    names[order] = np.arange(len(order))
     for old, new, cost in reversed(splits):
         if min(names[old], names[new]) >= 0:
             counts[old] += counts[new]

@@ -83,8 +83,9 @@ def smoothed_lsa(X: Matrix, graph: ArrayGraph, n_dims: int, *, seed: Any = 0) ->
     """Latent semantic analysis of the rows of X, after blending each with its neighbours' mean.
 
     Blending cancels what is peculiar to one row and keeps what its neighbourhood shares, so the leading
-    directions follow the graph's clusters. The blended matrix would be nearly dense, and is never formed.
-    The first d columns are the embedding in d dimensions.
+    directions follow the graph's clusters. A row is also divided by the root of 1 plus its edges' weight, or
+    each knot of near-duplicates would claim a direction. The blended matrix would be nearly dense, and is
+    never formed. The first d columns are the embedding in d dimensions.
     """
     blend = _blending(graph)
 
@@ -96,10 +97,11 @@ def smoothed_lsa(X: Matrix, graph: ArrayGraph, n_dims: int, *, seed: Any = 0) ->
 
 
 def _blending(graph: ArrayGraph) -> sparse.csr_array:
-    """The matrix that mixes each node's row with the weighted mean of its neighbours' rows."""
+    """The matrix that mixes each node's row with the weighted mean of its neighbours', and damps it."""
     totals = graph.matrix().sum(axis=1)
     shares = (1 - OWN_SHARE) * graph.weights / np.repeat(totals, graph.degrees)
-    return (graph.matrix(shares) + OWN_SHARE * sparse.eye_array(len(graph))).astype(np.float32)
+    blend = graph.matrix(shares) + OWN_SHARE * sparse.eye_array(len(graph))
+    return (sparse.diags_array(1 / np.sqrt(1 + totals)) @ blend).astype(np.float32)
 
 
 def _linked_labels(graph: ArrayGraph, k: int | None, rng: np.random.Generator, n_jobs: int | None) -> Array:

@@ -107,9 +107,9 @@ def _vote(
             feature, mine = features[p], weights[p] * scales[own]
             unit = 1 / (totals[feature] - mine)
             for q in range(np.uint64(mass_starts[feature]), np.uint64(mass_starts[feature + 1])):
-                cluster = np.uint32(clusters[q])
-                share = (masses[q] - mine * (cluster == own)) * unit
-                tally[cluster] += weights[p] * share * share * share
+                voted = np.uint32(clusters[q])
+                share = (masses[q] - mine * (voted == own)) * unit
+                tally[voted] += weights[p] * share * share * share
         for cluster in range(len(tally)):
             cast += tally[cluster]
         for slot in range(link_starts[row], link_starts[row + 1]):

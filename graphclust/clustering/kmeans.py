@@ -1,5 +1,7 @@
 """K-means that starts from a graph's communities, never empties a cluster, and can choose k."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -106,15 +108,8 @@ def kmeans(
 
     needs_graph = n_clusters is None or (isinstance(init, str) and init == "communities")
     given = None if graph is None else _given_graph(graph, len(rows), needs_graph)
-    links = None if given is None else given.subgraph(usable)
-    if links is None and needs_graph:
-        count = seeding.neighbor_count(len(usable))
-        links = similarity_arrays(points, n_neighbors=count, metric=metric, n_jobs=n_jobs)
-    if n_clusters is None:
-        assert links is not None
-        n_clusters = choose_count(links, lambda _: points, metric, rng, n_jobs)
-
-    centers, splits = _start(points, n_clusters, init, links, metric, rng, n_jobs)
+    problem = _Problem(points, metric, None if given is None else given.subgraph(usable), rng, n_jobs)
+    centers, splits = problem.start(n_clusters or problem.chosen_count(), init)
     fit = lloyd(points, centers, metric, max_iter)
     labels = np.full(len(rows), -1)
     # Equal rows that were parted only to fill a cluster come together again.
@@ -123,35 +118,47 @@ def kmeans(
     order = by_size(labels)[1]
     found.centers, found.inertia, found.n_iter = fit.centers[order] + origin, float(costs.sum()), fit.n_iter
     if splits is not None:
-        numbers = np.full(n_clusters, -1)
-        numbers[order] = np.arange(len(order))
-        found.dendrogram = split_tree(splits, numbers, found.sizes)
+        found.dendrogram = split_tree(splits, order, found.sizes)
     return found
 
 
-def _start(
-    X: Matrix,
-    k: int,
-    init: str | Array,
-    graph: ArrayGraph | None,
-    metric: str,
-    rng: np.random.Generator,
-    n_jobs: int | None,
-) -> tuple[Array, list[Split] | None]:
-    """The starting centres and, if they come from bisecting, the splits."""
-    if not isinstance(init, str):
-        return init, None
-    if init == "random":
-        return seeding.random_centers(X, k, rng), None
-    if init == "k-means++":
-        return seeding.spread_centers(X, k, metric, rng), None
-    if init == "bisecting":
-        labels, splits = bisect(X, np.zeros(X.shape[0], np.int64), k, metric, rng)
-        return centroids(X, labels, metric), splits
-    if init == "sample":
-        return relocate(X, seeding.sample_centers(X, k, metric, rng, n_jobs), metric, rng), None
-    assert graph is not None
-    return relocate(X, seeding.community_centers(X, k, graph, metric, rng, n_jobs), metric, rng), None
+@dataclass
+class _Problem:
+    """The rows to cluster. Their graph is built only if a step asks for it."""
+
+    X: Matrix
+    metric: str
+    given_graph: ArrayGraph | None
+    rng: np.random.Generator
+    n_jobs: int | None
+
+    @cached_property
+    def graph(self) -> ArrayGraph:
+        if self.given_graph is not None:
+            return self.given_graph
+        count = seeding.neighbor_count(self.X.shape[0])
+        return similarity_arrays(self.X, n_neighbors=count, metric=self.metric, n_jobs=self.n_jobs)
+
+    def chosen_count(self) -> int:
+        return choose_count(self.graph, lambda _: self.X, self.metric, self.rng, self.n_jobs)
+
+    def start(self, k: int, init: str | Array) -> tuple[Array, list[Split] | None]:
+        """The starting centres and, if they come from bisecting, the splits."""
+        X, metric, rng = self.X, self.metric, self.rng
+        if not isinstance(init, str):
+            return init, None
+        if init == "random":
+            return seeding.random_centers(X, k, rng), None
+        if init == "k-means++":
+            return seeding.spread_centers(X, k, metric, rng), None
+        if init == "bisecting":
+            labels, splits = bisect(X, np.zeros(X.shape[0], np.int64), k, metric, rng)
+            return centroids(X, labels, metric), splits
+        if init == "sample":
+            centers = seeding.sample_centers(X, k, metric, rng, self.n_jobs)
+        else:
+            centers = seeding.community_centers(X, k, self.graph, metric, rng, self.n_jobs)
+        return relocate(X, centers, metric, rng), None
 
 
 def _is_centred(rows: Rows) -> bool:
@@ -180,4 +187,6 @@ def _given_graph(graph: GraphLike, n_rows: int, needed: bool) -> ArrayGraph:
 def _check_enough(k: int, n_usable: int, n_rows: int) -> None:
     if k > n_usable:
         which = " that are not all zeros" if n_usable < n_rows else ""
-        raise InputError(f"cannot make {counted(k, 'cluster')} of {counted(n_usable, 'row')}{which}")
+        raise InputError(
+            f"cannot make {counted(k, 'cluster')} of {counted(n_usable, 'row')}{which}; ask for fewer"
+        )

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.core.matrices import membership
+from graphclust.core.progress import progress
 from graphclust.core.threads import spans
 from graphclust.core.types import Array, Matrix
 
@@ -32,11 +33,13 @@ def lloyd(X: Matrix, centers: Array, metric: str, max_iter: int) -> Fit:
     An emptied cluster takes the row that its own centre serves worst, so none ends empty.
     """
     fit = _assign(X, centers.copy(), metric, 0)
-    for n_iter in range(1, max_iter + 1):
-        before, fit = fit, _assign(X, centroids(X, fit.labels, metric), metric, n_iter)
-        # Equal rows can trade clusters for ever, at no gain.
-        if np.array_equal(fit.labels, before.labels) or fit.cost >= before.cost:
-            break
+    with progress("K-means, step") as advance:
+        for n_iter in range(1, max_iter + 1):
+            before, fit = fit, _assign(X, centroids(X, fit.labels, metric), metric, n_iter)
+            # Equal rows can trade clusters for ever, at no gain.
+            if np.array_equal(fit.labels, before.labels) or fit.cost >= before.cost:
+                break
+            advance(1)
     return fit
 
 

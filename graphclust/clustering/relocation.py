@@ -4,6 +4,7 @@ import numpy as np
 
 from graphclust.clustering.lloyd import Fit, centroids, lloyd, squared_lengths
 from graphclust.core.partition import groups
+from graphclust.core.progress import progress
 from graphclust.core.types import Array, Matrix
 
 TRIALS = 12
@@ -18,11 +19,13 @@ def relocate(X: Matrix, centers: Array, metric: str, rng: np.random.Generator) -
     breathing K-means.
     """
     best, k = lloyd(X, centers, metric, TRIAL_STEPS), len(centers)
-    for _ in range(TRIALS if k > 1 else 0):
-        halved = _split_costly(best, rng.integers(max(2, k // 4)) + 1, rng)
-        split = lloyd(X, centroids(X, halved, metric), metric, TRIAL_STEPS)
-        trial = lloyd(X, centroids(X, _merge_cheapest(split, k), metric), metric, TRIAL_STEPS)
-        best = min(best, trial, key=lambda fit: fit.cost)
+    with progress("Placing centres", TRIALS) as advance:
+        for _ in range(TRIALS if k > 1 else 0):
+            halved = _split_costly(best, int(rng.integers(max(2, k // 4))) + 1, rng)
+            split = lloyd(X, centroids(X, halved, metric), metric, TRIAL_STEPS)
+            trial = lloyd(X, centroids(X, _merge_cheapest(split, k), metric), metric, TRIAL_STEPS)
+            best = min(best, trial, key=lambda fit: fit.cost)
+            advance(1)
     return best.centers
 
 

@@ -26,7 +26,7 @@ def test_smoothed_lsa_is_the_svd_of_the_blended_rows(n_terms):
     graph = similarity_arrays(X, n_neighbors=5)
     A, rows = graph.matrix().toarray(), X.toarray()
     blended = OWN_SHARE * rows + (1 - OWN_SHARE) * A @ rows / np.maximum(A.sum(axis=1, keepdims=True), 1e-9)
-    U, s, _ = np.linalg.svd(blended, full_matrices=False)
+    U, s, _ = np.linalg.svd(blended / np.sqrt(1 + A.sum(axis=1, keepdims=True)), full_matrices=False)
     np.testing.assert_allclose(abs(smoothed_lsa(X, graph, 4)), abs(U * s)[:, :4], atol=2e-3)
 
 

@@ -1,0 +1,162 @@
+"""Document clustering: quality on nine collections, the starts of K-means compared, and speed."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
+import numpy as np
+
+from benchmarks.harness import Row, at_least, at_most, documents, race, seconds
+from graphclust import DocumentClusterer, TextVectorizer, Tokenizer, average_linkage, evaluate, kmeans
+from graphclust.clustering.linkage import outlier_size
+from graphclust.graphs.similarity import similarity_arrays
+
+# The least NMI with k given. A name starts with its language.
+TARGETS = {
+    "en_bbc": 0.876,
+    "en_20ng": 0.66,
+    "en_agnews": 0.54,
+    "en_stackoverflow": 0.72,
+    "fa_hamshahri": 0.654,
+    "fa_isna": 0.833,
+    "tr_ttc3600": 0.72,
+    "zh_thucnews": 0.865,
+    "ug_sib200": 0.32,
+}
+SHORT_TEXTS = {"en_agnews", "en_stackoverflow", "ug_sib200"}
+SEEDS = range(5)
+
+collection = cache(documents)
+
+
+def bench_quality() -> Iterator[Row]:
+    """The default with k given, over five seeds."""
+    means, spreads = [], []
+    for name, target in TARGETS.items():
+        scores = [_nmi(name, _fitted(name, random_state=seed)) for seed in SEEDS]
+        means.append(np.mean(scores))
+        spreads += [] if name in SHORT_TEXTS else [np.std(scores)]
+        result = f"{means[-1]:.3f} ± {np.std(scores):.3f}"
+        yield Row(f"documents, NMI on {name}", result, f"at least {target}", means[-1] >= target)
+    yield at_least("documents, mean NMI", np.mean(means), 0.72)
+    yield at_most("documents, greatest deviation over seeds on long texts", max(spreads), 0.01)
+
+
+def bench_other_ways() -> Iterator[Row]:
+    """Without k, by linkage, and from a sample."""
+    ways = [
+        ("without k", {"n_clusters": None}, 0.67),
+        ("by linkage", {"method": "linkage"}, 0.60),
+        ("from a sample", {"init": "sample"}, 0.67),
+    ]
+    for way, options, target in ways:
+        models = {name: _fitted(name, **options) for name in TARGETS}
+        yield at_least(
+            f"documents {way}, mean NMI", np.mean([_nmi(*pair) for pair in models.items()]), target
+        )
+        if "n_clusters" in options:
+            counts = (f"{name} {model.n_clusters_}/{_true_count(name)}" for name, model in models.items())
+            yield Row("documents without k, clusters found/true", ", ".join(counts))
+
+
+def bench_side_by_side() -> Iterator[Row]:
+    """The textbook methods on plain TF-IDF beside the default, all timed from raw text."""
+    name = "en_bbc"
+    (texts, truth), k = collection(name), _true_count(name)
+    vectors = partial(TextVectorizer("en", min_df=2).fit_transform, texts)
+
+    def group_average(seed: int) -> np.ndarray:
+        tree = average_linkage(similarity_arrays(vectors()))
+        return tree.cut(k, min_size=outlier_size(len(texts), k)).labels
+
+    methods = {
+        "random K-means": lambda seed: kmeans(vectors(), k, init="random", seed=seed).labels,
+        "GAAC": group_average,
+        "GAAC hybrid": lambda seed: kmeans(vectors(), k, init="sample", seed=seed).labels,
+        "default": lambda seed: _fitted(name, random_state=seed).labels_,
+    }
+    for method, cluster in methods.items():
+        yield from _described(f"{name}, {method}", cluster, truth)
+
+
+def bench_stems() -> Iterator[Row]:
+    """Words beside stems: the terms of two or more documents, and the NMI."""
+    for name in ("en_bbc", "fa_hamshahri", "tr_ttc3600", "ug_sib200"):
+        results = []
+        for kind, stem in (("words", False), ("stems", True)):
+            tokenizer = Tokenizer(name[:2], stem=stem)
+            terms = TextVectorizer(tokenizer=tokenizer, min_df=2).fit(collection(name)[0]).terms_
+            results.append(f"{len(terms):,} {kind}, NMI {_nmi(name, _fitted(name, tokenizer=tokenizer)):.3f}")
+        yield Row(f"{name}, words and stems", "; ".join(results))
+
+
+def bench_speed() -> Iterator[Row]:
+    """Raw text to labels. The peer drops stop words and rare terms, which makes it quicker."""
+    from sklearn.cluster import KMeans
+    from sklearn.decomposition import TruncatedSVD
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import Normalizer
+    from threadpoolctl import threadpool_limits
+
+    texts, _ = collection("en_20ng")
+    peer = make_pipeline(
+        TfidfVectorizer(stop_words="english", sublinear_tf=True, min_df=2),
+        TruncatedSVD(100, random_state=0),
+        Normalizer(),
+        KMeans(20, n_init=10, random_state=0),
+    )
+    with threadpool_limits(2):
+        work = "raw en_20ng to labels, against TF-IDF, LSA(100) and KMeans(n_init=10)"
+        yield race(work, lambda: _fitted("en_20ng", n_jobs=2), lambda: peer.fit(texts), 2)
+
+
+def bench_growth() -> Iterator[Row]:
+    """Ten times the documents, which takes the search for neighbours from exact to approximate."""
+    model, times = DocumentClusterer(20, language="en", n_jobs=2), []
+    model.fit(_spliced(1000)[0])
+    for n in (20_000, 200_000):
+        texts, truth = _spliced(n)
+        times.append(seconds(partial(model.fit, texts)))
+        nmi = evaluate(model.labels_, truth)["nmi"]
+        yield Row(f"{n:,} documents spliced from en_20ng", f"{times[-1]:.3g} s, NMI {nmi:.3f}")
+    yield at_most("200,000 documents against 20,000", times[1] / times[0], 20, "times")
+
+
+def _true_count(name: str) -> int:
+    return len(set(collection(name)[1]))
+
+
+def _fitted(name: str, **options: object) -> DocumentClusterer:
+    options = {"n_clusters": _true_count(name), "language": name[:2]} | options
+    return DocumentClusterer(**options).fit(collection(name)[0])
+
+
+def _nmi(name: str, model: DocumentClusterer) -> float:
+    return evaluate(model.labels_, collection(name)[1])["nmi"]
+
+
+def _described(work: str, cluster: Callable[[int], np.ndarray], truth: list[str]) -> Iterator[Row]:
+    """A method's NMI and time, and each class's mean precision, recall and F over the seeds."""
+    runs = [evaluate(cluster(seed), truth) for seed in SEEDS]
+    scores = [run["nmi"] for run in runs]
+    yield Row(work, f"NMI {np.mean(scores):.3f} ± {np.std(scores):.3f}; {seconds(lambda: cluster(0)):.2g} s")
+    cells = []
+    for label in sorted(set(truth)):
+        means = (
+            np.mean([run["classes"][label][key] for run in runs]) for key in ("precision", "recall", "f")
+        )
+        cells.append(f"{label} " + "/".join(f"{mean:.2f}" for mean in means))
+    yield Row(f"{work}, precision/recall/F", ", ".join(cells))
+
+
+def _spliced(n: int) -> tuple[list[str], list[str]]:
+    """New documents and their labels. Each joins random passages of three posts from one newsgroup."""
+    texts, labels = collection("en_20ng")
+    rng, passage = np.random.default_rng(0), 250
+    posts = {label: np.flatnonzero(np.array(labels) == label) for label in set(labels)}
+    truth, spliced = rng.choice(labels, n).tolist(), []
+    for label in truth:
+        sources = [texts[post] for post in rng.choice(posts[label], 3)]
+        starts = rng.integers([max(1, len(text) - passage) for text in sources])
+        spliced.append(" ".join(text[at : at + passage] for text, at in zip(sources, starts, strict=True)))
+    return spliced, truth
