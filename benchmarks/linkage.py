@@ -1,7 +1,7 @@
 """Similarity graphs and linkage."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from statistics import median
 
 import numpy as np
@@ -9,9 +9,10 @@ from scipy import sparse
 
 from benchmarks.harness import Row, at_most, documents, in_new_process, lines, race, seconds
 from benchmarks.planted import planted
-from graphclust import average_linkage, similarity_graph
+from graphclust import TextVectorizer, average_linkage, similarity_graph
 from graphclust.compat import chinese_whispers_clustering
 from graphclust.core.graph import ArrayGraph
+from graphclust.core.types import Matrix
 from graphclust.graphs.similarity import nearest_neighbors, similarity_arrays
 from graphclust.graphs.similarity_index import NeighborIndex
 from graphclust.graphs.similarity_rows import Rows
@@ -24,14 +25,15 @@ def bench_top_k() -> Iterator[Row]:
     """The exact graph of TF-IDF rows. The peer gets its transpose for free, and builds no graph."""
     from sparse_dot_topn import sp_matmul_topn
 
-    X = _tfidf(documents("en_20ng")[0])
-    transpose = X.T.tocsr()
-    yield race(
-        "top-15 graph of en_20ng TF-IDF, against sparse_dot_topn",
-        lambda: similarity_graph(X, n_neighbors=NEIGHBORS, n_jobs=THREADS),
-        lambda: sp_matmul_topn(X, transpose, NEIGHBORS + 1, n_threads=THREADS),
-        5,
-    )
+    texts = documents("en_20ng")[0]
+    ours = TextVectorizer("en", min_df=2).fit_transform(texts)
+    for source, X in [("our", sparse.csr_matrix(ours)), ("scikit-learn's", _tfidf(texts))]:
+        yield race(
+            f"top-15 graph of en_20ng in {source} TF-IDF, against sparse_dot_topn",
+            partial(_graph, X),
+            partial(sp_matmul_topn, X, X.T.tocsr(), NEIGHBORS + 1, n_threads=THREADS),
+            5,
+        )
 
 
 def bench_peers() -> Iterator[Row]:
@@ -68,8 +70,8 @@ def bench_approximate() -> Iterator[Row]:
     directions = randomized_svd(X[:20_000], 100, n_iter=2, random_state=0)[2]
     for name, rows in [("TF-IDF", X), ("LSA(100)", X @ directions.T)]:
         nearest_neighbors(rows[:1000], NEIGHBORS, exact=False)
-        small = median(seconds(lambda part=rows[:20_000]: _graph(part)) for _ in range(3))
-        large = seconds(lambda rows=rows: _graph(rows))
+        small = median(seconds(partial(_graph, rows[:20_000])) for _ in range(3))
+        large = seconds(partial(_graph, rows))
         work = f"graph of 200,000 passages as {name}"
         yield at_most(f"{work} ({large:.3g} s), over the time for 20,000", large / small, 20, "times")
         yield Row(f"{work}, on 2,000 of them", _recall(rows, 2000))
@@ -102,11 +104,11 @@ def _passages() -> sparse.csr_matrix:
     return _tfidf([" ".join(words[start : start + length]) for start in starts])
 
 
-def _graph(X: np.ndarray) -> None:
+def _graph(X: Matrix) -> None:
     similarity_graph(X, n_neighbors=NEIGHBORS, n_jobs=THREADS)
 
 
-def _recall(X: np.ndarray, n_checked: int) -> str:
+def _recall(X: Matrix, n_checked: int) -> str:
     """The share of the true neighbours that are found, and of their total similarity."""
     rows = Rows.prepare(X, "cosine")
     rough = NeighborIndex(rows, NEIGHBORS, exact=False)

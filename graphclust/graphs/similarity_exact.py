@@ -9,17 +9,22 @@ from numba.extending import intrinsic
 
 from graphclust.core.jit import lean_kernel, prefetch
 from graphclust.core.threads import spans
-from graphclust.core.types import Array
+from graphclust.core.types import Array, Matrix
 from graphclust.graphs.similarity_rows import Rows
 from graphclust.graphs.similarity_select import Candidates, shortlist
 
 BLOCK_CELLS = 2**22  # scores of one matrix product: BLAS is slow on narrow blocks
-WIDTH = 64  # sparse rows scored side by side, in a few vector registers
-FREQUENT = 1 / 60  # From this share of the rows up, a term is quicker in vectors than by its list.
+WIDTH = 32  # sparse rows scored side by side: more fill the vectors better, but overflow the cache
+FREQUENT = 1 / 36  # From this share of the rows up, a term is quicker in vectors than by its list.
+AHEAD = 4  # rows or lists that are fetched before their turn
 
 
 class DenseScan:
-    """Scores dense rows by matrix products."""
+    """Scores dense rows by matrix products.
+
+    Like every scanner, it has `candidates`, the `order` in which it likes its queries, and the `cost` of
+    one query in pairs scored.
+    """
 
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
@@ -54,24 +59,33 @@ class SparseScan:
         self.rows = rows
         self.order = np.arange(len(rows))
         self.cost = len(rows)
-        by_term = rows.points.tocsc()
-        frequent = np.diff(by_term.indptr) >= FREQUENT * len(rows)
-        self.places = np.where(frequent, np.cumsum(frequent) - 1, -1).astype(np.int32)
-        self.block = rows.points[:, frequent]
-        self.lists = by_term.indptr, by_term.indices, by_term.data
+        holders = np.bincount(rows.points.indices, minlength=rows.points.shape[1])
+        frequent = holders >= FREQUENT * len(rows)
+        self.n_frequent = np.count_nonzero(frequent)
+        self.block = _compact(rows.points[:, frequent], self.n_frequent)
+        self.rare = rows.points[:, ~frequent]
+        self.lists = _compact(self.rare.tocsc(), len(rows))
 
     def candidates(self, queries: Array, k: int, threshold: float) -> Candidates:
         """For each of the rows `queries`, a few rows that include its `k` nearest."""
-        points, block, found = self.rows.points, self.block, []
         floors, slack = self.rows.tolerances(queries, threshold)
-        scores, table = _aligned(block.shape[0], block.dtype), _aligned(block.shape[1], block.dtype)
+        scores, table = (_aligned(height, self.rare.dtype) for height in (len(self.rows), self.n_frequent))
+        rare, starts, found = self.rare[queries], self.lists[0], []
+        firsts, lasts = starts[rare.indices], starts[rare.indices + 1]
         for first, last in spans(len(queries), WIDTH):
-            asked = queries[first:last], points.indptr, points.indices, points.data, self.places
-            _lay_out(*asked, table)
-            _score_frequent(block.indptr, block.indices, block.data, table, self.rows.bias, scores)
-            _add_rare(*asked, *self.lists, scores)
+            table.fill(0)
+            _score_frequent(queries[first:last], *self.block, table, self.rows.bias, scores)
+            _add_rare(
+                rare.indptr[first : last + 1], rare.data, firsts, lasts, *self.lists[1:], scores.ravel()
+            )
             found.append(shortlist(scores, k, floors[first:last], slack[first:last]))
         return Candidates.join(found)
+
+
+def _compact(matrix: Matrix, n_indices: int) -> tuple[Array, Array, Array]:
+    """A compressed matrix's arrays, with 16-bit indices where they fit, since the search waits on memory."""
+    indices = matrix.indices.astype(np.uint16 if n_indices <= 2**16 else np.uint32)
+    return matrix.indptr.astype(np.uint64), indices, matrix.data
 
 
 def _aligned(height: int, dtype: np.dtype) -> Array:
@@ -82,26 +96,20 @@ def _aligned(height: int, dtype: np.dtype) -> Array:
 
 
 @lean_kernel
-def _lay_out(queries: Array, indptr: Array, terms: Array, data: Array, places: Array, table: Array) -> None:
-    """Fill a table with a row for each frequent term and a column for each query."""
-    for place in range(len(table)):
-        for column in range(WIDTH):
-            table[place, column] = 0
+def _score_frequent(
+    queries: Array, indptr: Array, terms: Array, data: Array, table: Array, bias: Array, scores: Array
+) -> None:
+    """Lay the queries out in `table`, which is zeros. Set `scores` to the block times that, plus the bias."""
     for column, query in enumerate(queries):
         for p in range(indptr[query], indptr[query + 1]):
-            if places[terms[p]] >= 0:
-                table[places[terms[p]], column] = data[p]
-
-
-@lean_kernel
-def _score_frequent(
-    indptr: Array, places: Array, data: Array, table: Array, bias: Array, scores: Array
-) -> None:
-    """Set `scores` to the sparse block times `table`, plus each row's bias."""
+            table[terms[p], column] = data[p]
     for row in range(len(scores)):
-        _weigh_rows(
-            scores, row, bias[row], table, places, data, np.int64(indptr[row]), np.int64(indptr[row + 1])
-        )
+        start, stop = np.int64(indptr[row]), np.int64(indptr[row + 1])
+        for offset in (0, 16):
+            prefetch(scores, (row + 2 * AHEAD) * WIDTH + offset)
+            prefetch(data, start + 64 * AHEAD + offset)
+        prefetch(terms, start + 64 * AHEAD)
+        _weigh_rows(scores, row, bias[row], table, terms, data, start, stop)
 
 
 @intrinsic
@@ -126,7 +134,8 @@ def _weigh_rows(
 
         sums = cgutils.alloca_once_value(builder, repeated(args[2]))
         with cgutils.for_range(builder, args[7], start=args[6]) as loop:
-            line = builder.load(cell(3, builder.load(cell(4, loop.index)), vector), align=4)
+            place = builder.zext(builder.load(cell(4, loop.index)), ir.IntType(64))
+            line = builder.load(cell(3, place, vector), align=4)
             product = builder.fmul(repeated(builder.load(cell(5, loop.index))), line, flags=["contract"])
             builder.store(builder.fadd(builder.load(sums), product, flags=["contract"]), sums)
         builder.store(builder.load(sums), cell(0, args[1], vector), align=4)
@@ -137,28 +146,16 @@ def _weigh_rows(
 
 @lean_kernel
 def _add_rare(
-    queries: Array,
-    indptr: Array,
-    terms: Array,
-    data: Array,
-    places: Array,
-    starts: Array,
-    holders: Array,
-    weights: Array,
-    scores: Array,
+    indptr: Array, data: Array, firsts: Array, lasts: Array, holders: Array, weights: Array, scores: Array
 ) -> None:
-    """Add the products on the other terms, from each term's list of the rows that hold it."""
-    for column, query in enumerate(queries):
-        for p in range(indptr[query], indptr[query + 1]):
-            # Lists are too short for the processor to see them coming.
-            prefetch(starts, terms[min(p + 8, len(terms) - 1)])
-            prefetch(places, terms[min(p + 8, len(terms) - 1)])
-            coming = terms[min(p + 3, len(terms) - 1)]
-            if places[coming] < 0:
-                for q in range(starts[coming], starts[coming + 1], 16):
-                    prefetch(holders, q)
-                    prefetch(weights, q)
-            term, weight = terms[p], data[p]
-            if places[term] < 0:
-                for q in range(np.uint64(starts[term]), np.uint64(starts[term + 1])):
-                    scores[np.uint32(holders[q]), np.uint32(column)] += weight * weights[q]
+    """Add the products on the other terms. A query's entry p has the list from `firsts[p]` to `lasts[p]`."""
+    for column in range(len(indptr) - 1):
+        own = scores[column:]  # every WIDTH-th of these
+        for p in range(indptr[column], indptr[column + 1]):
+            coming = min(p + AHEAD, len(firsts) - 1)
+            for q in range(firsts[coming], lasts[coming], np.uint64(16)):
+                prefetch(holders, q)
+                prefetch(weights, q)
+            weight = data[p]
+            for q in range(firsts[p], lasts[p]):
+                own[np.uint64(holders[q]) * np.uint64(WIDTH)] += weight * weights[q]

@@ -170,12 +170,21 @@ def _sparse_products(
         for p in range(indptr[query], indptr[query + 1]):
             spread[indices[p]] = data[p]
         for slot in range(offsets[i], offsets[i + 1]):
-            total = 0.0
-            for q in range(np.uint64(indptr[others[slot]]), np.uint64(indptr[others[slot] + 1])):
-                total += np.float64(spread[np.uint32(indices[q])]) * data[q]
-            sums[slot] = total
+            row = slice(indptr[others[slot]], indptr[others[slot] + 1])
+            sums[slot] = _gather_dot(spread, indices[row], data[row])
         for p in range(indptr[query], indptr[query + 1]):
             spread[indices[p]] = 0
+
+
+@inline
+def _gather_dot(spread: Array, columns: Array, values: Array) -> float:
+    even = odd = 0.0  # Two running sums do not wait for each other.
+    for step in range(len(columns) // 2):
+        even += _term(spread[np.uint32(columns[2 * step])], values[2 * step], True)
+        odd += _term(spread[np.uint32(columns[2 * step + 1])], values[2 * step + 1], True)
+    if len(columns) % 2:
+        even += _term(spread[columns[-1]], values[-1], True)
+    return even + odd
 
 
 @lean_kernel

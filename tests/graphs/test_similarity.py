@@ -206,3 +206,10 @@ def test_all_pairs_have_a_limit():
 def test_bad_input(X, options, message):
     with pytest.raises(InputError, match=message):
         similarity_graph(X, **options)
+
+
+def test_more_rows_than_sixteen_bits_can_number():
+    n = 2**16 + 2
+    X = sparse.csr_array((np.ones(n, np.float32), np.arange(n) // 2, np.arange(n + 1)))
+    found = NeighborIndex(Rows.prepare(X, "cosine"), 3, exact=True).search((n - 4, n))
+    assert found.indices.tolist() == [n - 3, n - 4, n - 1, n - 2]
