@@ -22,6 +22,7 @@ SEEDS = 100  # the most clusters to start from. Splitting finds any further lang
 HOSTS = 2  # the clusters that each one tries to join
 ROUNDS = 6  # the most searches. They end as soon as one finds no new language.
 SMALLEST, SMALLEST_SHARE = 100, 0.05  # the words that a language needs, or its share of a small corpus
+SMALL_GROUP = 0.2  # of its cluster's lines
 LAST_PASSES = 3  # over the whole corpus, which starts from good models
 
 
@@ -39,64 +40,68 @@ class Discovery:
 
     def run(self, n_clusters: int | None) -> Array:
         """Each line's language."""
-        labels, n_found = np.full(len(self.lines), -1), 0
-        unexplained = self.lines.sample(np.arange(len(self.lines)), FIRST_SAMPLE, self.rng)
         with progress("Finding languages, step") as advance:
+            first = self.lines.sample(np.arange(len(self.lines)), FIRST_SAMPLE, self.rng)
+            labels = self._merged(self._seeded(self._labelled([]), first))
             for _ in range(ROUNDS):
-                labels[unexplained] = labels.max() + 1 + self._seeds(unexplained)
-                labels = self._thinned(self._spread(self._merged(labels)).labels)
                 advance(1)
-                labels = self._labelled([part for rows in groups(labels) for part in self._parts(rows)])
-                advance(1)
+                n_found, parts = labels.max() + 1, []
+                for rows in groups(self._thinned(self._spread(labels).labels)):
+                    parts += self._parts(rows)
+                    advance(1)
+                labels = self._labelled(parts)
+                labels = self._merged(self._seeded(labels, self._misfits(self._spread(labels))))
                 if labels.max() + 1 <= n_found:
                     break
-                n_found, unexplained = labels.max() + 1, self._misfits(self._spread(labels))
-            labels = refine(self.lines, self._merged(labels), self.n_jobs, passes=LAST_PASSES)
+            labels = refine(self.lines, labels, self.n_jobs, passes=LAST_PASSES)
         return labels if n_clusters in (None, labels.max() + 1) else self._counted(labels, n_clusters)
 
     @property
     def _smallest(self) -> float:
         return min(SMALLEST, SMALLEST_SHARE * self.lines.matrix.nnz)
 
-    def _seeds(self, rows: Array) -> Array:
-        """Cluster these lines by Chinese Whispers on their words. Those left over form one more cluster."""
+    def _seeded(self, labels: Array, rows: Array) -> Array:
+        """Put these lines in new clusters, by Chinese Whispers on their words. Too many do no harm."""
         lines = self.lines.take(rows)
         graph = lines.graph(self.n_jobs)
         words = chinese_whispers(graph, weighting="linear", seed=self.rng, n_jobs=self.n_jobs)
-        labels = by_size(vote(lines, word_clusters(lines, graph.nodes, words.labels))[0])[0]
-        return np.where(labels < 0, SEEDS, np.minimum(labels, SEEDS))
+        seeds = by_size(vote(lines, word_clusters(lines, graph.nodes, words.labels))[0])[0]
+        seeds[(seeds < 0) | (seeds > SEEDS)] = SEEDS  # one more cluster for the rest
+        labels = labels.copy()
+        labels[rows] = labels.max() + 1 + refine(lines, seeds, self.n_jobs, passes=2)
+        return labels
 
     def _merged(self, labels: Array) -> Array:
         """Reassign the sample, and merge the clusters that are one language, until neither changes much."""
         rows = np.flatnonzero(labels >= 0)
         lines = self.lines.take(rows)
-        found = refine(lines, labels[rows], self.n_jobs, passes=2)
+        found = refine(lines, labels[rows], self.n_jobs, passes=1)
         for _ in range(PASSES):
             fit = reassign(lines, found, self.n_jobs)
-            homes = self._homes(Distances(lines, found, fit.rates))
+            homes = _homes(Distances(lines, found, fit.rates))
             found = by_size(homes[fit.labels])[0]
             if np.array_equal(homes, np.arange(len(homes))):
-                break
+                sizes = np.bincount(found, lines.lengths)
+                is_tiny = sizes < min(self._smallest, sizes.max())
+                if not is_tiny.any():
+                    break
+                found = refine(lines, np.where(is_tiny[found], -1, found), self.n_jobs, passes=1)
         return self._labelled([rows[members] for members in groups(found)])
 
-    def _homes(self, distances: Distances) -> Array:
-        """For each cluster, the larger one that it joins, or itself. Clusters come largest first."""
-        sizes = distances.totals
-        homes = np.arange(len(sizes))
-        for cluster in range(1, len(sizes)):
-            for host in np.argsort(-distances.rates[cluster, :cluster], kind="stable")[:HOSTS]:
-                if sizes[cluster] < self._smallest or distances.between(cluster, host) < APART:
-                    homes[cluster] = homes[host]
-                    break
-        return homes
-
     def _parts(self, rows: Array) -> list[Array]:
-        """Split these lines again and again, for as long as the sides are different languages."""
-        lines = self.lines.take(rows)
+        """Split these lines again and again, for as long as the sides are different languages.
+
+        A small group that holds together is let go even so. Merging then finds it the best home, which its
+        lines cannot do one by one, since each is held back by the others.
+        """
+        lines, parts = self.lines.take(rows), [rows]
         for distance, sides in splits(lines):
+            large, small = rows[sides == 0], rows[sides == 1]
             if distance >= APART and np.bincount(sides, lines.lengths).min() >= self._smallest:
-                return self._parts(rows[sides == 0]) + self._parts(rows[sides == 1])
-        return [rows]
+                return self._parts(large) + self._parts(small)
+            if len(parts) == 1 and len(small) < SMALL_GROUP * len(rows):
+                parts = [large, small]
+        return parts
 
     def _misfits(self, fit: Fit) -> Array:
         """The lines that score furthest below what their cluster expects of a line of their length."""
@@ -128,3 +133,14 @@ class Discovery:
         for number, rows in enumerate(filter(len, clusters)):
             labels[rows] = number
         return labels
+
+
+def _homes(distances: Distances) -> Array:
+    """For each cluster, the larger one that it joins, or itself. Clusters come largest first."""
+    homes = np.arange(len(distances.rates))
+    for cluster in range(1, len(homes)):
+        for host in np.argsort(-distances.rates[cluster, :cluster], kind="stable")[:HOSTS]:
+            if distances.between(cluster, host) < APART:
+                homes[cluster] = homes[host]
+                break
+    return homes

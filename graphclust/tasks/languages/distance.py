@@ -23,14 +23,16 @@ from graphclust.core.matrices import membership
 from graphclust.core.types import Array
 from graphclust.tasks.languages.lines import Lines
 
-APART = 0.85  # the least distance between two languages
+APART = 0.8  # the least distance between two languages
 SURPRISE_WEIGHT, VARIANT_WEIGHT = 0.25, 0.2
-# The more lines there are to pick from, the odder a small cluster can be within one language.
-IMBALANCE_WEIGHT = 0.025
 STEADYING = 3  # words added to both sides of the deficit, which would be erratic in a few lines
 COMMON_WORDS = 100  # about where function words give way to the words of a topic
 RARER = 10  # A word is absent where it is this many times rarer, since clusters are never quite pure.
-TRUSTED = 5_000  # words. In less text, short words are absent and alike by chance, so variants count less.
+# Clustering picks lines for being different. Within one language it can pick odder ones where the cluster
+# is small, and where there are many lines to pick from, so the distance makes an allowance for each.
+TRUSTED = 6_000  # words, from which on a cluster is not small
+SMALLNESS_ALLOWANCE, IMBALANCE_ALLOWANCE = 0.08, 0.03
+CHANCE_VARIANTS = 2.5  # In a small cluster, about this many short words are absent and alike by chance.
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
@@ -52,8 +54,9 @@ class Distances:
         deficit = 1 - (known + STEADYING) / (expected + STEADYING)
         own_rate = min(rates[small, small], rates[large, large])
         surprise = own_rate - (rates[small, large] + rates[large, small]) / 2
-        variants = self._variants(here, there) * np.sqrt(min(1, n_small / TRUSTED))
-        allowance = IMBALANCE_WEIGHT * np.log(n_large / n_small)
+        trust = min(1, n_small / TRUSTED)
+        variants = np.sqrt(trust) * max(0, self._variants(here, there) - CHANCE_VARIANTS * (1 - trust))
+        allowance = SMALLNESS_ALLOWANCE * (1 - trust) + IMBALANCE_ALLOWANCE * np.log(n_large / n_small)
         return float(deficit + SURPRISE_WEIGHT * surprise + VARIANT_WEIGHT * variants - allowance)
 
     def _row(self, cluster: int) -> Array:

@@ -18,9 +18,9 @@ from graphclust.text.tokens import Tokens
 PIECE = 64  # tokens. Longer lines are learnt from in pieces, so that documents behave like sentences.
 
 _LETTER = regex.compile(r"\p{L}")
-# One language is typed with and without vowel marks and hamza, and with either form of yeh and kaf.
+# One language is typed with and without vowel marks and hamza, and with any form of yeh, kaf and heh.
 _OPTIONAL_MARKS = regex.compile(r"(?<=.)[\u0640\u064b-\u0652\u0670\u200c]+")
-_VARIANT_LETTERS = {"ي": "ی", "ى": "ی", "ك": "ک", "أ": "ا", "إ": "ا"}
+_VARIANT_LETTERS = {"ي": "ی", "ى": "ی", "ك": "ک", "أ": "ا", "إ": "ا", "ە": "ه"}
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,8 +14,9 @@ from graphclust.tasks.languages.classic import vote
 from graphclust.tasks.languages.lines import Lines
 
 # The words of a line are not independent, so their summed evidence is divided by this to give probabilities.
-TEMPERATURE = 2.0
-STRAY = 1e-3  # the prior probability that a line is in none of the languages
+TEMPERATURE = 3.0
+STRAY_PRIOR = 1e-3  # that a line is in none of the languages
+STRAY_MARGIN = 1.0  # nats per letter, by which such a line is taken to fit worse than the language's own
 
 
 class Verdict(NamedTuple):
@@ -75,39 +76,46 @@ class LanguageModels(Model):
         """The confidence is a cautious posterior probability.
 
         It takes one occurrence of each word out of the counts, so that a training line cannot vouch for
-        itself. It also allows that the line is in none of the languages, but a mere string of letters.
+        itself. It also allows that the line is in none of the languages.
         """
-        as_letters, is_legible = self._as_letters(lines)
-        labels, best = np.full(len(lines), -1), np.full(len(lines), -np.inf)
-        own, rivals = best.copy(), (as_letters + np.log(STRAY)) / TEMPERATURE
-        for cluster, (scores, cautious) in enumerate(self._scores(lines, n_jobs)):
+        labels, rates = np.zeros(len(lines), np.int64), np.empty(len(self.sizes))
+        best, own, rivals = np.full((3, len(lines)), -np.inf)
+        for cluster, (scores, cautious, rate) in enumerate(self._scores(lines, n_jobs)):
             wins = scores > best
             np.logaddexp(rivals, np.where(wins, own, cautious), out=rivals)
-            labels[wins], best, own = cluster, np.where(wins, scores, best), np.where(wins, cautious, own)
-        odds = np.where(is_legible, own - rivals, -np.inf)
-        strength = np.where(is_legible, odds / np.sqrt(np.maximum(lines.letters, 1)), 0.0)
-        return Verdict(np.where(is_legible, labels, -1), expit(odds), strength)
+            best, own = np.where(wins, scores, best), np.where(wins, cautious, own)
+            labels[wins], rates[cluster] = cluster, rate
+        stray = ((rates[labels] - STRAY_MARGIN) * lines.letters + np.log(STRAY_PRIOR)) / TEMPERATURE
+        odds, is_legible = own - np.logaddexp(rivals, stray), self._is_legible(lines)
+        strength = odds / np.sqrt(np.maximum(lines.letters, 1))
+        return Verdict(np.where(is_legible, labels, -1), np.where(is_legible, expit(odds), 0.0), strength)
 
     def probabilities(self, lines: Lines, n_jobs: int | None) -> Array:
         """The posterior probabilities, given that each line is in one of the languages."""
-        scores = np.column_stack([scores for scores, _ in self._scores(lines, n_jobs)])
-        scores[~self._as_letters(lines)[1]] = 0
+        scores = np.column_stack([scores for scores, _, _ in self._scores(lines, n_jobs)])
+        scores[~self._is_legible(lines)] = 0
         return softmax(scores, axis=1)
 
-    def _scores(self, lines: Lines, n_jobs: int | None) -> Iterator[tuple[Array, Array]]:
-        """For each language, every line's tempered log probability: as counted, and with one count less."""
-        counts, spellings = self._counts_for(lines), lines.spellings
+    def _scores(self, lines: Lines, n_jobs: int | None) -> Iterator[tuple[Array, Array, float]]:
+        """For each language, every line's tempered log probability, as counted and with one count less.
 
-        def score(cluster: int) -> tuple[Array, Array]:
-            prior = np.log(self.sizes[cluster] / self.sizes.sum())
-            seen, left_out = spellings.log_probabilities(counts[[cluster]].toarray()[0])
-            return (lines.matrix @ seen + prior) / TEMPERATURE, (
-                lines.matrix @ left_out + prior
-            ) / TEMPERATURE
+        The third item is the log probability per letter that the language gives its own text.
+        """
+        counts, spellings = self._counts_for(lines), lines.spellings
+        word_lengths = np.diff(spellings.offsets).astype(np.float64)
+
+        def score(cluster: int) -> tuple[Array, Array, float]:
+            row, prior = counts[[cluster]], np.log(self.sizes[cluster] / self.sizes.sum())
+            seen, left_out = spellings.log_probabilities(row.toarray()[0])
+            plain, cautious = ((lines.matrix @ words + prior) / TEMPERATURE for words in (seen, left_out))
+            return plain, cautious, ((row @ left_out) / (row @ word_lengths)).item()
 
         return thread_map(score, range(len(self.sizes)), n_jobs)
 
-    def _as_letters(self, lines: Lines) -> tuple[Array, Array]:
-        """Each line's log probability as independent letters, and whether it has any letter that is known."""
-        chances, is_known = lines.spellings.letter_log_probabilities(self._counts_for(lines).sum(axis=0))
-        return lines.matrix @ chances, lines.matrix @ is_known.astype(np.float32) > 0
+    def _is_legible(self, lines: Lines) -> Array:
+        """Whether each line has any letter that the model knows."""
+        n_known, is_legible = self.counts.shape[1], np.ones(len(lines.words), np.float32)
+        if len(lines.words) > n_known:
+            alphabet = set(filter(str.isalpha, set("".join(lines.words[:n_known]))))
+            is_legible[n_known:] = [not alphabet.isdisjoint(word) for word in lines.words[n_known:]]
+        return lines.matrix @ is_legible > 0

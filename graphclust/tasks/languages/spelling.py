@@ -62,29 +62,12 @@ class Spellings:
         """
         counts = np.asarray(counts, np.float32)
         found = np.empty((2, len(counts)))
-        letters = _letter_probabilities(self.contexts, self.tails, self._gram_counts(counts))
+        gram_counts = np.zeros(len(self.tails), np.float32)
+        _count_grams(self.offsets, self.grams, self.tails, counts, gram_counts)
+        letters = _letter_probabilities(self.contexts, self.tails, gram_counts)
         _word_probabilities(self.offsets, self.grams, letters, counts, found)
         np.log(found, out=found)
         return found[0], found[1]
-
-    def letter_log_probabilities(self, counts: Array) -> tuple[Array, Array]:
-        """Each word's log probability as a string of independent letters, and whether any of them is known.
-
-        The letters are counted in the distinct words that have a count.
-        """
-        letters = self.grams
-        for _ in range(ORDER - 1):
-            letters = np.where(self.tails[letters] > 0, self.tails[letters], letters)
-        seen = self._gram_counts(np.asarray(counts, np.float32))
-        chances = np.log((seen + np.float64(SMOOTHING * UNSEEN_LETTER)) / (seen[0] + SMOOTHING))
-        starts = self.offsets[:-1]
-        n_known = np.add.reduceat(seen[letters] > 0, starts, dtype=np.int32)
-        return np.add.reduceat(chances[letters], starts), n_known > 1  # The closing edge is always known.
-
-    def _gram_counts(self, counts: Array) -> Array:
-        found = np.zeros(len(self.tails), np.float32)
-        _count_grams(self.offsets, self.grams, self.tails, counts, found)
-        return found
 
 
 @kernel
@@ -140,7 +123,7 @@ def _count_grams(offsets: Array, grams: Array, tails: Array, counts: Array, foun
 @kernel
 def _letter_probabilities(contexts: Array, tails: Array, counts: Array) -> Array:
     """The chance of each n-gram's last character after the others: as counted, and with one count less."""
-    chances = np.empty((2, len(counts)))
+    chances = np.empty((2, len(counts)), np.float32)
     chances[0, 0] = chances[1, 0] = UNSEEN_LETTER
     for gram in range(1, len(counts)):
         count, total, tail = counts[gram], counts[contexts[gram]] + SMOOTHING, tails[gram]

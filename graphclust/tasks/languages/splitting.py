@@ -10,6 +10,7 @@ from graphclust.tasks.languages.lines import Lines
 from graphclust.tasks.languages.reassignment import reassign, refine
 
 AXES = 2  # A stock phrase or a few foreign lines often take the first axis. A third rarely adds anything.
+FAR_OUT = 0.3  # of the way from the centre to the furthest line
 DAMPING = 0.25  # of the mean total, added to each row's and column's, so that the small ones do not dominate
 
 
@@ -36,6 +37,8 @@ def halvings(lines: Lines) -> Iterator[Array]:
     table = (table * row_scale[:, None] * column_scale).tocsr()
     axes = np.linalg.eigh((table.T @ table).toarray())[1].T[::-1]
     for axis in axes[1 : AXES + 1]:  # The very first only tells common words from rarer ones.
-        labels = np.zeros(len(lines), np.int64)
-        labels[np.argsort(table @ axis, kind="stable")[len(lines) // 2 :]] = 1
-        yield labels
+        places = table @ axis
+        yield (places > np.median(places)).astype(np.int64)
+        # A small minority lies far out at one end, and would be lost in a half.
+        far = places[np.abs(places).argmax()]
+        yield (places * far > FAR_OUT * far**2).astype(np.int64)
