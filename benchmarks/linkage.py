@@ -75,6 +75,8 @@ def bench_approximate() -> Iterator[Row]:
         work = f"graph of 200,000 passages as {name}"
         yield at_most(f"{work} ({large:.3g} s), over the time for 20,000", large / small, 20, "times")
         yield Row(f"{work}, on 2,000 of them", _recall(rows, 2000))
+    noise = np.random.default_rng(0).standard_normal((200_000, 100), np.float32)
+    yield Row("graph of 200,000 rows of noise in 100 dimensions, on 200 of them", _recall(noise, 200))
 
 
 def bench_descriptors() -> Iterator[Row]:

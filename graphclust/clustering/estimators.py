@@ -89,7 +89,7 @@ class _GraphEstimator(ClusterMixin, BaseEstimator):
     def _given_graph(self, X: Matrix | GraphLike) -> ArrayGraph:
         if isinstance(X, nx.Graph):
             self.n_features_in_ = len(X)
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
             return as_arrays(X)
         X = self._checked(X, reset=True)
         check_non_negative(X, "an adjacency matrix")
@@ -275,7 +275,7 @@ class SeededKMeans(_GraphEstimator):
 
     def _fit_graph(self, graph: ArrayGraph) -> Partition:
         for stale in ("cluster_centers_", "inertia_", "n_iter_"):
-            vars(self).pop(stale, None)
+            self.__dict__.pop(stale, None)
         return graph_kmeans(graph, self.n_clusters, seed=_seed(self.random_state), n_jobs=self.n_jobs)
 
 

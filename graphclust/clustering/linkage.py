@@ -77,7 +77,7 @@ def merge_clusters(graph: ArrayGraph, labels: Array, k: int, *, min_size: int | 
     labels, old = by_size(labels)
     if len(old) <= k:
         return labels
-    min_size = outlier_size(np.count_nonzero(labels >= 0), k) if min_size is None else min_size
+    min_size = outlier_size(int((labels >= 0).sum()), k) if min_size is None else min_size
     merged = cluster_dendrogram(graph, labels).cut(k, min_size=min_size).labels
     return by_size(np.append(merged, -1)[labels])[0]
 
@@ -90,6 +90,7 @@ def outlier_size(n_items: int, k: int) -> int:
 def _dendrogram(
     graph: ArrayGraph, method: int, sizes: Array | None = None, ceiling: float | None = None
 ) -> Dendrogram:
+    """Agglomerate with the nodes in sorted order, and write the merges as scipy does: best first."""
     n, order = len(graph), graph.order
     sizes = np.ones(n, np.int64) if sizes is None else sizes
     merges = agglomerate(graph.subgraph(order), sizes[order], method)
@@ -99,10 +100,9 @@ def _dendrogram(
 
     linkage = np.empty((len(similarities), 4))
     names, counts = order.astype(np.int64), np.ones(n, np.int64)
-    _write_rows(
-        np.column_stack([merges["kept"], merges["absorbed"]]).astype(np.int64), 0, names, counts, linkage
-    )
-    parts = np.flatnonzero(counts)
+    pairs = np.column_stack([merges["kept"], merges["absorbed"]]).astype(np.int64)
+    _write_rows(pairs, 0, names, counts, linkage)
+    parts = np.flatnonzero(counts)  # Each unconnected part absorbs all the smaller ones.
     parts = parts[np.argsort(counts[parts], kind="stable")]
     _write_rows(np.column_stack([parts[1:], parts[:-1]]), len(merges), names, counts, linkage)
     linkage[:, 2] = (ceiling or max(1.0, float(graph.weights.max(initial=0)))) - similarities

@@ -12,12 +12,17 @@ often therefore turns its list into a hash table, which merges keep up to date, 
 neighbours. A key in the heap may be too high, but never too low, so only the top needs a check.
 """
 
+from typing import Any, TypeAlias
+
 import numpy as np
 
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.jit import inline, lean_kernel, mix, prefetch
 from graphclust.core.progress import progress
 from graphclust.core.types import Array
+
+Record: TypeAlias = Any  # one of the records below, whose fields a kernel reads as attributes
+Records: TypeAlias = Any  # an array of them
 
 AVERAGE, SINGLE, COMPLETE = range(3)
 
@@ -72,7 +77,7 @@ def agglomerate(graph: ArrayGraph, sizes: Array, method: int) -> Array:
     return merges[: state["merges"].item()]
 
 
-def _make_room(pool: Array, clusters: Array, state: np.void, reserve: int) -> Array:
+def _make_room(pool: Records, clusters: Records, state: Record, reserve: int) -> Array:
     """Repack the pool, and move to a larger one if hubs have nearly filled it."""
     living = np.flatnonzero(clusters["length"])
     _repack(pool, clusters, living[np.argsort(clusters["start"][living])], state)
@@ -85,7 +90,7 @@ def _make_room(pool: Array, clusters: Array, state: np.void, reserve: int) -> Ar
 
 
 @lean_kernel
-def _load(indptr: Array, indices: Array, weights: Array, pool: Array, clusters: Array) -> None:
+def _load(indptr: Array, indices: Array, weights: Array, pool: Records, clusters: Records) -> None:
     for node in range(len(clusters)):
         cluster = clusters[node]
         cluster.start, cluster.length = indptr[node], indptr[node + 1] - indptr[node]
@@ -96,7 +101,7 @@ def _load(indptr: Array, indices: Array, weights: Array, pool: Array, clusters: 
 
 
 @lean_kernel
-def _repack(pool: Array, clusters: Array, by_start: Array, state: np.void) -> None:
+def _repack(pool: Records, clusters: Records, by_start: Array, state: Record) -> None:
     """Slide every list, and every hub's heap, down over the abandoned ones."""
     state.free = 0
     for a in by_start:
@@ -110,12 +115,12 @@ def _repack(pool: Array, clusters: Array, by_start: Array, state: np.void) -> No
 
 @lean_kernel
 def _run(
-    pool: Array,
-    nodes: Array,
-    clusters: Array,
-    chain: Array,
-    merges: Array,
-    state: np.void,
+    pool: Records,
+    nodes: Records,
+    clusters: Records,
+    chain: Records,
+    merges: Records,
+    state: Record,
     room: int,
     method: int,
 ) -> bool:
@@ -142,7 +147,7 @@ def _run(
 
 
 @inline
-def _begin(chain: Array, clusters: Array, merges: Array, state: np.void) -> bool:
+def _begin(chain: Records, clusters: Records, merges: Records, state: Record) -> bool:
     """Start a chain from the oldest cluster that has not been tried, which keeps merges even."""
     n = len(clusters)
     while state.next < n + state.merges:
@@ -157,7 +162,7 @@ def _begin(chain: Array, clusters: Array, merges: Array, state: np.void) -> bool
 
 
 @inline
-def _extend(chain: Array, clusters: Array, state: np.void, a: int, similarity: float) -> None:
+def _extend(chain: Records, clusters: Records, state: Record, a: int, similarity: float) -> None:
     chain[state.depth].cluster, chain[state.depth].similarity = a, similarity
     clusters[a].chained = 1
     state.depth += 1
@@ -165,7 +170,7 @@ def _extend(chain: Array, clusters: Array, state: np.void, a: int, similarity: f
 
 @inline
 def _nearest(
-    pool: Array, nodes: Array, a: int, cluster: np.void, state: np.void, method: int
+    pool: Records, nodes: Records, a: int, cluster: Record, state: Record, method: int
 ) -> tuple[int, float]:
     """The cluster most similar to `a`, and that similarity, which is 0 if it has no neighbour."""
     if cluster.room:
@@ -184,7 +189,7 @@ def _nearest(
 
 
 @inline
-def _key(link: np.void, own_size: int, other_size: int, method: int) -> float:
+def _key(link: Record, own_size: int, other_size: int, method: int) -> float:
     """A link's similarity. For the average it is not divided by `own_size`, so it lasts as a hub grows."""
     if method == AVERAGE:
         return link.weight / other_size
@@ -192,7 +197,7 @@ def _key(link: np.void, own_size: int, other_size: int, method: int) -> float:
 
 
 @inline
-def _combine(link: np.void, edges: int, weight: float, method: int) -> None:
+def _combine(link: Record, edges: int, weight: float, method: int) -> None:
     link.edges += edges
     if method == AVERAGE:
         link.weight += weight
@@ -201,7 +206,7 @@ def _combine(link: np.void, edges: int, weight: float, method: int) -> None:
 
 
 @inline
-def _root(nodes: Array, node: int) -> int:
+def _root(nodes: Records, node: int) -> int:
     root = nodes[node].parent
     while nodes[root].parent != root:
         root = nodes[root].parent
@@ -210,7 +215,7 @@ def _root(nodes: Array, node: int) -> int:
 
 
 @inline
-def _tidy(pool: Array, nodes: Array, a: int, cluster: np.void, method: int) -> None:
+def _tidy(pool: Records, nodes: Records, a: int, cluster: Record, method: int) -> None:
     """Rewrite a list in place, with one link to each cluster that borders `a`."""
     links, length = pool[cluster.start : cluster.start + cluster.length], np.uint64(0)
     for link in links:
@@ -231,11 +236,11 @@ def _tidy(pool: Array, nodes: Array, a: int, cluster: np.void, method: int) -> N
 
 @inline
 def _merge(
-    pool: Array,
-    nodes: Array,
-    clusters: Array,
-    merges: Array,
-    state: np.void,
+    pool: Records,
+    nodes: Records,
+    clusters: Records,
+    merges: Records,
+    state: Record,
     a: int,
     b: int,
     similarity: float,
@@ -253,7 +258,8 @@ def _merge(
     kept.volume += absorbed.volume
     kept.chained = 0
     links = pool[absorbed.start : absorbed.start + absorbed.length]
-    if 4 * len(links) > kept.length or 0 < kept.room <= len(links):  # Such a merge pays for the scans.
+    # An even merge pays for the scans before it, and a hub that has used up its room starts afresh.
+    if 4 * len(links) > kept.length or 0 < kept.room <= len(links):
         _demote(kept, state)
     _demote(absorbed, state)
     absorbed.length = 0
@@ -268,7 +274,7 @@ def _merge(
 
 
 @inline
-def _append(pool: Array, state: np.void, links: Array) -> None:
+def _append(pool: Records, state: Record, links: Records) -> None:
     """Copy links to the free end of the pool, leaving out the holes."""
     free = np.uint64(state.free)
     for i in range(len(links)):
@@ -278,7 +284,7 @@ def _append(pool: Array, state: np.void, links: Array) -> None:
 
 
 @inline
-def _promote(pool: Array, nodes: Array, a: int, hub: np.void, state: np.void, method: int) -> None:
+def _promote(pool: Records, nodes: Records, a: int, hub: Record, state: Record, method: int) -> None:
     """Make a hub of a tidy list, with room for as many changes as it has links."""
     links = pool[hub.start : hub.start + hub.length]
     hub.start, hub.length, hub.heap, hub.room = state.free, 3 * len(links), 0, 2 * len(links)
@@ -291,7 +297,7 @@ def _promote(pool: Array, nodes: Array, a: int, hub: np.void, state: np.void, me
 
 
 @inline
-def _demote(cluster: np.void, state: np.void) -> None:
+def _demote(cluster: Record, state: Record) -> None:
     """Forget a hub's heap. Its table is still a valid list."""
     state.hubs -= cluster.room > 0
     cluster.room = cluster.scans = 0
@@ -299,7 +305,14 @@ def _demote(cluster: np.void, state: np.void) -> None:
 
 @inline
 def _update_hubs(
-    pool: Array, nodes: Array, clusters: Array, state: np.void, a: int, b: int, links: Array, method: int
+    pool: Records,
+    nodes: Records,
+    clusters: Records,
+    state: Record,
+    a: int,
+    b: int,
+    links: Records,
+    method: int,
 ) -> None:
     """Hand the `links` of `b` over to `a`, in the table of `a` and in those of its neighbours."""
     for link in links:
@@ -319,7 +332,7 @@ def _update_hubs(
 
 
 @inline
-def _look_up(pool: Array, a: int, hub: np.void, target: int) -> int:
+def _look_up(pool: Records, a: int, hub: Record, target: Any) -> int:
     """Where the link to `target` stands in the table of hub `a`, or where it would go."""
     place = np.int64(mix(a, target) >> np.uint64(33)) * hub.length >> 31
     while pool[hub.start + place].target != target and pool[hub.start + place].target != a:
@@ -328,7 +341,7 @@ def _look_up(pool: Array, a: int, hub: np.void, target: int) -> int:
 
 
 @inline
-def _add(pool: Array, nodes: Array, a: int, hub: np.void, target: int, link: np.void, method: int) -> None:
+def _add(pool: Records, nodes: Records, a: int, hub: Record, target: int, link: Record, method: int) -> None:
     """Add the edges of `link` to a hub's link to `target`, and push the new key on to its heap."""
     entry = pool[_look_up(pool, a, hub, target)]
     if entry.edges:
@@ -346,7 +359,7 @@ def _add(pool: Array, nodes: Array, a: int, hub: np.void, target: int, link: np.
 
 
 @inline
-def _hub_nearest(pool: Array, nodes: Array, a: int, hub: np.void, method: int) -> tuple[int, float]:
+def _hub_nearest(pool: Records, nodes: Records, a: int, hub: Record, method: int) -> tuple[Any, float]:
     """Correct or drop the top of the heap until it holds a living neighbour's true key."""
     heap = pool[hub.start + hub.length :]
     while hub.heap:

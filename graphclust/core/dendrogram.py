@@ -81,8 +81,8 @@ class Dendrogram:
         self._check_cut(n_clusters, threshold, min_size)
         if len(self.nodes) < 2:
             return Partition(self.nodes, np.zeros(len(self.nodes), np.int64))
-        if n_clusters is not None:
-            n_kept = len(self.linkage) if self._graph is None else np.count_nonzero(self.similarities)
+        if n_clusters is not None:  # Merges at zero come last, and only tie up unconnected parts.
+            n_kept = len(self.linkage) if self._graph is None else int(np.count_nonzero(self.similarities))
         else:
             n_kept = self._chosen_merges() if threshold is None else self._merges_reaching(threshold)
         # Scraps that meet only above those merges do not add up to a cluster.
@@ -122,6 +122,7 @@ class Dendrogram:
             raise InputError(f"threshold must be a similarity, not {threshold!r}")
 
     def _merges_reaching(self, threshold: float) -> int:
+        """How many merges have at least this similarity."""
         if self._graph is not None and 0 < threshold < self._graph.weights.max(initial=0) * 2:
             # An edge of 0.7 that is stored in single precision must still reach a threshold of 0.7.
             threshold = min(threshold, float(self._graph.weights.dtype.type(threshold)))

@@ -8,7 +8,7 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.convert import node_names
+from graphclust.core.convert import as_arrays, node_names
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.types import Array, Matrix
@@ -67,36 +67,6 @@ def similarity_graph(
     networkx.Graph
         Frozen and backed by arrays, with a node for every row. ``G.copy()`` gives an editable graph.
     """
-    return as_networkx(
-        similarity_arrays(
-            X,
-            nodes=nodes,
-            n_neighbors=n_neighbors,
-            threshold=threshold,
-            mutual=mutual,
-            metric=metric,
-            exact=exact,
-            max_pairs=max_pairs,
-            n_jobs=n_jobs,
-            client=client,
-        )
-    )
-
-
-def similarity_arrays(
-    X: Matrix,
-    *,
-    nodes: Iterable[Hashable] | None = None,
-    n_neighbors: int | None = 15,
-    threshold: float | None = None,
-    mutual: bool = False,
-    metric: str = "cosine",
-    exact: bool | None = None,
-    max_pairs: int = MAX_PAIRS,
-    n_jobs: int | None = None,
-    client: Any = None,
-) -> ArrayGraph:
-    """The arrays of `similarity_graph`."""
     check_count("n_neighbors", n_neighbors, optional=True)
     check_count("max_pairs", max_pairs)
     check_choice("exact", exact, (None, True, False))
@@ -113,7 +83,13 @@ def similarity_arrays(
     else:
         found = _all_pairs(rows, least, max_pairs, n_jobs, client)
     links = _link_matrix(found, rows)
-    return ArrayGraph.from_symmetric(links.minimum(links.T) if mutual else links.maximum(links.T), names)
+    symmetric = links.minimum(links.T) if mutual else links.maximum(links.T)
+    return as_networkx(ArrayGraph.from_symmetric(symmetric, names))
+
+
+def similarity_arrays(X: Matrix, **options: Any) -> ArrayGraph:
+    """The arrays of `similarity_graph`, with the same options."""
+    return as_arrays(similarity_graph(X, **options))
 
 
 def nearest_neighbors(

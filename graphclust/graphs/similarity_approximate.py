@@ -101,20 +101,24 @@ class ImpactScan:
         )
         self.lists = by_term.indptr, by_term.indices[heaviest], by_term.data[heaviest]
         # By distance, a short row can be near without sharing any term.
-        by_length = np.argsort(-rows.bias, kind="stable") if rows.metric == "euclidean" else []
-        self.shortest = np.array(by_length, np.int32)
+        self.shortest = np.empty(0, np.int64)
+        if rows.metric == "euclidean":
+            self.shortest = np.argsort(-rows.bias, kind="stable")
 
     def candidates(self, queries: Array, k: int, threshold: float) -> Candidates:
         """For each of the rows `queries`, the rows with the best partial scores."""
         points, wanted = self.rows.points, SURPLUS * k
-        budget = max(POSTINGS, SURPLUS * wanted)
+        lengths = (points.indptr[queries + 1] - points.indptr[queries]).astype(np.int64)
+        budgets = np.maximum(POSTINGS, SURPLUS * np.maximum(wanted, lengths))  # Long rows need more.
         always, sums, found = self.shortest[:k], np.zeros(len(self.rows), points.dtype), []
-        others = np.empty(BATCH * (budget + k + 1), np.int32)
+        others = np.empty(BATCH * (budgets.max() + k + 1), np.int32)
         scores = np.empty(len(others), points.dtype)
         for first, last in spans(len(queries), BATCH):
             counts = np.zeros(last - first, np.int64)
             asked = queries[first:last], points.indptr, points.indices, points.data
-            total = _read_heads(*asked, *self.lists, budget, always, sums, counts, others, scores)
+            total = _read_heads(
+                *asked, *self.lists, budgets[first:last], always, sums, counts, others, scores
+            )
             if len(always):
                 scores[:total] += self.rows.bias[others[:total]]
             total = _keep_highest(counts, others, scores, wanted)
@@ -131,7 +135,7 @@ def _read_heads(
     starts: Array,
     holders: Array,
     weights: Array,
-    budget: int,
+    budgets: Array,
     always: Array,
     sums: Array,
     counts: Array,
@@ -142,7 +146,7 @@ def _read_heads(
     total, met = np.uint64(0), sums.dtype.type(MET)
     for i, query in enumerate(queries):
         first, row = total, slice(indptr[query], indptr[query + 1])
-        depth = _depth(terms[row], data[row], starts, budget)
+        depth = _depth(terms[row], data[row], starts, budgets[i])
         for other in always:
             others[total], sums[other] = other, met
             total += np.uint64(1)
@@ -162,7 +166,7 @@ def _read_heads(
             other = np.uint32(others[slot])
             scores[slot], sums[other] = sums[other], 0
         counts[i] = total - first
-    return np.int64(total)
+    return counts.sum()
 
 
 @inline

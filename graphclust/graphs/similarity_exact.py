@@ -61,7 +61,7 @@ class SparseScan:
         self.cost = len(rows)
         holders = np.bincount(rows.points.indices, minlength=rows.points.shape[1])
         frequent = holders >= FREQUENT * len(rows)
-        self.n_frequent = np.count_nonzero(frequent)
+        self.n_frequent = int(frequent.sum())
         self.block = _compact(rows.points[:, frequent], self.n_frequent)
         self.rare = rows.points[:, ~frequent]
         self.lists = _compact(self.rare.tocsc(), len(rows))

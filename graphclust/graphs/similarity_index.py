@@ -54,9 +54,8 @@ class NeighborIndex:
     def search(self, span: tuple[int, int]) -> Neighbors:
         """The neighbours of a span of rows, counted in the order that suits the scanner."""
         queries = self.scanner.order[span[0] : span[1]]
-        counts, others = self.scanner.candidates(
-            queries, self.k + 1, self.threshold
-        )  # A row finds itself too.
+        wanted = self.k + 1  # A row finds itself too.
+        counts, others = self.scanner.candidates(queries, wanted, self.threshold)
         offsets = np.concatenate([[0], np.cumsum(counts)])
         values = self.rows.similarities(queries, offsets, others)
         least = float(max(values.dtype.type(self.threshold), np.finfo(values.dtype).tiny))

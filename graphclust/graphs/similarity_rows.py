@@ -165,8 +165,9 @@ def _sparse_products(
     """Each pair's dot product. `spread` is a row of zeros, in which the first of the pair is laid out."""
     for i, query in enumerate(queries):
         for other in others[offsets[i] : offsets[i + 1]]:
-            prefetch(indices, indptr[other])
-            prefetch(data, indptr[other])
+            for offset in (0, 16, 32):
+                prefetch(indices, indptr[other] + offset)
+                prefetch(data, indptr[other] + offset)
         for p in range(indptr[query], indptr[query + 1]):
             spread[indices[p]] = data[p]
         for slot in range(offsets[i], offsets[i + 1]):

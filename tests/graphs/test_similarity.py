@@ -138,6 +138,11 @@ def test_approximate_search_finds_most_neighbors_with_exact_weights(layout, metr
     assert all(len(set(row)) == 10 for row in found)
 
 
+def test_a_row_longer_than_the_budget_still_finds_neighbors(small_budgets):
+    indices, _ = nearest_neighbors(sparse.csr_array(np.ones((3, 2000), np.float32)), 2, exact=False)
+    assert indices.tolist() == [[1, 2], [0, 2], [0, 1]]
+
+
 def test_the_search_turns_approximate_past_the_stated_size(monkeypatch):
     monkeypatch.setattr(similarity_index, "EXACT_ROWS", 50)
     scanners = [NeighborIndex(Rows.prepare(random_rows(n, 4), "cosine"), 3).scanner for n in (50, 51)]
