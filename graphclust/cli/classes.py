@@ -62,7 +62,7 @@ def command(
         write_table(tags_out, predict_columns(model, corpus))
     if paths_out:
         write_lines(paths_out, _path_lines(model))
-    columns = {"word": model.words_, "cluster": model.labels_, "count": model.counts_}
+    columns: Columns = {"word": model.words_, "cluster": model.labels_, "count": model.counts_}
     out.finish(columns, model, remarks=_remarks(model), dendrogram=model.dendrogram_)
 
 

@@ -52,10 +52,10 @@ def command(
     corpus = open_corpus(paths, reading)
     out.check([*paths, *corpus.files, text.get("stop_words"), text.get("extra_stop_words")])
     model = SenseInducer(tokenizer=build_tokenizer(text, corpus, "topics"), random_state=seed, **options)
-    columns = {"id": corpus.ids, "cluster": model.fit(corpus).labels_}
-    used = [corpus.ids[item] for item in model.overview_.ids]
+    labels, ids = model.fit_predict(corpus), corpus.ids
+    used = [ids[item] for item in model.overview_.ids]
     remarks = [*_concordance(model), "", *_remarks(model), *language_hint(text)]
-    out.finish(columns, model, corpus, ids=used, remarks=remarks)
+    out.finish({"id": ids, "cluster": labels}, model, corpus, ids=used, remarks=remarks)
 
 
 def predict_columns(model: SenseInducer, texts: Texts) -> dict[str, Any]:

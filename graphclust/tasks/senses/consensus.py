@@ -27,8 +27,8 @@ USUAL_SENSES = 2  # what those are added to when the count is not given
 LEAST_SHARE, LEAST_USES = 0.03, 5  # A smaller group is more often a set phrase than a sense.
 RARE = 0.05  # Features in less than this share of the uses weigh much the same, whatever the number of uses.
 
-# The mean cosine of unrelated sentences, which was much the same in English, Persian and Turkish. It is higher
-# without a language, since some function words then pass for content words.
+# The mean cosine of unrelated sentences, which was much the same in English, Persian and Turkish. It is
+# higher without a language, since some function words then pass for content words.
 UNRELATED, UNRELATED_WITHOUT_LANGUAGE = 0.0075, 0.0095
 VARIED = 0.03  # In all but formulaic text, the mean cosine of a word's uses is below this.
 

@@ -18,7 +18,7 @@ from graphclust.tasks.word_classes.methods import classic_classes, refined_class
 from graphclust.tasks.word_classes.overview import bit_paths, class_overview
 from graphclust.tasks.word_classes.spelling import learn_traits, merge_openers
 from graphclust.tasks.word_classes.tagger import Guesser, tag_tokens
-from graphclust.text.tokenizer import Tokenizer, tokenizer_state
+from graphclust.text.tokenizer import Tokenizer, content_tokenizer, tokenizer_state
 from graphclust.text.tokens import Tokens, encode
 
 METHODS = ("refined", "classic")
@@ -90,11 +90,8 @@ class WordClassInducer(Task):
         check_count("n_clusters", self.n_clusters, optional=True)
         if (self.n_clusters or 0) > MAX_CLASSES:
             raise InputError(f"{self.n_clusters:,} classes are too many; ask for at most {MAX_CLASSES:,}")
-        if self.language is not None and self.tokenizer is not None:
-            raise InputError("give a language or a tokenizer, not both; a Tokenizer has its own language")
-        tokenizer = self.tokenizer or Tokenizer(
-            self.language, stop_words=False, punctuation=True, unspaced="characters"
-        )
+        default = Tokenizer(self.language, stop_words=False, punctuation=True, unspaced="characters")
+        tokenizer = content_tokenizer(self.language, default if self.tokenizer is None else self.tokenizer)
         tokens = encode(texts, tokenizer, sentences=True, n_jobs=self.n_jobs)
         if not tokens.terms:
             raise InputError("the corpus holds no words; check the input and the text column")

@@ -13,11 +13,12 @@ from graphclust.graphs.second_order import second_order_arrays
 # The most frequent words share neighbours with every class, and would pull them all together.
 HUB_SHARE, MOST_HUBS = 0.02, 2000
 LEAST_SHARED = 4  # neighbours for a classic edge. Fewer are often shared by chance.
+LEAST_WORDS = 1000  # In a small corpus fewer neighbours must do, so that this many words keep an edge.
 CLASSIC_RULES = Rules(n_neighbors=200)
 
 START_RULES = Rules(measure="npmi", min_freq=5, n_neighbors=5)  # few, sure edges make small, pure clusters
 START_WORDS = 20_000  # Rarer words add little to a start, and comparing all pairs takes quadratic time.
-ALONE_SHARE = 0.25  # of the classes start from one frequent word each, since its neighbours suit no cluster
+ALONE_SHARE = 0.4  # of the classes start from one frequent word each, since its neighbours suit no cluster
 DAMPING = 0.7  # A pair's count is raised to this power, so that set phrases do not use up the classes.
 TEMPERATURES = (0, *np.linspace(1, 0.2, 14), 0, 0)
 TRIAL_CLASSES = 32  # well above the number of parts of speech
@@ -31,8 +32,8 @@ def classic_classes(
     hubs = min(MOST_HUBS, int(HUB_SHARE * len(labels)))
     graph = second_order_arrays(bigrams, CLASSIC_RULES, "shared", ranks=slice(hubs, None), n_jobs=n_jobs)
     if len(graph):
-        # In a small corpus few pairs share so many, and the strongest twentieth of the edges must do.
-        graph = graph.keep_slots(graph.weights >= min(LEAST_SHARED, np.quantile(graph.weights, 0.95)))
+        strongest = np.sort(np.maximum.reduceat(graph.weights, graph.indptr[:-1]))[-LEAST_WORDS:]
+        graph = graph.keep_slots(graph.weights >= min(LEAST_SHARED, strongest[0]))
         graph = graph.subgraph(np.flatnonzero(graph.degrees))
         found = chinese_whispers(graph, seed=rng, n_jobs=n_jobs).labels
         labels[graph.nodes] = found if n_classes is None else merge_clusters(graph, found, n_classes)

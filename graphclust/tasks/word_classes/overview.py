@@ -47,6 +47,7 @@ def bit_paths(tree: Dendrogram) -> list[str]:
 
 def _typical_neighbors(table: sparse.csr_array, words: Sequence[str]) -> list[str]:
     """For each class (row), the few words (columns) that are most significantly its neighbours."""
+    table = table.sorted_indices()  # Summing would sort it in place, and with it the arrays of `pairs`.
     pairs = table.tocoo()
     margins = table.sum(axis=1)[pairs.row], table.sum(axis=0)[pairs.col]
     scores = association("log-likelihood", pairs.data, *margins, table.sum())

@@ -11,11 +11,50 @@ from graphclust import Corpus, InputError, SenseInducer, Tokenizer, load_model, 
 from graphclust.tasks.senses import inducer
 
 TOPICS = [
-    "loan money credit account cash savings interest clerk fee debt mortgage deposit".split(),
-    "river water mud reeds stream boat willow flood ducks fish bridge shore".split(),
-    "pilot wing plane turn glider rudder roll altitude engine angle cockpit flight".split(),
+    [
+        "loan",
+        "money",
+        "credit",
+        "account",
+        "cash",
+        "savings",
+        "interest",
+        "clerk",
+        "fee",
+        "debt",
+        "mortgage",
+        "deposit",
+    ],
+    [
+        "river",
+        "water",
+        "mud",
+        "reeds",
+        "stream",
+        "boat",
+        "willow",
+        "flood",
+        "ducks",
+        "fish",
+        "bridge",
+        "shore",
+    ],
+    [
+        "pilot",
+        "wing",
+        "plane",
+        "turn",
+        "glider",
+        "rudder",
+        "roll",
+        "altitude",
+        "engine",
+        "angle",
+        "cockpit",
+        "flight",
+    ],
 ]
-COMMON = "the a of and old good day people saw near then we".split()
+COMMON = ["the", "a", "of", "and", "old", "good", "day", "people", "saw", "near", "then", "we"]
 NEW = ["The Banks raised the fee on my loan.", "No such word.", None, "ducks on the bank of a river", "bank"]
 
 

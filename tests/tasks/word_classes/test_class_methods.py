@@ -3,7 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from graphclust.graphs.second_order import bigram_counts
 from graphclust.tasks.word_classes.methods import effective_count, start_classes
+from graphclust.tasks.word_classes.overview import class_overview
 from graphclust.tasks.word_classes.spelling import CAPITAL, SMALL, UNCLEAR, learn_traits, merge_openers
 from graphclust.text.tokens import encode
 
@@ -35,3 +37,10 @@ def test_traits_are_those_that_words_share():
     names, traits = learn_traits(["walked", "Walks", "red", "1-2", "3-4"], np.array([0, 1, 0, 0, 0]))
     assert set(names) == {"#a", "#1-", "<d", "<ed", ">wal", ">walk"}
     assert [names[trait] for trait in traits.ids[1] if trait >= 0] == [">wal", ">walk"]
+
+
+def test_typical_neighbours_are_the_most_significant_ones():
+    ids = np.array([0, 3] * 30 + [1, 3] * 10 + [2, 3] * 3 + [2, 4] * 40 + [0, 4], np.int32)
+    bigrams = bigram_counts(ids, np.arange(0, len(ids) + 1, 2), 5)
+    notes = class_overview("abcxy", np.array([0, 0, 0, 1, 2]), bigrams).notes
+    assert notes["follows"] == ["", "a b", "c"]
