@@ -22,6 +22,7 @@ SEEDS = 100  # the most clusters to start from. Splitting finds any further lang
 HOSTS = 2  # the clusters that each one tries to join
 ROUNDS = 6  # the most searches. They end as soon as one finds no new language.
 SMALLEST, SMALLEST_SHARE = 100, 0.05  # the words that a language needs, or its share of a small corpus
+SETTLED = 0.05  # A cluster that loses more of its lines in one pass is not ready to be judged.
 SMALL_GROUP = 0.2  # of its cluster's lines
 LAST_PASSES = 3  # over the whole corpus, which starts from good models
 
@@ -78,14 +79,14 @@ class Discovery:
         found = refine(lines, labels[rows], self.n_jobs, passes=1)
         for _ in range(PASSES):
             fit = reassign(lines, found, self.n_jobs)
-            homes = _homes(Distances(lines, found, fit.rates))
-            found = by_size(homes[fit.labels])[0]
-            if np.array_equal(homes, np.arange(len(homes))):
-                sizes = np.bincount(found, lines.lengths)
+            moved = _homes(Distances(lines, found, fit.rates))[fit.labels]
+            if _is_settled(found, moved):
+                sizes = np.bincount(moved, lines.lengths)
                 is_tiny = sizes < min(self._smallest, sizes.max())
                 if not is_tiny.any():
                     break
-                found = refine(lines, np.where(is_tiny[found], -1, found), self.n_jobs, passes=1)
+                moved = refine(lines, np.where(is_tiny[moved], -1, moved), self.n_jobs, passes=1)
+            found = by_size(moved)[0]
         return self._labelled([rows[members] for members in groups(found)])
 
     def _parts(self, rows: Array) -> list[Array]:
@@ -144,3 +145,8 @@ def _homes(distances: Distances) -> Array:
                 homes[cluster] = homes[host]
                 break
     return homes
+
+
+def _is_settled(before: Array, after: Array) -> bool:
+    """Whether every cluster has kept nearly all its lines."""
+    return bool(np.all(np.bincount(before, before != after) <= SETTLED * np.bincount(before)))

@@ -25,13 +25,16 @@ from graphclust.tasks.languages.lines import Lines
 
 APART = 0.8  # the least distance between two languages
 SURPRISE_WEIGHT, VARIANT_WEIGHT = 0.25, 0.2
+# A few stray lines teach the larger cluster the smaller one's function words. So where the two are of like
+# size, the deficit in the other direction can stand in.
+REVERSE_WEIGHT = 0.7
 STEADYING = 3  # words added to both sides of the deficit, which would be erratic in a few lines
 COMMON_WORDS = 100  # about where function words give way to the words of a topic
 RARER = 10  # A word is absent where it is this many times rarer, since clusters are never quite pure.
 # Clustering picks lines for being different. Within one language it can pick odder ones where the cluster
 # is small, and where there are many lines to pick from, so the distance makes an allowance for each.
 TRUSTED = 6_000  # words, from which on a cluster is not small
-SMALLNESS_ALLOWANCE, IMBALANCE_ALLOWANCE = 0.08, 0.03
+SMALLNESS_ALLOWANCE, IMBALANCE_ALLOWANCE = 0.05, 0.045
 CHANCE_VARIANTS = 2.5  # In a small cluster, about this many short words are absent and alike by chance.
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -50,8 +53,9 @@ class Distances:
         small, large = sorted([first, second], key=self.totals.__getitem__)
         here, there, rates = self._row(small), self._row(large), self.rates
         n_small, n_large = self.totals[small], self.totals[large]
-        known, expected = here[there > 0].sum(), n_small * (1 - np.count_nonzero(there == 1) / n_large)
-        deficit = 1 - (known + STEADYING) / (expected + STEADYING)
+        deficit = max(
+            _deficit(here, there), REVERSE_WEIGHT * np.sqrt(n_small / n_large) * _deficit(there, here)
+        )
         own_rate = min(rates[small, small], rates[large, large])
         surprise = own_rate - (rates[small, large] + rates[large, small]) / 2
         trust = min(1, n_small / TRUSTED)
@@ -91,6 +95,12 @@ class Distances:
         # Many people type without accents, so those alone make no variant.
         plain = (_ACCENTS.sub("", unicodedata.normalize("NFD", self.words[word])) for word in words)
         return zip(plain, certainty.tolist(), shares.tolist(), strict=True)
+
+
+def _deficit(text: Array, known: Array) -> float:
+    """How far the `known` words fall short of covering a `text` as they cover their own. Both are counts."""
+    own_coverage = 1 - np.count_nonzero(known == 1) / known.sum()
+    return 1 - (text[known > 0].sum() + STEADYING) / (own_coverage * text.sum() + STEADYING)
 
 
 def _patterns(word: str) -> list[str]:

@@ -1,6 +1,6 @@
 """Sorting the lines of a mixed corpus into languages."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from numbers import Real
@@ -20,7 +20,9 @@ from graphclust.tasks.languages.discovery import Discovery
 from graphclust.tasks.languages.lines import Lines, Text
 from graphclust.tasks.languages.models import LanguageModels, Model, Verdict, WordVote
 from graphclust.tasks.languages.summary import describe, word_shares
+from graphclust.tasks.readable import readable
 from graphclust.tasks.sharding import on_cluster
+from graphclust.text.scanning import checked_items
 from graphclust.text.tokenizer import Tokenizer, tokenizer_state
 from graphclust.text.tokens import encode
 
@@ -109,8 +111,10 @@ class LanguageSeparator(Task):
             len(model.sizes),
         )
         self.words_, self.word_shares_ = text.forms, word_shares(lines, self.labels_, self.n_clusters_)
-        self.overview_ = describe(lines, verdict, text.forms, [_shown(item) for item in items])
-        vars(self).pop("graph_", None)  # that of an earlier fit
+        self.overview_ = describe(
+            lines, verdict, text.forms, [readable(item, tokenizer) for item in checked_items(items)]
+        )
+        self.__dict__.pop("graph_", None)  # that of an earlier fit
         return self
 
     def predict(self, texts: Texts, *, client: Any = None) -> Array:
@@ -216,9 +220,3 @@ class LanguageSeparator(Task):
         self._check_fitted()
         self._check_options()
         return Text.of(encode(texts, self._tokenizer, n_jobs=self.n_jobs), self._words).lines()
-
-
-def _shown(item: object) -> str:
-    if isinstance(item, str):
-        return item
-    return " ".join(item) if isinstance(item, Sequence | np.ndarray) else ""

@@ -91,7 +91,7 @@ def _number_grams(codes: Array, lengths: Array, table: Array, parts: Array, gram
                         gram,
                     )
                     n_grams += 1
-                gram, context = np.int64(table[slot]), ending[level]
+                gram, context = table[slot], ending[level]
                 ending[level] = gram
             grams[place] = gram
             place += 1
