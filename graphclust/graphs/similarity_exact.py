@@ -14,7 +14,7 @@ from graphclust.graphs.similarity_rows import Rows
 from graphclust.graphs.similarity_select import Candidates, shortlist
 
 BLOCK_CELLS = 2**22  # scores of one matrix product: BLAS is slow on narrow blocks
-WIDTH = 32  # sparse rows scored side by side: more fill the vectors better, but overflow the cache
+WIDTH = 32  # sparse rows scored side by side; a power of two, and more would overflow the cache
 FREQUENT = 1 / 36  # From this share of the rows up, a term is quicker in vectors than by its list.
 AHEAD = 4  # rows or lists that are fetched before their turn
 
@@ -62,9 +62,13 @@ class SparseScan:
         holders = np.bincount(rows.points.indices, minlength=rows.points.shape[1])
         frequent = holders >= FREQUENT * len(rows)
         self.n_frequent = int(frequent.sum())
-        self.block = _compact(rows.points[:, frequent], self.n_frequent)
+        block = rows.points[:, frequent]
+        # The processor predicts where a row ends if it is as long as the one before.
+        self.targets = np.argsort(np.diff(block.indptr), kind="stable").astype(np.int32)
+        self.places, self.bias = np.argsort(self.targets), rows.bias[self.targets]
+        self.block = _compact(block[self.targets], self.n_frequent)
         self.rare = rows.points[:, ~frequent]
-        self.lists = _compact(self.rare.tocsc(), len(rows))
+        self.lists = _compact(self.rare[self.targets].tocsc(), len(rows))
 
     def candidates(self, queries: Array, k: int, threshold: float) -> Candidates:
         """For each of the rows `queries`, a few rows that include its `k` nearest."""
@@ -74,12 +78,13 @@ class SparseScan:
         firsts, lasts = starts[rare.indices], starts[rare.indices + 1]
         for first, last in spans(len(queries), WIDTH):
             table.fill(0)
-            _score_frequent(queries[first:last], *self.block, table, self.rows.bias, scores)
+            _score_frequent(self.places[queries[first:last]], *self.block, table, self.bias, scores)
             _add_rare(
                 rare.indptr[first : last + 1], rare.data, firsts, lasts, *self.lists[1:], scores.ravel()
             )
             found.append(shortlist(scores, k, floors[first:last], slack[first:last]))
-        return Candidates.join(found)
+        counts, places = Candidates.join(found)
+        return Candidates(counts, self.targets[places])
 
 
 def _compact(matrix: Matrix, n_indices: int) -> tuple[Array, Array, Array]:
@@ -136,8 +141,8 @@ def _weigh_rows(
         with cgutils.for_range(builder, args[7], start=args[6]) as loop:
             place = builder.zext(builder.load(cell(4, loop.index)), ir.IntType(64))
             line = builder.load(cell(3, place, vector), align=4)
-            product = builder.fmul(repeated(builder.load(cell(5, loop.index))), line, flags=["contract"])
-            builder.store(builder.fadd(builder.load(sums), product, flags=["contract"]), sums)
+            product = builder.fmul(repeated(builder.load(cell(5, loop.index))), line)
+            builder.store(builder.fadd(builder.load(sums), product), sums)
         builder.store(builder.load(sums), cell(0, args[1], vector), align=4)
         return context.get_dummy_value()
 
