@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.harness import Row, at_least, at_most, in_new_process, lines, race
 from graphclust import Tokenizer, WordClassInducer, evaluate
 from graphclust.graphs.second_order import bigram_counts
-from graphclust.tasks.word_classes.methods import graph_clusters, refine, start_classes
+from graphclust.tasks.word_classes.methods import graph_clusters, refine
 from graphclust.tasks.word_classes.spelling import learn_traits, merge_openers
 from graphclust.text.tokens import encode
 
@@ -59,12 +59,12 @@ def bench_start() -> Iterator[Row]:
         texts, tags = _tagged(name)
         words = merge_openers(encode(texts, AS_TYPED, sentences=True))
         bigrams = bigram_counts(words.ids, words.offsets, len(words.terms))
-        traits, counts = learn_traits(words.terms, words.cases)[1], np.bincount(words.ids)
+        traits = learn_traits(words.terms, words.cases)[1]
         accuracies = np.empty((2, 2))
         for seed in range(2):
             rng = np.random.default_rng(seed)
-            for i, clusters in enumerate([graph_clusters(bigrams, rng, None), np.full(len(counts), -1)]):
-                found = refine(bigrams, traits, start_classes(clusters, counts, 45), rng)[words.ids]
+            for i, clusters in enumerate([graph_clusters(bigrams, rng, None), np.full(len(words.terms), -1)]):
+                found = refine(bigrams, traits, clusters, 45, rng)[words.ids]
                 accuracies[seed, i] = evaluate(found, tags)["many_to_one"]
         result = "{:.3f} with, {:.3f} without".format(*accuracies.mean(axis=0))
         yield Row(f"{name}, 45 classes: many-to-one by the graph's start", result)

@@ -13,7 +13,7 @@ WIDTH = 100  # characters on each side
 
 
 class Line(NamedTuple):
-    """One line of a concordance. Joined as they are, its parts give a piece of the text."""
+    """One line of a concordance. Its parts keep their spaces, and a long context is cut with an ellipsis."""
 
     left: str
     word: str
@@ -41,7 +41,9 @@ class Concordance(Sequence[str]):
             words = [str(word) for word in (self._tokenizer(text) if isinstance(text, str) else text)]
             text, start = " ".join(words), sum(len(word) + 1 for word in words[:first])
             stop = start + len(" ".join(words[first:last]))
-        return Line(text[max(0, start - WIDTH) : start], text[start:stop], text[stop : stop + WIDTH])
+        left = text[:start] if start <= WIDTH else "…" + text[start - WIDTH : start]
+        right = text[stop:] if len(text) - stop <= WIDTH else text[stop : stop + WIDTH] + "…"
+        return Line(left, text[start:stop], right)
 
     def __len__(self) -> int:
         return len(self._texts)

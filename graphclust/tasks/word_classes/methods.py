@@ -18,7 +18,6 @@ CLASSIC_RULES = Rules(n_neighbors=200)
 
 START_RULES = Rules(measure="npmi", min_freq=5, n_neighbors=5)  # few, sure edges make small, pure clusters
 START_WORDS = 20_000  # Rarer words add little to a start, and comparing all pairs takes quadratic time.
-ALONE_SHARE = 0.4  # of the classes start from one frequent word each, since its neighbours suit no cluster
 DAMPING = 0.7  # A pair's count is raised to this power, so that set phrases do not use up the classes.
 TEMPERATURES = (0, *np.linspace(1, 0.2, 14), 0, 0)
 TRIAL_CLASSES = 32  # well above the number of parts of speech
@@ -51,12 +50,11 @@ def refined_classes(
 
     Without `n_classes`, a trial with more classes than are needed shows how many the corpus fills.
     """
-    counts = bigrams.sum(axis=1)[:-1]
     clusters = graph_clusters(bigrams, rng, n_jobs)
     if n_classes is None:
-        trial = refine(bigrams, traits, start_classes(clusters, counts, min(TRIAL_CLASSES, len(counts))), rng)
-        n_classes = effective_count(np.bincount(trial, counts))
-    return refine(bigrams, traits, start_classes(clusters, counts, n_classes), rng)
+        trial = refine(bigrams, traits, clusters, min(TRIAL_CLASSES, len(clusters)), rng)
+        n_classes = effective_count(np.bincount(trial, bigrams.sum(axis=1)[:-1]))
+    return refine(bigrams, traits, clusters, n_classes, rng)
 
 
 def graph_clusters(bigrams: sparse.csr_array, rng: np.random.Generator, n_jobs: int | None) -> Array:
@@ -67,28 +65,34 @@ def graph_clusters(bigrams: sparse.csr_array, rng: np.random.Generator, n_jobs: 
     return clusters
 
 
-def start_classes(clusters: Array, counts: Array, k: int) -> Array:
-    """Exactly `k` classes: the most frequent words alone, and the `clusters` with the most tokens.
+def refine(
+    bigrams: sparse.csr_array, traits: Traits, clusters: Array, k: int, rng: np.random.Generator
+) -> Array:
+    """Make `k` classes of the `clusters`, and run exchange moves on damped counts at falling temperatures."""
+    damped = bigrams.power(DAMPING).rint()
+    return exchange(damped, traits, start_classes(clusters, damped.sum(axis=1)[:-1], k), TEMPERATURES, rng)
 
-    Other words get -1, so that the first sweep merges the lighter clusters into these, word by word. Where
-    the clusters are too few, more words are split off to stand alone.
+
+def start_classes(clusters: Array, counts: Array, k: int) -> Array:
+    """Exactly `k` classes, from the `clusters` and the single words with the most tokens.
+
+    The most frequent words are split off, one by one, while each outweighs the cluster that it displaces.
+    Words of the lighter clusters get -1, so that the first sweep merges them into these classes.
     """
     by_frequency = np.argsort(-counts, kind="stable")
-    for n_alone in range(int(ALONE_SHARE * k), k + 1):
-        rest = by_frequency[n_alone:]
-        tokens = np.bincount(clusters[rest] + 1, counts[rest], clusters.max() + 2)[1:]
-        if n_alone + np.count_nonzero(tokens) >= k:
+    tokens = np.bincount(clusters + 1, counts, minlength=k + 1)[1:]
+    n_alone = 0
+    for word in by_frequency[:k]:
+        if counts[word] <= np.sort(tokens)[n_alone - k]:
             break
+        n_alone += 1
+        if clusters[word] >= 0:
+            tokens[clusters[word]] -= counts[word]
     class_of = np.full(len(tokens) + 1, -1)  # The spare last entry serves the cluster -1.
     class_of[np.argsort(-tokens, kind="stable")[: k - n_alone]] = np.arange(n_alone, k)
     start = class_of[clusters]
     start[by_frequency[:n_alone]] = np.arange(n_alone)
     return start
-
-
-def refine(bigrams: sparse.csr_array, traits: Traits, start: Array, rng: np.random.Generator) -> Array:
-    """Run exchange moves on the damped counts, at falling temperatures."""
-    return exchange(bigrams.power(DAMPING).rint(), traits, start, TEMPERATURES, rng)
 
 
 def effective_count(sizes: Array) -> int:

@@ -10,9 +10,9 @@ from graphclust.tasks.word_classes.spelling import CAPITAL, SMALL, UNCLEAR, lear
 from graphclust.text.tokens import encode
 
 
-def test_the_start_takes_a_frequent_word_and_the_heaviest_clusters():
+def test_the_start_takes_the_heaviest_words_and_clusters():
     clusters, counts = np.array([0, 0, 1, 1, 2, 3, -1]), np.array([90, 9, 8, 7, 1, 5, 50])
-    assert start_classes(clusters, counts, 4).tolist() == [0, 2, 1, 1, -1, 3, -1]
+    assert start_classes(clusters, counts, 4).tolist() == [0, 3, 2, 2, -1, -1, 1]
 
 
 @given(st.lists(st.tuples(st.integers(-1, 4), st.integers(1, 9)), min_size=1), st.data())
