@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.jit import inline, lean_kernel, prefetch
+from graphclust.core.jit import inline, kernel, lean_kernel, prefetch
 from graphclust.core.matrices import membership
 from graphclust.core.threads import spans, thread_map
 from graphclust.core.types import Array
@@ -18,10 +18,10 @@ SAMPLE = 32  # rows for each centre in those rounds
 VOTES = 8  # nearest cells that each row asks to have in its pool
 CACHED_CELLS = 2**18  # scores that stay in the cache while they are ranked
 
-POSTINGS = 5_000  # list entries read for each sparse row
+POSTINGS = 4_000  # list entries read for each sparse row
 SURPLUS = 5  # candidates measured for each neighbour wanted, since partial scores rank roughly
 BATCH = 16  # queries whose partial scores fit in the cache together
-HALVINGS = 24  # as many as a float32 has bits of precision
+HALVINGS = 48  # Scores that so many do not tell apart are as good as equal.
 MET = 1e-30  # a sum that is as good as zero, but shows that its row is listed already
 
 
@@ -92,7 +92,6 @@ class ImpactScan:
 
     def __init__(self, rows: Rows) -> None:
         self.rows, self.cost = rows, 4 * POSTINGS
-        self.order = np.arange(len(rows))
         by_term = rows.points.tocsc()
         terms = np.repeat(np.arange(by_term.shape[1], dtype=np.int64), np.diff(by_term.indptr))
         # Positive floats sort as their bits do, so one integer key orders by term and then by weight.
@@ -100,6 +99,11 @@ class ImpactScan:
             (terms << 32) - np.abs(by_term.data).astype(np.float32).view(np.int32), kind="stable"
         )
         self.lists = by_term.indptr, by_term.indices[heaviest], by_term.data[heaviest]
+        # Rows with the same heaviest term meet the same lists and rows, which then stay in the cache.
+        self.order = np.argsort(
+            _heaviest_terms(rows.points.indptr, rows.points.indices, rows.points.data), kind="stable"
+        )
+        self.bound = 2.0 if rows.metric == "cosine" else -4 * float(rows.bias.min())  # on any score's size
         # By distance, a short row can be near without sharing any term.
         self.shortest = np.empty(0, np.int64)
         if rows.metric == "euclidean":
@@ -121,9 +125,21 @@ class ImpactScan:
             )
             if len(always):
                 scores[:total] += self.rows.bias[others[:total]]
-            total = _keep_highest(counts, others, scores, wanted)
+            total = _keep_highest(counts, others, scores, self.bound, wanted)
             found.append(Candidates(counts, others[:total].copy()))
         return Candidates.join(found)
+
+
+@kernel
+def _heaviest_terms(indptr: Array, terms: Array, data: Array) -> Array:
+    """Each row's term with the greatest weight."""
+    heaviest = np.zeros(len(indptr) - 1, np.int64)
+    for row in range(len(heaviest)):
+        most = 0.0
+        for p in range(indptr[row], indptr[row + 1]):
+            if abs(data[p]) > most:
+                heaviest[row], most = terms[p], abs(data[p])
+    return heaviest
 
 
 @lean_kernel
@@ -189,13 +205,14 @@ def _depth(terms: Array, weights: Array, starts: Array, budget: int) -> float:
 
 
 @lean_kernel
-def _keep_highest(counts: Array, others: Array, scores: Array, wanted: int) -> int:
+def _keep_highest(counts: Array, others: Array, scores: Array, bound: float, wanted: int) -> int:
     """Cut each query's rows down to the `wanted` highest, in place. Returns the total left."""
     first = total = 0
     for i, count in enumerate(counts):
         own, before = scores[first : first + count], total
-        low, high, above = _bracket(own, wanted)
-        for slot, score in enumerate(own):
+        low, high, above = _bracket(own, bound, wanted)
+        for slot in range(len(own)):
+            score = own[slot]
             if score >= low and (score > high or above < wanted):
                 others[total] = others[first + slot]
                 total += 1
@@ -206,17 +223,16 @@ def _keep_highest(counts: Array, others: Array, scores: Array, wanted: int) -> i
 
 
 @inline
-def _bracket(scores: Array, wanted: int) -> tuple[float, float, int]:
+def _bracket(scores: Array, bound: float, wanted: int) -> tuple[float, float, int]:
     """Close bounds on the `wanted`-th highest score, and how many lie above both.
 
     Counting is vectorised and has no branches, so halving an interval is far quicker than a heap.
     """
-    low = high = scores[0] if len(scores) else scores.dtype.type(0)
-    for score in scores:
-        low, high = score if score < low else low, score if score > high else high
-    above = 0
+    low, high, above = scores.dtype.type(-bound), scores.dtype.type(bound), 0
     for _ in range(HALVINGS):
         middle, count = scores.dtype.type((low + high) / 2), 0
+        if middle == low or middle == high or len(scores) <= wanted:
+            break
         for slot in range(len(scores)):
             count += scores[slot] > middle
         if count > wanted:
@@ -224,5 +240,5 @@ def _bracket(scores: Array, wanted: int) -> tuple[float, float, int]:
         else:
             high, above = middle, count
         if above == wanted:
-            break
+            return high, high, above
     return low, high, above
