@@ -70,7 +70,8 @@ def refine(
 ) -> Array:
     """Make `k` classes of the `clusters`, and run exchange moves on damped counts at falling temperatures."""
     damped = bigrams.power(DAMPING).rint()
-    return exchange(damped, traits, start_classes(clusters, damped.sum(axis=1)[:-1], k), TEMPERATURES, rng)
+    counts = (damped.sum(axis=0) + damped.sum(axis=1))[:-1]
+    return exchange(damped, traits, start_classes(clusters, counts, k), TEMPERATURES, rng)
 
 
 def start_classes(clusters: Array, counts: Array, k: int) -> Array:
