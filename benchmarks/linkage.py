@@ -70,8 +70,9 @@ def bench_approximate() -> Iterator[Row]:
     directions = randomized_svd(X[:20_000], 100, n_iter=2, random_state=0)[2]
     for name, rows in [("TF-IDF", X), ("LSA(100)", X @ directions.T)]:
         nearest_neighbors(rows[:1000], NEIGHBORS, exact=False)
-        small = median(seconds(partial(_graph, rows[:20_000])) for _ in range(3))
-        large = seconds(partial(_graph, rows))
+        works = partial(_graph, rows[:20_000]), partial(_graph, rows)
+        before, large, after = (seconds(works[size]) for size in (0, 1, 0))
+        small = (before + after) / 2
         work = f"graph of 200,000 passages as {name}"
         yield at_most(f"{work} ({large:.3g} s), over the time for 20,000", large / small, 20, "times")
         yield Row(f"{work}, on 2,000 of them", _recall(rows, 2000))

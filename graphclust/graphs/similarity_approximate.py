@@ -18,9 +18,9 @@ SAMPLE = 32  # rows for each centre in those rounds
 VOTES = 8  # nearest cells that each row asks to have in its pool
 CACHED_CELLS = 2**18  # scores that stay in the cache while they are ranked
 
-POSTINGS = 4_000  # list entries read for each sparse row
+POSTINGS = 3_500  # list entries read for each sparse row
 SURPLUS = 5  # candidates measured for each neighbour wanted, since partial scores rank roughly
-BATCH = 16  # queries whose partial scores fit in the cache together
+BATCH = 64  # queries for one call of the kernels, whose partial scores are all held at once
 HALVINGS = 48  # Scores that so many do not tell apart are as good as equal.
 MET = 1e-30  # a sum that is as good as zero, but shows that its row is listed already
 
@@ -231,7 +231,7 @@ def _bracket(scores: Array, bound: float, wanted: int) -> tuple[float, float, in
     low, high, above = scores.dtype.type(-bound), scores.dtype.type(bound), 0
     for _ in range(HALVINGS):
         middle, count = scores.dtype.type((low + high) / 2), 0
-        if middle == low or middle == high or len(scores) <= wanted:
+        if not low < middle < high or len(scores) <= wanted:
             break
         for slot in range(len(scores)):
             count += scores[slot] > middle
