@@ -77,8 +77,9 @@ class Discovery:
         rows = np.flatnonzero(labels >= 0)
         lines = self.lines.take(rows)
         found = refine(lines, labels[rows], self.n_jobs, passes=1)
+        memo: dict[bytes, Array] = {}
         for _ in range(PASSES):
-            fit = reassign(lines, found, self.n_jobs)
+            fit = reassign(lines, found, self.n_jobs, memo)
             moved = _homes(Distances(lines, found, fit.rates))[fit.labels]
             if _is_settled(found, moved):
                 sizes = np.bincount(moved, lines.lengths)

@@ -9,7 +9,8 @@ share most of their words. So the distance adds up three signs:
 * **Variants.** The common words that each side spells in its own way, one letter apart, such as Danish
   "efter" and Norwegian "etter". Topics choose different words, but they do not respell them.
 
-The weights are rounded from a logistic regression on 2,000 pairs of clusters from about 80 languages.
+The signs' weights are rounded from a logistic regression on 2,000 pairs of clusters from about 80 languages.
+The allowances were then set so that lists of names and halves of one language stay under `APART`.
 """
 
 import re

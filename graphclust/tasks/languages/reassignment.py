@@ -31,25 +31,37 @@ class Fit:
     rates: Array
 
 
-def reassign(lines: Lines, labels: Array, n_jobs: int | None = 1) -> Fit:
+def reassign(
+    lines: Lines, labels: Array, n_jobs: int | None = 1, memo: dict[bytes, Array] | None = None
+) -> Fit:
     """Learn a model from each cluster, and score every line under each, those labelled -1 included.
 
     A line's own words are left out of its cluster's model. Otherwise each line would stay where it is.
     Each distinct word is scored once for a cluster, and a line's score is the sum over its words.
+    Passes over the same lines can share a `memo`, which spares scoring the clusters that have not changed.
     """
     sizes = np.bincount(labels + 1)[1:]
     indptr, indices, spellings = lines.matrix.indptr, lines.matrix.indices, lines.spellings
 
+    earlier = dict(memo or {})
+    if memo:
+        memo.clear()
+
     def score(cluster: int) -> Array:
         is_member, counts = labels == cluster, np.zeros(len(lines.words), np.float32)
-        _count_words(indptr, indices, is_member, counts)
-        return _sum_words(indptr, indices, is_member, *spellings.log_probabilities(counts))
+        key = np.packbits(is_member).tobytes()
+        if (scores := earlier.get(key)) is None:
+            _count_words(indptr, indices, is_member, counts)
+            scores = _sum_words(indptr, indices, is_member, *spellings.log_probabilities(counts))
+        if memo is not None:
+            memo[key] = scores
+        return scores
 
     best, found = np.full(len(lines), -np.inf), np.zeros(len(lines), np.int64)
     totals, slots = np.empty((len(sizes), len(sizes))), labels + 1
     for cluster, scores in enumerate(thread_map(score, range(len(sizes)), n_jobs)):
         totals[:, cluster] = np.bincount(slots, scores)[1:]
-        scores += np.log(sizes[cluster] / len(lines))
+        scores = scores + np.log(sizes[cluster] / len(lines))
         found[scores > best] = cluster
         np.maximum(best, scores, out=best)
     return Fit(found, best, totals / np.bincount(slots, lines.letters)[1:, None])

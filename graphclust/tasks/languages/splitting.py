@@ -16,14 +16,14 @@ DAMPING = 0.25  # of the mean total, added to each row's and column's, so that t
 
 def splits(lines: Lines) -> Iterator[tuple[float, Array]]:
     """Ways to label `lines` 0 and 1, each after the distance between its two sides."""
-    for halves in halvings(lines) if len(lines) > 1 else ():
-        labels = refine(lines, halves)
+    for cut in rough_cuts(lines) if len(lines) > 1 else ():
+        labels = refine(lines, cut)
         if labels.max() == 1:
             yield Distances(lines, labels, reassign(lines, labels).rates).between(0, 1), labels
 
 
-def halvings(lines: Lines) -> Iterator[Array]:
-    """Label the lines 0 and 1 by their side of the median, on each of the main axes of their common words.
+def rough_cuts(lines: Lines) -> Iterator[Array]:
+    """Label the lines 0 and 1 by their places on each of the main axes of their common words.
 
     This is correspondence analysis. Within a language the commonest words mix freely, so where two
     languages share a cluster, the contrast between their function words is among the strongest.

@@ -35,3 +35,11 @@ def test_refining_repairs_a_rough_start(invented, read):
     rough = np.where(np.arange(300) % 4 == 0, 1 - truth, truth)
     rough[0] = 2  # A cluster of one line cannot keep that line.
     assert refine(read(texts).lines(), rough).tolist() == truth.tolist()
+
+
+def test_a_memo_changes_no_result_and_keeps_only_the_last_pass(mixed, read):
+    lines, labels, memo = read(mixed).lines(), np.arange(len(mixed)) % 3, {}
+    reassign(lines, labels, memo=memo)
+    labels[0] = 1
+    assert np.array_equal(reassign(lines, labels, memo=memo).scores, reassign(lines, labels).scores)
+    assert len(memo) == 3
