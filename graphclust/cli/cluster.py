@@ -56,7 +56,7 @@ def command(
     """Cluster the nodes of a graph.
 
     GRAPH is an edge list, a GraphML, GEXF, GML, Pajek, Matrix Market or .npz file, or - for standard input.
-    Writes the columns node and cluster. With -o and a graph format, writes the graph with a cluster attribute.
+    Writes the columns node and cluster. With -o in a graph format, adds a cluster attribute to the graph.
     """
     from graphclust.clustering.overview import graph_overview
     from graphclust.core.convert import as_arrays
@@ -65,9 +65,10 @@ def command(
     if method != "whispers":
         refuse_flags(f"to --method {method}", "weighting", "mutation", "max_iter")
     options["mutation"] = _mutation(options["mutation"])
-    out.check([path_in, reading.get("words")])
+    out.check([path_in, reading.get("words")], graph=True)
     G = read_graph(path_in, **reading)
-    graph, dendrogram, remarks = as_arrays(G), None, []
+    graph, dendrogram = as_arrays(G), None
+    remarks: list[str] = []
     if n_clusters is not None and n_clusters > len(graph):
         raise InputError(f"-k is {n_clusters:,}, but the graph has only {len(graph):,} nodes")
     if method == "whispers":

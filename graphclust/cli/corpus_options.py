@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import wraps
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-import click
-
+from graphclust.cli.options import COUNT, Command, gather_flags
 from graphclust.io.limits import MAX_LINE_LENGTH, MAX_NESTING, MAX_NODES
 
 if TYPE_CHECKING:
     from graphclust.io.corpus import Corpus
 
-Command = Callable[..., Any]
-
 
 def _limit(default: int, what: str) -> dict[str, Any]:
-    return {"type": click.IntRange(1), "metavar": "N", "help": f"Limit on {what}.  [default: {default:,}]"}
+    return {"type": COUNT, "metavar": "N", "help": f"Limit on {what}.  [default: {default:,}]"}
 
 
 _TABLE_FLAGS: dict[str, dict[str, Any]] = {
@@ -28,7 +24,8 @@ _TABLE_FLAGS: dict[str, dict[str, Any]] = {
 _CORPUS_FLAGS: dict[str, dict[str, Any]] = {
     "--format": {
         "metavar": "NAME",
-        "help": "lines, leipzig, jsonl, json, table, conllu, text or html.  [default: by suffix]",
+        "help": "lines, sentences (of a book), leipzig, jsonl, json, table, conllu, text or html.  "
+        "[default: by suffix]",
     },
     "--text-column": {"metavar": "NAME", "help": "Column or JSON field of the text.  [default: text]"},
     "--id-column": {"metavar": "NAME", "help": "Column or JSON field of the id.  [default: id, if any]"},
@@ -51,17 +48,17 @@ _GRAPH_FLAGS: dict[str, dict[str, Any]] = {
 
 def corpus_options(command: Command) -> Command:
     """Add the corpus flags. The command gets those that were given as `reading`, for `open_corpus`."""
-    return gather_flags(command, _CORPUS_FLAGS | _TABLE_FLAGS)
+    return gather_flags(command, _CORPUS_FLAGS | _TABLE_FLAGS, "reading")
 
 
 def graph_options(command: Command) -> Command:
     """Add the graph file flags. The command gets those that were given as `reading`, for `read_graph`."""
-    return gather_flags(command, _GRAPH_FLAGS | _TABLE_FLAGS)
+    return gather_flags(command, _GRAPH_FLAGS | _TABLE_FLAGS, "reading")
 
 
 def table_options(command: Command) -> Command:
     """Add the table flags. The command gets those that were given as `reading`, for `read_table`."""
-    return gather_flags(command, _TABLE_FLAGS)
+    return gather_flags(command, _TABLE_FLAGS, "reading")
 
 
 def open_corpus(paths: str | Sequence[str], reading: Mapping[str, Any]) -> Corpus:
@@ -69,18 +66,3 @@ def open_corpus(paths: str | Sequence[str], reading: Mapping[str, Any]) -> Corpu
     from graphclust.io.corpus import Corpus
 
     return Corpus(paths, **reading)
-
-
-def gather_flags(command: Command, flags: Mapping[str, Mapping[str, Any]], name: str = "reading") -> Command:
-    """Add `flags`, each with its click settings, and hand those that were given to the parameter `name`."""
-    keys = [flag.split("/")[0].removeprefix("--").replace("-", "_") for flag in flags]
-
-    @wraps(command)
-    def gathered(*args: Any, **values: Any) -> Any:
-        given = {key: value for key in keys if (value := values.pop(key)) is not None}
-        return command(*args, **{name: given}, **values)
-
-    result: Command = gathered
-    for flag, settings in reversed(list(flags.items())):
-        result = click.option(flag, default=None, **settings)(result)
-    return result

@@ -18,7 +18,7 @@ from graphclust.cli.options import (
     seed_option,
 )
 from graphclust.cli.output import Output, output_options
-from graphclust.cli.text_options import build_tokenizer, language_hint, text_options
+from graphclust.cli.text_options import build_tokenizer, input_files, language_hint, text_options
 
 if TYPE_CHECKING:
     from graphclust.core.types import Texts
@@ -75,7 +75,7 @@ def command(
     if options["method"] != "kmeans":
         refuse_flags(f"to --method {options['method']}", "init")
     corpus = open_corpus(paths, reading)
-    out.check([*paths, *corpus.files, vectors, text.get("stop_words"), text.get("extra_stop_words")])
+    out.check([*input_files(paths, corpus, text), vectors])
     model = DocumentClusterer(tokenizer=build_tokenizer(text, corpus, "topics"), random_state=seed, **options)
     with connect(scheduler, model.n_jobs) as client:
         model.fit(corpus, vectors=None if vectors is None else read_vectors(vectors), client=client)

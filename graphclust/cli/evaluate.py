@@ -67,7 +67,7 @@ def command(
 def _labels(
     table: Mapping[str, list[str]], path: str, usual: str, chosen: str | None
 ) -> tuple[list[str], list[str]]:
-    """A table's ids, and the labels in the `chosen` column, the `usual` one, or the first that is not text."""
+    """A table's ids, and the labels in the `chosen` column, the `usual` one or the first that is not text."""
     from graphclust.io.cells import column_key
 
     first, *others = table

@@ -11,7 +11,7 @@ import click
 from graphclust.cli.corpus_options import corpus_options, open_corpus
 from graphclust.cli.options import COUNT, corpus_argument, jobs_option, refuse_flags, scheduler_option
 from graphclust.cli.output import Output, output_options
-from graphclust.cli.text_options import build_tokenizer, language_hint, text_options
+from graphclust.cli.text_options import build_tokenizer, input_files, language_hint, text_options
 from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def words(
     else:
         refuse_flags("without --second-order", "similarity")
     corpus = open_corpus(paths, reading)
-    out.check([*paths, *corpus.files])
+    out.check(input_files(paths, corpus, text), graph=True)
     options = _given(options)
     options["tokenizer"] = build_tokenizer(text, corpus, "classes" if second_order else "words")
     if second_order:
@@ -167,7 +167,7 @@ def _stored_rows(paths: Sequence[str], out: Output) -> tuple[Any, Sequence[Any]]
 
     if len(paths) > 1:
         raise InputError("a .npy file must be the only input; join the arrays first")
-    out.check(paths)
+    out.check(paths, graph=True)
     rows = read_vectors(paths[0])
     return rows, range(1, len(rows) + 1)
 
@@ -179,7 +179,7 @@ def _text_rows(
     from graphclust.tasks.documents_features import document_vectors
 
     corpus = open_corpus(paths, reading)
-    out.check([*paths, *corpus.files, text.get("stop_words"), text.get("extra_stop_words")])
+    out.check(input_files(paths, corpus, text), graph=True)
     if repeated := [name for name, count in Counter(map(str, corpus.ids)).items() if count > 1]:
         raise InputError(
             f"several documents have the id {repeated[0]!r}, but a graph needs distinct ones; "

@@ -1,9 +1,15 @@
 """Flags that several commands share."""
 
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any
+
 import click
 from click.core import ParameterSource
 
 from graphclust.core.errors import InputError
+
+Command = Callable[..., Any]
 
 COUNT = click.IntRange(min=1)
 
@@ -22,6 +28,21 @@ scheduler_option = click.option(
     metavar="ADDRESS",
     help="Work on the Dask cluster at this address. 'local' starts one with a worker for each job.",
 )
+
+
+def gather_flags(command: Command, flags: Mapping[str, Mapping[str, Any]], name: str) -> Command:
+    """Add `flags`, each with its click settings, and hand those that were given to the parameter `name`."""
+    keys = [click.Option(flag.split()).name for flag in flags]
+
+    @wraps(command)
+    def gathered(**values: Any) -> Any:
+        given = {key: value for key in keys if (value := values.pop(str(key))) is not None}
+        return command(**{name: given}, **values)
+
+    result: Command = gathered
+    for flag, settings in reversed(list(flags.items())):
+        result = click.option(*flag.split(), default=None, **settings)(result)
+    return result
 
 
 def refuse_flags(reason: str, *names: str) -> None:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from graphclust.cli.options import Command, gather_flags
 from graphclust.cli.terminal import inert, say, show_table
 from graphclust.core.errors import InputError
 from graphclust.core.progress import hidden_progress
@@ -24,42 +25,35 @@ if TYPE_CHECKING:
     from graphclust.io.tables import Columns
     from graphclust.tasks.base import Task
 
-Command = Callable[..., Any]
-
 SCREEN_ROWS = 40  # a longer table would push the summary off a terminal
 SUMMARY_CLUSTERS, SUMMARY_TERMS = 20, 8
 
-_FLAGS = {
-    "path": click.option(
-        "-o", "--output", "path", metavar="FILE", help="Write here, in the format that the suffix names."
-    ),
-    "keep_columns": click.option(
-        "--keep-columns", is_flag=True, help="Give the input table back whole, with the clusters added."
-    ),
-    "plot": click.option("--plot", metavar="FILE", help="Draw the result as .png, .svg or .pdf."),
-    "report": click.option("--report", metavar="FILE.html", help="Write a page for exploring the clusters."),
-    "save_model": click.option("--save-model", metavar="FILE", help="Save a model for 'graphclust predict'."),
-    "quiet": click.option("-q", "--quiet", is_flag=True, help="Print no summary and no progress."),
+_FLAGS: dict[str, dict[str, Any]] = {
+    "--keep-columns": {"is_flag": True, "help": "Give the input table back whole, with the clusters added."},
+    "--plot": {"metavar": "FILE", "help": "Draw the result as .png, .svg or .pdf."},
+    "--report": {"metavar": "FILE.html", "help": "Write a page for exploring the clusters."},
+    "--save-model": {"metavar": "FILE", "help": "Save a model for 'graphclust predict'."},
 }
 
 
 def output_options(*extras: str) -> Callable[[Command], Command]:
     """Add -o, --quiet and the `extras`, which name fields of `Output`. The command gets them as `out`."""
-    names = [name for name in _FLAGS if name in ("path", "quiet", *extras)]
+    flags = {
+        "-o --output path": {"metavar": "FILE", "help": "Write here, in the format that the suffix names."},
+        **{flag: _FLAGS[flag] for flag in ("--" + name.replace("_", "-") for name in extras)},
+        "-q --quiet": {"is_flag": True, "help": "Print no summary and no progress."},
+    }
 
     def decorate(command: Command) -> Command:
         @wraps(command)
-        def gathered(*args: Any, **values: Any) -> Any:
-            out = Output(**{name: values.pop(name) for name in names})
-            if out.quiet:
+        def with_output(out: dict[str, Any], **values: Any) -> Any:
+            output = Output(**out)
+            if output.quiet:
                 logging.getLogger("graphclust").setLevel(logging.WARNING)
-            with hidden_progress() if out.quiet else nullcontext():
-                return command(*args, out=out, **values)
+            with hidden_progress() if output.quiet else nullcontext():
+                return command(out=output, **values)
 
-        result: Command = gathered
-        for name in reversed(names):
-            result = _FLAGS[name](result)
-        return result
+        return gather_flags(with_output, flags, "out")
 
     return decorate
 
@@ -76,10 +70,20 @@ class Output:
     save_model: str | None = None
     title: str | None = None
 
-    def check(self, inputs: Sequence[Any], *others: Any) -> None:
-        """Before any work, refuse outputs that cannot be written or that are `inputs`. The first is the title."""
-        from graphclust.io.files import check_outputs
+    def check(self, inputs: Sequence[Any], *others: Any, graph: bool = False) -> None:
+        """Before any work, refuse outputs that cannot be written or that are `inputs`.
 
+        The first input gives the title. With `graph`, the main output may be a graph file as well as a table.
+        """
+        from graphclust.io.files import check_outputs
+        from graphclust.io.tables import check_table_path
+
+        if graph:
+            from graphclust.io.graph_files import check_graph_path
+
+            check_graph_path(self.path)
+        else:
+            check_table_path(self.path)
         self.title = None if not inputs or inputs[0] == "-" else Path(inputs[0]).name
         check_outputs([self.path, self.plot, self.report, self.save_model, *others], inputs)
         if self.plot:

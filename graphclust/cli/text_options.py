@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphclust.cli.corpus_options import Command, gather_flags
+from graphclust.cli.options import Command, gather_flags
 from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -78,6 +77,11 @@ def build_tokenizer(text: Mapping[str, Any], corpus: Corpus, purpose: str) -> To
     )
 
 
+def input_files(paths: Sequence[str], corpus: Corpus, text: Mapping[str, Any]) -> list[Any]:
+    """All that a command reads for its corpus and its text flags, for `Output.check`."""
+    return [*paths, *corpus.files, text.get("stop_words"), text.get("extra_stop_words")]
+
+
 def language_hint(text: Mapping[str, Any]) -> list[str]:
     """A line for the summary if --language would have helped, or else nothing."""
     if "language" in text or "pretokenized" in text:
@@ -88,16 +92,14 @@ def language_hint(text: Mapping[str, Any]) -> list[str]:
 
 
 def _check_flags(text: Mapping[str, Any], corpus: Corpus) -> None:
-    """Refuse flags that contradict each other, and tell of those that this input leaves idle."""
+    """Refuse flags that contradict each other, or that this input leaves idle."""
     if "stop_words" in text and text.get("drop_stop_words") is False:
         raise InputError("--stop-words and --keep-stop-words contradict each other; give one of them")
     if "pretokenized" in text and (idle := [name for name in _IDLE_WHEN_PRETOKENIZED if name in text]):
         flag = "--" + idle[0].replace("_", "-")
         raise InputError(f"--pretokenized changes nothing, so {flag} does not apply; leave one out")
-    if text.keys() - {"pretokenized"} and corpus.tokenized:
-        logging.getLogger("graphclust").warning(
-            "The input is split into tokens already. They stay as they are, whatever the text flags say."
-        )
+    if "unspaced" in text and corpus.tokenized:
+        raise InputError("the input is split into words already, so --unspaced does not apply; leave it out")
 
 
 def _read_words(path: str) -> list[str]:

@@ -13,7 +13,7 @@ from graphclust.cli.corpus_options import corpus_options, open_corpus
 from graphclust.cli.options import corpus_argument, jobs_option
 from graphclust.cli.output import Output, output_options
 from graphclust.cli.terminal import inert
-from graphclust.cli.text_options import build_tokenizer, language_hint, text_options
+from graphclust.cli.text_options import build_tokenizer, input_files, language_hint, text_options
 
 if TYPE_CHECKING:
     from graphclust.text.tokens import Tokens
@@ -39,9 +39,9 @@ def command(
     from graphclust.text.tokens import encode
 
     corpus = open_corpus(paths, reading)
-    out.check([*paths, *corpus.files, text.get("stop_words"), text.get("extra_stop_words")])
+    out.check(input_files(paths, corpus, text))
     tokens = encode(corpus, build_tokenizer(text, corpus, "words"), n_jobs=n_jobs)
-    is_stemmed = text.get("stem", False) and not corpus.tokenized
+    is_stemmed = text.get("stem", False)
     lines = _lines(tokens, tokens.terms if is_stemmed else tokens.forms)
     n_items, n_terms = len(tokens.items) - 1, len(tokens.terms)
     if suffix(out.path or "") in TABLE_SUFFIXES:

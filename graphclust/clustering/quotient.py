@@ -20,7 +20,7 @@ def class_weights(graph: ArrayGraph, labels: Array) -> sparse.csr_array:
 
 
 def cluster_graph(graph: ArrayGraph, labels: Array) -> sparse.csr_array:
-    """A clusters by clusters matrix of total edge weights. The diagonal counts an inner edge from both ends."""
+    """The total edge weight between each two clusters. The diagonal counts an inner edge from both ends."""
     return membership(labels, dtype=np.float64) @ class_weights(graph, labels)
 
 

@@ -84,8 +84,8 @@ class Voting:
         threads = self.threads if worthwhile else 1
         choices, outcomes = np.empty(len(visits), np.uint32), np.empty(len(visits), np.uint8)
         counters = np.zeros(APPLIED + 1, np.int64)
-        graph = self.indptr, self.indices, self.weights, self.damping, self.ranks, labels
-        plan = visits, bounds, threads, key, mutation_rate, choices, outcomes, counters
+        graph: tuple[Any, ...] = self.indptr, self.indices, self.weights, self.damping, self.ranks, labels
+        plan: tuple[Any, ...] = visits, bounds, threads, key, mutation_rate, choices, outcomes, counters
         abandoned = Event()
 
         def work() -> None:
@@ -110,7 +110,7 @@ class Voting:
 
 @lean_kernel
 def _deal(nodes: Array, ranks: Array, key: int, bits: int, visits: Array, bounds: Array) -> int:
-    """Sort `nodes` into `visits` by a random batch. Fills `bounds` with the batches' ends, and counts them."""
+    """Sort `nodes` into `visits` by a random batch. Puts the batches' ends in `bounds`, and counts them."""
     shift = np.uint64(64 - bits)
     for node in nodes:
         bounds[(mix(key, ranks[np.uint64(node)]) >> shift) + np.uint64(2)] += 1
@@ -258,7 +258,7 @@ def _choose(
 
 @kernel
 def _unsettled(indptr: Array, indices: Array, labels: Array, visits: Array, outcomes: Array) -> Array:
-    """The nodes to ask again: the tied, the mutated, and those with a neighbour that moved to another class."""
+    """The nodes to ask again: the tied, the mutated, and those whose neighbour moved to another class."""
     active = np.zeros(len(labels), np.bool_)
     for i in range(len(visits)):
         node = visits[i]

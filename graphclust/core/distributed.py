@@ -24,7 +24,7 @@ SHARD_BYTES = 32 * 2**20  # of a file; the pairs of so much text take a few hund
 
 @contextmanager
 def connect(address: str | None, n_jobs: int | None = None) -> Iterator[Any]:
-    """A client of the scheduler at `address`, or of a new cluster on loopback for "local". None gives None."""
+    """A client of the scheduler at `address`, of a new cluster on loopback for "local", or else None."""
     if address is None:
         yield None
         return

@@ -79,7 +79,7 @@ class ArrayGraph:
         """Build a graph from one or more `pieces`, which are read twice, with little memory beside its own.
 
         A piece holds int32 sources and targets, weights, and an array for each of `edge_names`. Over all
-        pieces, the edges are distinct and sorted by source and then target, and no source is above its target.
+        pieces, the edges are distinct and sorted by source, then target, and no source is above its target.
         """
         indptr = np.zeros(len(nodes) + 1, np.int64)
         for sources, targets, *values in pieces:

@@ -86,16 +86,14 @@ def merge_pairs(parts: Sequence[Pairs], start: int, n_words: int, min_count: int
     """Add up counts of the same rows, which begin at `start`, and drop pairs rarer than `min_count`."""
     lengths, partners, counts = map(np.concatenate, zip(*parts, strict=True))
     ends = np.cumsum(lengths)
-    stretches = (
-        np.column_stack([ends - lengths, ends]).reshape(len(parts), len(parts[0].lengths), 2).swapaxes(0, 1)
-    )
-    starts = np.arange(len(stretches) + 1) * len(parts)
-    stretches = np.ascontiguousarray(stretches).reshape(-1, 2)
+    by_part = np.column_stack([ends - lengths, ends]).reshape(len(parts), len(parts[0].lengths), 2)
+    stretches = np.ascontiguousarray(by_part.swapaxes(0, 1)).reshape(-1, 2)
+    starts = np.arange(by_part.shape[1] + 1) * len(parts)
     return _sum(start, starts, stretches, partners, counts, n_words, min_count, len(partners))
 
 
 def row_ranges(costs: Array, limit: float) -> list[tuple[int, int]]:
-    """Cut the rows into at least one (start, stop) range, each costing about `limit` unless one row is more."""
+    """Cut the rows into at least one (start, stop) range, each costing about `limit` or holding one row."""
     shares = np.cumsum(costs) // max(limit, 1)
     return list(pairwise([0, *(np.flatnonzero(np.diff(shares)) + 1).tolist(), len(costs)]))
 
@@ -189,4 +187,4 @@ def _sum_rows(
             size += np.uint64(totals[partner] >= least)
             totals[partner] = 0
         lengths[row] = size - begin
-    return np.int64(size)
+    return int(size)

@@ -27,8 +27,9 @@ class Corpus:
     paths : path or iterable of paths
         Files, which may be compressed (.gz, .bz2, .xz), or folders, in which each .txt or .html file is one
         item. "-" is standard input.
-    format : {"lines", "leipzig", "jsonl", "json", "table", "conllu", "text", "html"}, optional
-        The default goes by each file's suffix. "text" and "html" take a whole file as one item.
+    format : {"lines", "sentences", "leipzig", "jsonl", "json", "table", "conllu", "text", "html"}, optional
+        The default goes by each file's suffix. "text" and "html" take a whole file as one item, and
+        "sentences" makes an item of each sentence of running text, such as a book.
     encoding : str
     text_column, id_column : str, optional
         The columns of a table, or the fields of JSON, to use in place of "text" and "id".
@@ -93,7 +94,7 @@ class Corpus:
 
     @cached_property
     def tokenized(self) -> bool:
-        """Whether the items are lists of ready-made tokens, as those of CoNLL-U files are."""
+        """Whether the items are lists of words, as those of CoNLL-U files are."""
         return isinstance(next(iter(self), None), list)
 
     def records(self) -> Iterator[Record]:

@@ -5,13 +5,14 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 from graphclust.io.cells import as_text, column_key, shown
 from graphclust.io.json_files import json_array, json_lines
 from graphclust.io.source import Source
 from graphclust.io.tables import table_rows
+from graphclust.text.words import Words
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 SUFFIXES = {
@@ -25,6 +26,7 @@ SAMPLE = 50  # lines that tell apart the formats that share a suffix
 CONLLU_FIELDS = 10
 
 _LEIPZIG = re.compile(r"([0-9]{1,18})\t([^\t]*)")
+_CONLLU = re.compile(r"1(-[0-9]+)?(\t[^\t]+){5}\t([0-9]+|_)(\t[^\t]+){3}")  # a sentence's first word
 
 
 class Record(NamedTuple):
@@ -90,6 +92,8 @@ def format_of(source: Source) -> str:
         return kind
     head = [line.rstrip() for line in source.head(SAMPLE) if line.strip()]
     if head and source.suffix != ".txt":
+        if _CONLLU.fullmatch(next((line for line in head if not line.startswith("#")), "")):
+            return "conllu"
         if _is_json_object(head[0]):
             return "jsonl"
         if re.match(r'\s*\[\s*\{\s*"', "".join(line[:20] for line in head[:3])):
@@ -109,6 +113,17 @@ def _is_json_object(line: str) -> bool:
 def _lines(part: Part) -> Iterator[Record]:
     for number, line in part.source.numbered_lines():
         yield Record(part.id_at(number), line.removesuffix("\r"), line)
+
+
+def _sentences(part: Part) -> Iterator[Record]:
+    """Running text, such as a book, whether it is wrapped or saved as one line."""
+    from graphclust.text.splitting import split_sentences
+
+    paragraphs = (
+        "\n".join(lines) for _, lines in groupby(part.source.lines(), lambda line: not line.strip())
+    )
+    for number, sentence in enumerate(chain.from_iterable(map(split_sentences, paragraphs)), 1):
+        yield Record(part.id_at(number), sentence)
 
 
 def _leipzig(part: Part) -> Iterator[Record]:
@@ -162,14 +177,14 @@ def _record(part: Part, row: Any, number: int, place: str, line: str | None = No
         raise part.source.error(f"the text must be a string or a list of tokens, not {shown(text)} ({place})")
     if key is None or key == "":
         key = part.id_at(number)
-    text = text if isinstance(text, list) else "" if text != text else as_text(text)  # NaN is missing
+    text = Words(text) if isinstance(text, list) else "" if text != text else as_text(text)  # NaN is missing
     return Record(key if isinstance(key, int) else as_text(key), text, line, row)
 
 
 def _conllu(part: Part) -> Iterator[Record]:
     """One item for each sentence: its syntactic words, without multiword tokens and empty nodes."""
     for number, block in enumerate(_conllu_sentences(part.source.numbered_lines()), 1):
-        key, words = part.id_at(number), []
+        key, words = part.id_at(number), Words()
         for line_number, line in block:
             if line.startswith("#"):
                 name, _, value = line[1:].partition("=")
@@ -197,6 +212,7 @@ def _conllu_sentences(lines: Iterable[tuple[int, str]]) -> Iterator[list[tuple[i
 
 READERS: dict[str, Callable[[Part], Iterator[Record]]] = {
     "lines": _lines,
+    "sentences": _sentences,
     "leipzig": _leipzig,
     "jsonl": _jsonl,
     "json": _json,

@@ -5,6 +5,7 @@ import errno
 import gzip
 import lzma
 import os
+import re
 import secrets
 import shutil
 import sys
@@ -32,12 +33,20 @@ _COMPRESS: dict[str, Callable[..., Any]] = {
     ".bz2": partial(bz2.open, mode="wb"),
     ".xz": partial(lzma.open, mode="wb"),
 }
+_OPENINGS = {".gz": rb"\x1f\x8b", ".bz2": rb"BZh[1-9]1AY&SY", ".xz": rb"\xfd7zXZ\x00"}
 
 
 def compression(path: PathLike) -> str:
     """The suffix that says how a file is compressed, or "" if it is not."""
     last = Path(path).suffix.lower()
     return last if last in _COMPRESS else ""
+
+
+def stored_compression(path: Path) -> str:
+    """Like `compression`, but going by the file's first bytes."""
+    with path.open("rb") as stream:
+        start = stream.read(16)
+    return next((name for name, opening in _OPENINGS.items() if re.match(opening, start)), "")
 
 
 def suffix(path: PathLike) -> str:

@@ -22,7 +22,7 @@ from graphclust.io.graph_formats.npz import read_npz, write_npz
 from graphclust.io.graph_formats.pajek import pajek_lines, read_pajek
 from graphclust.io.limits import MAX_LINE_LENGTH, MAX_NESTING, MAX_NODES
 from graphclust.io.source import Source
-from graphclust.io.tables import Columns
+from graphclust.io.tables import Columns, check_table_path
 
 SUFFIXES = {
     **dict.fromkeys((".tsv", ".csv", ".xlsx"), "edges"),
@@ -117,9 +117,8 @@ def write_graph(G: GraphLike, path: PathLike, *, node_data: Columns | None = Non
     node_data : mapping of str to sequence, optional
         Node attributes to add or replace, in the order of ``list(G)``: ``{"cluster": partition.labels}``.
     """
+    check_graph_path(path)
     format = SUFFIXES.get(suffix(path), "edges")
-    if format == "mtx":
-        raise InputError(f"{path}: Matrix Market has no room for node names; write .npz or .tsv")
     if node_data and not holds_node_data(path):
         raise InputError(f"{path}: an edge list has no room for node attributes; write .graphml or .gexf")
     graph = G if isinstance(G, nx.Graph) else as_networkx(as_arrays(G))
@@ -134,6 +133,14 @@ def write_graph(G: GraphLike, path: PathLike, *, node_data: Columns | None = Non
         write_edge_list(GraphTables.of(graph), path)
     else:
         write_lines(path, _LINE_WRITERS[format](replace(GraphTables.of(graph), node_data=columns)))
+
+
+def check_graph_path(path: PathLike | None) -> None:
+    """Refuse a name that promises a format in which no graph is written."""
+    if path is not None and suffix(path) == ".mtx":
+        raise InputError(f"{path}: Matrix Market has no room for node names; write .npz or .tsv")
+    if not holds_node_data(path):
+        check_table_path(path)
 
 
 def holds_node_data(path: PathLike | None) -> bool:

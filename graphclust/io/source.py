@@ -15,7 +15,7 @@ from typing import IO
 
 from graphclust.core.errors import InputError, check_count
 from graphclust.core.scratch import scratch_folder
-from graphclust.io.files import STANDARD, PathLike, reading, suffix, writing
+from graphclust.io.files import STANDARD, PathLike, compression, reading, stored_compression, suffix, writing
 from graphclust.io.limits import MAX_LINE_LENGTH, MAX_NESTING, MAX_NODES
 
 BLOCK = 1 << 20  # bytes decoded at a time
@@ -57,9 +57,12 @@ class Source:
         with reading(path, name) as stream, ExitStack() as cleanup:
             if path != STANDARD and source.path.is_file():
                 return source
-            source = replace(source, path=cleanup.enter_context(scratch_folder()) / f"input{suffix(path)}")
-            with writing(source.path) as copy:
-                shutil.copyfileobj(stream, copy)
+            copy = cleanup.enter_context(scratch_folder()) / f"input{suffix(path)}"
+            with writing(copy) as spool:
+                shutil.copyfileobj(stream, spool)
+            if copy.stat().st_size == 0:
+                raise InputError(f"{name} is empty; check the command that feeds it")
+            source = replace(source, path=copy.rename(f"{copy}{stored_compression(copy)}"))
             weakref.finalize(source, cleanup.pop_all().close)
         return source
 
@@ -146,6 +149,8 @@ class Source:
                 line, left, at_start = line + text.count("\n"), left - len(block), False
 
     def _undecodable(self, error: UnicodeError, line: int) -> InputError:
+        if not compression(self.path) and (packed := stored_compression(self.path)):
+            return self.error(f"the file is compressed; add {packed} to its name")
         what = "the text"
         if isinstance(error, UnicodeDecodeError):
             what = f"the byte 0x{error.object[error.start]:02x}"

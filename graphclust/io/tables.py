@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from graphclust.core.errors import InputError
 from graphclust.core.threads import spans
 from graphclust.core.types import Array
 from graphclust.io.cells import as_text, column_key, format_cells, format_numbers, shown
@@ -21,6 +22,12 @@ from graphclust.io.source import Source
 Columns: TypeAlias = Mapping[str, Sequence[Any] | Array]
 
 TYPED_SUFFIXES = (".xlsx", ".json", ".jsonl")  # tables that are not delimited text
+# Tab-separated text under one of these names would mislead whatever opens it.
+OTHER_FORMATS = (
+    *(".graphml", ".gexf", ".gml", ".net", ".paj", ".pajek", ".npz", ".mtx", ".dot"),
+    *(".xls", ".ods", ".parquet", ".feather", ".npy", ".pkl", ".zip", ".zst"),
+    *(".png", ".jpg", ".svg", ".pdf", ".html", ".xml", ".docx"),
+)
 
 
 def read_table(
@@ -42,9 +49,10 @@ def read_table(
 def write_table(path: PathLike | None, columns: Columns) -> None:
     """Write columns of equal length, in the format that the suffix names.
 
-    The suffixes are .csv, .xlsx, .jsonl and .json. Any other gives tab-separated text, and so does standard
-    output, for which `path` is None or "-".
+    The suffixes are .csv, .xlsx, .jsonl and .json. Any other but `OTHER_FORMATS` gives tab-separated text,
+    and so does standard output, for which `path` is None or "-".
     """
+    check_table_path(path)
     kind = "" if path is None else suffix(path)
     n_rows = max(map(len, columns.values()), default=0)
     if path is not None and kind == ".xlsx":
@@ -55,6 +63,14 @@ def write_table(path: PathLike | None, columns: Columns) -> None:
         write_lines(path, lines if kind == ".jsonl" else ["[", ",\n".join(lines), "]"])
     else:
         write_lines(path, _delimited_lines(columns, n_rows, "," if kind == ".csv" else "\t"))
+
+
+def check_table_path(path: PathLike | None) -> None:
+    """Refuse a name that promises a format in which no table is written."""
+    if path is not None and suffix(path) in OTHER_FORMATS:
+        raise InputError(
+            f"{path}: this result cannot be written as {suffix(path)}; use .tsv, .csv, .xlsx or .jsonl"
+        )
 
 
 def json_table(source: Source) -> dict[str, list[Any]]:

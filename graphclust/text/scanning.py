@@ -13,11 +13,12 @@ import numpy as np
 from graphclust.core.errors import InputError
 from graphclust.core.threads import thread_count, thread_map
 from graphclust.core.types import Array, Texts, Tokenize
-from graphclust.text.characters import character_kinds, code_points
+from graphclust.text.characters import code_points
 from graphclust.text.interning import Numbering, intern_spans
 from graphclust.text.lexicon import READY
-from graphclust.text.splitting import find_sentence_ends
+from graphclust.text.splitting import sentence_ends
 from graphclust.text.tokenizer import Tokenizer
+from graphclust.text.words import Words
 
 BLOCK_SIZE = 4_000_000  # characters. Each block's distinct words pass through Python, so large is quick.
 TOKEN_SIZE = 16  # A token in a list takes about as much memory as so many characters of a block.
@@ -94,10 +95,12 @@ def scan(
     """
 
     def scan_batch(batch: list[Any]) -> tuple[list[str], Block]:
-        if not isinstance(batch[0], str):
-            return _scan_lists(batch)
-        assert isinstance(tokenizer, Tokenizer)
-        return _scan_strings(batch, tokenizer, sentences)
+        if isinstance(tokenizer, Tokenizer) and isinstance(batch[0], str):
+            return _scan_strings(batch, tokenizer, sentences)
+        tokens, block = _scan_lists(batch)
+        if isinstance(tokenizer, Tokenizer) and (isinstance(batch[0], Words) or tokenizer.language):
+            return _as_words(tokens, block, tokenizer)
+        return [READY + token for token in tokens], block
 
     items = checked_items(texts)
     if not isinstance(tokenizer, Tokenizer):  # Called here, since it may not be safe in threads.
@@ -138,11 +141,11 @@ def _token_list(item: Any) -> Sequence[str]:
 
 
 def _batches(items: Iterable[str | Sequence[str]]) -> Iterator[list[Any]]:
-    """Lists of about `BLOCK_SIZE`, each of strings alone or of token lists alone."""
+    """Lists of about `BLOCK_SIZE`, each with items of one type."""
     batch: list[Any] = []
     size = 0
     for item in items:
-        if batch and (size >= BLOCK_SIZE or isinstance(item, str) != isinstance(batch[0], str)):
+        if batch and (size >= BLOCK_SIZE or _kind(item) != _kind(batch[0])):
             yield batch
             batch, size = [], 0
         batch.append(item)
@@ -151,15 +154,27 @@ def _batches(items: Iterable[str | Sequence[str]]) -> Iterator[list[Any]]:
         yield batch
 
 
+def _kind(item: str | Sequence[str]) -> tuple[bool, bool]:
+    return isinstance(item, str), isinstance(item, Words)
+
+
 def _scan_lists(lists: Sequence[Sequence[str]]) -> tuple[list[str], Block]:
     numbering = Numbering()
     try:
         ids = numbering(chain.from_iterable(lists))
-        words = [READY + word for word in numbering.words]
+        tokens = list(map(str.__str__, numbering.words))  # fails on anything but a string
     except TypeError:
         odd = next(token for token in chain.from_iterable(lists) if not isinstance(token, str))
         raise InputError(f"tokens must be strings, not the {type(odd).__name__} {odd!r:.40}") from None
-    return words, Block(ids, _bounds(list(map(len, lists))), np.arange(len(lists) + 1))
+    return tokens, Block(ids, _bounds(list(map(len, lists))), np.arange(len(lists) + 1))
+
+
+def _as_words(tokens: list[str], block: Block, tokenizer: Tokenizer) -> tuple[list[str], Block]:
+    """Make the distinct `tokens` of a block into words like those that are cut from a text."""
+    numbering = Numbering()
+    numbering([""])  # Dropped tokens get the number 0, which then becomes -1.
+    table = numbering(map(tokenizer.prepare_token, tokens)) - 1
+    return numbering.words[1:], block.translate(table)
 
 
 def _scan_strings(texts: list[str], tokenizer: Tokenizer, sentences: bool) -> tuple[list[str], Block]:
@@ -170,9 +185,7 @@ def _scan_strings(texts: list[str], tokenizer: Tokenizer, sentences: bool) -> tu
     offsets = np.searchsorted(starts, _bounds([len(text) + 1 for text in texts]))
     items = np.arange(len(offsets))
     if sentences and not tokenizer.pretokenized:
-        ends = np.empty(len(codes), np.int64)
-        ends = ends[: find_sentence_ends(codes, character_kinds(codes), ends)]
-        inner = np.setdiff1d(np.searchsorted(starts, ends), offsets)
+        inner = np.setdiff1d(np.searchsorted(starts, sentence_ends(codes)), offsets)
         items += np.searchsorted(inner, offsets)
         offsets = np.sort(np.concatenate([offsets, inner]))
     return words, Block(ids, offsets, items)

@@ -1,5 +1,8 @@
 """Kernels that find the tokens and sentences in an array of code points."""
 
+import unicodedata
+from itertools import pairwise
+
 import numpy as np
 
 from graphclust.core.jit import inline, kernel
@@ -15,11 +18,39 @@ from graphclust.text.characters import (
     TERMINAL,
     UNSPACED,
     UPPER,
+    character_kinds,
+    code_points,
 )
 
 PERIOD, COMMA, HYPHEN, NEWLINE = map(ord, ".,-\n")
 ARABIC_DECIMAL, ARABIC_THOUSANDS = map(ord, "٫٬")
-LONGEST_ABBREVIATION = 3  # "Mrs.", "Fig.", "etc."; longer words before a period mostly end a sentence
+SHORT_WORD = 3  # letters, as in "etc." and "vol."; longer words before a period mostly end a sentence
+SHORT_TITLE = 2  # letters. So short a capitalised word is mostly a title: "Dr.", "Sn.", "Ул."
+
+# Longer abbreviations that stand before a name or a label. Only a list tells "Gen." from "Bob.".
+TITLES = """
+    Mrs Prof Rev Hon Pres Gov Sen Rep Gen Col Maj Capt Sgt Adm Sra Srta Dra Mme Mlle Dott Sig Ing Doç Yrd Проф
+    Fig Figs Eqn Eqs Tab Ref Refs Vol Chap Sec Sect Dept Univ Natl Acad Proc Sept"""
+LONGEST_TITLE, CODE_BITS = 5, 12  # A title is looked up as one number, which holds all its code points.
+_TITLE_KEYS = np.array(
+    [
+        sum(ord(letter) << CODE_BITS * place for place, letter in enumerate(title))
+        for title in (TITLES + unicodedata.normalize("NFD", TITLES)).split()
+    ]
+)
+
+
+def split_sentences(text: str) -> list[str]:
+    """The sentences of `text`, each with its white space reduced to single spaces."""
+    bounds = [0, *sentence_ends(code_points(text + "\n")).tolist(), len(text)]
+    sentences = (" ".join(text[start:stop].split()) for start, stop in pairwise(bounds))
+    return list(filter(None, sentences))
+
+
+def sentence_ends(codes: Array) -> Array:
+    """The place after each sentence, in code points that end with a newline."""
+    ends = np.empty(len(codes), np.int64)
+    return ends[: _find_sentence_ends(codes, character_kinds(codes), ends)]
 
 
 @kernel
@@ -60,7 +91,7 @@ def find_tokens(
 
 
 @kernel
-def find_sentence_ends(codes: Array, kinds: Array, ends: Array) -> int:
+def _find_sentence_ends(codes: Array, kinds: Array, ends: Array) -> int:
     """Fill `ends` with the place after each sentence, and return their number.
 
     A sentence ends at a blank line, or after a terminal mark and the quotes and brackets that close it.
@@ -118,10 +149,22 @@ def _period_ends(codes: Array, kinds: Array, start: int, stop: int) -> bool:
     while first > 0 and _kind(codes, kinds, first - 1) >= MARK:
         first -= 1
         letters += _kind(codes, kinds, first) != MARK
-    if letters == 0 or letters > LONGEST_ABBREVIATION:
+    if stop == start + 1 and _is_listed_title(codes, first, start):
+        return False
+    if letters == 0 or letters > SHORT_WORD:
         return True
     following = _kind(codes, kinds, min(stop + 1, len(codes) - 1))
     if _kind(codes, kinds, first) == DIGIT or stop > start + 1:  # an ordinal, or the end of a quotation
         return following != LOWER
-    is_title = _kind(codes, kinds, first) == UPPER and _kind(codes, kinds, start - 1) != UPPER
-    return not (letters == 1 or is_title or following in (LOWER, DIGIT))
+    is_capitalised = _kind(codes, kinds, first) == UPPER and _kind(codes, kinds, start - 1) != UPPER
+    return not (letters == 1 or (is_capitalised and letters <= SHORT_TITLE) or following in (LOWER, DIGIT))
+
+
+@inline
+def _is_listed_title(codes: Array, start: int, stop: int) -> bool:
+    if stop - start > LONGEST_TITLE:
+        return False
+    key = np.int64(0)
+    for at in range(start, stop):
+        key += np.int64(codes[at]) << CODE_BITS * (at - start)
+    return key in _TITLE_KEYS

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cached_property
+from types import NoneType
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -19,6 +20,9 @@ from graphclust.text.splitting import find_tokens
 from graphclust.text.stop_words import derive_stop_words
 
 _WORD_BREAK = "\u200b"  # the zero-width space, which parts words and leaves the text looking the same
+_SWITCHES = ("html", "punctuation", "pretokenized", "fold_case")
+_STEPS = ("clean", "normalize", "stem")  # switches that a function may replace
+_HAS_WORD = regex.compile(r"[\pL\pN]").search
 
 
 class Span(NamedTuple):
@@ -87,6 +91,13 @@ class Tokenizer:
     _corpus_words: Sequence[str] | None = None  # for a stemmer that learns
 
     def __post_init__(self) -> None:
+        for name in (*_SWITCHES, *_STEPS):
+            value = getattr(self, name)
+            if not (name in _STEPS and callable(value)):
+                check_choice(name, value, (True, False))
+                object.__setattr__(self, name, bool(value))
+        if not isinstance(self.language, str | None):
+            raise InputError(f"language must be a code such as 'en', not {self.language!r:.40}")
         if self.stem is True and self.language is None:
             raise InputError("stemming needs a language. Give one, or leave stemming off")
         get_language(self.language)
@@ -98,8 +109,12 @@ class Tokenizer:
         check_count("title_weight", self.title_weight, least=0)
         if self.title_weight != 1 and not self.html:
             raise InputError("a title weight applies to HTML only. Switch html on, or leave the weight out")
-        for name in ("stop_words", "extra_stop_words", "_corpus_words"):
-            if not isinstance(words := getattr(self, name), bool | None):
+        for name, other in (
+            ("stop_words", bool | None),
+            ("extra_stop_words", ()),
+            ("_corpus_words", NoneType),
+        ):
+            if not isinstance(words := getattr(self, name), other):
                 object.__setattr__(self, name, _word_list(name, words))
 
     def __call__(self, text: str) -> list[str]:
@@ -127,11 +142,19 @@ class Tokenizer:
             text = _WORD_BREAK.join(self.unspaced(text))
         return self._rules.attach(text) if self.normalize is True else text
 
+    def prepare_token(self, token: str) -> str:
+        """What `prepare` and `find` do, for a token that is cut out already. It is "" if it is dropped."""
+        if self.pretokenized:
+            return " ".join(token.split())
+        if not _HAS_WORD(word := self.prepare(token)):  # a punctuation mark, a symbol or a web address
+            word = token if self.punctuation else ""
+        return "_".join(word.split())
+
     def find(self, codes: Array) -> tuple[Array, Array]:
         """Where the tokens start and stop in the code points of prepared text that ends with a newline."""
         kinds = character_kinds(codes, only_spaces=self.pretokenized, segmented=callable(self.unspaced))
         starts, stops = np.empty((2, len(codes)), np.int64)
-        n = find_tokens(codes, kinds, bool(self.punctuation), self.unspaced == "pairs", starts, stops)
+        n = find_tokens(codes, kinds, self.punctuation, self.unspaced == "pairs", starts, stops)
         return starts[:n], stops[:n]
 
     def forms(self, words: list[str]) -> list[str]:
@@ -180,11 +203,9 @@ class Tokenizer:
     def from_state(cls, state: Mapping[str, Any]) -> Self:
         """The inverse of `to_state`."""
         try:
-            tokenizer = cls(**state)
-            tokenizer("")  # builds the stop list and the stemmer, so that damage shows now
-        except (TypeError, AttributeError) as error:
+            return cls(**state)
+        except (TypeError, InputError) as error:
             raise InputError(f"the saved text settings are damaged: {error}") from None
-        return tokenizer
 
     def __getstate__(self) -> dict[str, Any]:
         return {option.name: getattr(self, option.name) for option in fields(self)}

@@ -78,7 +78,8 @@ def encode(
     Parameters
     ----------
     texts : iterable
-        Strings, or lists of tokens, which are taken as they are. None and NaN are empty items.
+        Strings, or lists of tokens. None and NaN are empty items. A list is never split again. Its tokens are
+        taken as they are, unless it comes from a `Corpus` or the tokenizer has a language.
     tokenizer : callable, optional
         A `Tokenizer`, by default the language-neutral one, or any function from a text to its tokens.
     sentences : bool, default False

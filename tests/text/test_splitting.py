@@ -50,6 +50,8 @@ def test_interning_numbers_words_as_a_dictionary_does(words):
         "Dr. Lee met J. Doe in the U.S. Senate at 3.15 today",
         "See Fig. 2 and Lee et al. 2001 for cats, dogs etc. and more",
         'She said "Go." |They went (to example.org) at once',
+        "Prof. Lee met Mrs. Doe and Bob. |They called the FBI. |Gen. Roe came",
+        "Doç. Ak ve Doc\u0327. Can geldi",
         "all in small letters. |still two sentences",
         "spaced . |periods",
         "Okulda 3. sınıf var. |Yaşı 9. |Evet",

@@ -146,3 +146,10 @@ def test_bad_settings_are_explained(attempt, message):
 def test_tokenising_does_not_import_scikit_learn():
     check = "import sys, graphclust.text.tokens; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+@pytest.mark.parametrize("name", Tokenizer().to_state())
+@pytest.mark.parametrize("value", ["yes", 2.5, [1], [[]]])
+def test_a_wrongly_typed_setting_is_refused_at_once(name, value):
+    with pytest.raises(InputError, match="damaged"):
+        Tokenizer.from_state(Tokenizer("en").to_state() | {name: value})

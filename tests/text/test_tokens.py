@@ -57,8 +57,14 @@ def test_forms_are_real_words_and_spellings_are_as_typed():
 
 
 def test_token_lists_and_other_tokenizers_are_taken_as_they_are():
-    assert items(encode([["The", "New York"], (), "Cats"], ENGLISH)) == [["The", "New York"], [], ["cat"]]
+    assert items(encode([["The", "New York", "!"], (), "Cats"])) == [["The", "New York", "!"], [], ["cats"]]
     assert items(encode(["A,b. C"], lambda text: text.split(","), sentences=True)) == [["A", "b. C"]]
+
+
+def test_a_language_applies_to_token_lists():
+    lists = [["The", "New\nYork", "", "!", "e-mails", "www.a.org"], (), "Cats", ["Cats"]]
+    assert items(encode(lists, ENGLISH)) == [["new_york", "e-mail"], [], ["cat"], ["cat"]]
+    assert items(encode([["The", "Cats", "!"]], Tokenizer("en", pretokenized=True))) == [["The", "Cats", "!"]]
 
 
 def test_missing_values_keep_their_place():
