@@ -84,16 +84,17 @@ class Voting:
         threads = self.threads if worthwhile else 1
         choices, outcomes = np.empty(len(visits), np.uint32), np.empty(len(visits), np.uint8)
         counters = np.zeros(APPLIED + 1, np.int64)
-        graph: tuple[Any, ...] = self.indptr, self.indices, self.weights, self.damping, self.ranks, labels
-        plan: tuple[Any, ...] = visits, bounds, threads, key, mutation_rate, choices, outcomes, counters
+        graph = self.indptr, self.indices, self.weights, self.damping, self.ranks, labels
+        plan = visits, bounds, threads, key, mutation_rate, choices, outcomes, counters
         abandoned = Event()
 
         def work() -> None:
             size = 2**self.table_bits
             table = np.full(size, EMPTY), np.zeros(size), np.empty(size // 4, np.uint32)
             scratch = np.empty(size // 4, np.uint32), np.empty(size // 4), *table
+            arguments: tuple[Any, ...] = *graph, *plan, *scratch
             share = FRESH
-            while (share := _take_shares(*graph, *plan, *scratch, share)) != FINISHED:
+            while (share := _take_shares(*arguments, share)) != FINISHED:
                 if abandoned.is_set():
                     return
                 time.sleep(0)
