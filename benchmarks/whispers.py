@@ -23,6 +23,8 @@ def bench_planted() -> Iterator[Row]:
         found = chinese_whispers(graph)
         yield at_least(f"Chinese Whispers, planted {name}: NMI", evaluate(found.labels, truth)["nmi"], 0.99)
         yield at_most(f"Chinese Whispers, planted {name}: rounds", found.n_iter, 19)
+        rounds = [chinese_whispers(graph, max_iter=100, seed=seed).n_iter for seed in range(5)]
+        yield Row("the same with seeds 0 to 4", ", ".join(map(str, rounds)))
         ratio = _in_products(graph)
         yield Row(f"Chinese Whispers, planted {name}, 1 thread", f"{ratio:.0f} scipy matrix-vector products")
 

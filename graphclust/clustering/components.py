@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from graphclust.core.graph import ArrayGraph
-from graphclust.core.jit import inline, lean_kernel
+from graphclust.core.jit import inline, lean_kernel, prefetch
 from graphclust.core.types import Array
 
 FIRST_LINKS = 2  # links for each node that nearly always suffice to show that a cluster is connected
+AHEAD = 8  # nodes whose first neighbours are being fetched
 
 
 def connected_parts(graph: ArrayGraph, labels: Array, ranks: Array, anchors: Array | None = None) -> Array:
@@ -17,15 +18,17 @@ def connected_parts(graph: ArrayGraph, labels: Array, ranks: Array, anchors: Arr
     `labels` run below the number of nodes. Each node counts as linked to its entry in `anchors`, which must
     be its own anchor and in the same cluster.
 
-    A first pass follows a few edges of each node. Only clusters that it leaves in pieces are read in full.
+    A first pass follows a few edges of each node. A second reads in full only the nodes that it leaves
+    outside their cluster's main piece.
     """
     n = len(graph)
     arrays = graph.indptr.view(np.uint64), graph.indices.view(np.uint32), graph.weights
     labels = labels.astype(np.uint32, copy=False)
     parents = np.arange(n, dtype=np.uint32) if anchors is None else anchors.astype(np.uint32)
     _join(*arrays, labels, np.ones(n, np.bool_), FIRST_LINKS, parents)
-    pieces = np.bincount(labels[parents == np.arange(n, dtype=np.uint32)], minlength=n)
-    _join(*arrays, labels, pieces > 1, n, parents)
+    main = np.empty(n, np.uint32)
+    main[labels] = parents  # the piece of any one member, which is most likely the largest
+    _join(*arrays, labels, parents != main[labels], n, parents)
     least = ranks.copy()
     _spread_least(parents, least)
     return least
@@ -35,10 +38,14 @@ def connected_parts(graph: ArrayGraph, labels: Array, ranks: Array, anchors: Arr
 def _join(
     indptr: Array, indices: Array, weights: Array, labels: Array, wanted: Array, links: int, parents: Array
 ) -> None:
-    """In the `wanted` clusters, unite each node's tree with those of its first `links` fellow members."""
+    """Unite each `wanted` node's tree with those of its first `links` fellow members, then flatten all."""
     for node in range(np.uint32(len(labels))):
-        if not wanted[labels[node]]:
+        if not wanted[node]:
             continue
+        if node + AHEAD < len(labels):
+            for slot in range(indptr[node + AHEAD], min(indptr[node + AHEAD] + np.uint64(3), indptr[-1])):
+                prefetch(labels, indices[slot])
+                prefetch(parents, indices[slot])
         left = links
         for slot in range(indptr[node], indptr[node + np.uint32(1)]):
             if labels[indices[slot]] == labels[node] and weights[slot] > 0:
@@ -47,14 +54,15 @@ def _join(
                 left -= 1
                 if left == 0:
                     break
+    for node in range(np.uint32(len(labels))):
+        parents[node] = _root(parents, np.uint32(node))
 
 
 @lean_kernel
 def _spread_least(parents: Array, least: Array) -> None:
-    """Give each node the least value in its tree."""
+    """Give each node the least value in its flat tree."""
     for node in range(len(parents)):
-        root = parents[node] = _root(parents, np.uint32(node))
-        least[root] = min(least[root], least[node])
+        least[parents[node]] = min(least[parents[node]], least[node])
     for node in range(len(parents)):
         least[node] = least[parents[node]]
 

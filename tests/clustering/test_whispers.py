@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 
 from graphclust import InputError, chinese_whispers, from_adjacency, soft_partition, to_adjacency
 from graphclust.clustering.components import connected_parts
 from graphclust.clustering.voting import Voting
+from graphclust.clustering.whispers import _damping
 from graphclust.core.convert import as_arrays
 
 seeds = st.integers(0, 1000)
@@ -52,6 +54,16 @@ def test_a_round_equals_voting_batch_by_batch(G, key):
         for node in batch.tolist():
             assert voting.labels[node] in (best_classes(G, labels, node) or {labels[node]})
         labels[batch] = voting.labels[batch]
+
+
+@given(graphs(), weightings, seeds)
+def test_a_node_is_passed_over_only_while_its_class_leads_alone(G, weighting, seed):
+    graph = as_arrays(G)
+    voting = Voting(graph, graph.ranks, graph.ranks, np.ones(len(G), bool), _damping(graph, weighting), 1)
+    for key in range(seed, seed + 5):
+        voting.round(key)
+        for node in np.flatnonzero(~voting.active).tolist():
+            assert best_classes(G, voting.labels, node, weighting) <= {voting.labels[node]}
 
 
 @given(graphs(), weightings, st.sampled_from([None, "decay", 0.2]), seeds)
@@ -96,6 +108,14 @@ def test_twin_cliques_are_recovered_as_often_as_by_plain_simulation(n, expected)
     truth = {frozenset((i, side) for i in range(n)) for side in (0, 1)}
     share = np.mean([set(chinese_whispers(graph, seed=seed)) == truth for seed in range(500)])
     assert share == pytest.approx(expected, abs=0.06)
+
+
+@pytest.mark.parametrize(("n", "expected"), [(4, 0.61), (7, 0.93)])
+def test_the_larger_batches_of_a_large_graph_recover_them_as_often(n, expected):
+    twins = nx.to_scipy_sparse_array(nx.cartesian_product(nx.path_graph(2), nx.complete_graph(n)))
+    labels = chinese_whispers(sparse.block_diag([twins] * 2000)).labels.reshape(-1, 2, n)
+    recovered = (labels == labels[:, :, :1]).all(axis=(1, 2)) & (labels[:, 0, 0] != labels[:, 1, 0])
+    assert recovered.mean() == pytest.approx(expected, abs=0.05)
 
 
 @pytest.mark.parametrize("options", [{}, {"weighting": "log"}, {"mutation": 0.05, "max_iter": 8}])
