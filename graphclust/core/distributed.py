@@ -100,14 +100,14 @@ def worker_threads(client: Any) -> int:
 
 def shards_of(texts: Any, client: Any) -> list[Iterable[Any]]:
     """Cut a corpus into consecutive shards, at least one. Workers read those of a `Corpus` themselves."""
-    count = 2 * worker_threads(client)
+    threads = worker_threads(client)
     if hasattr(texts, "shards"):
         stored = sum(file.stat().st_size for file in texts.files)
-        return texts.shards(count * (1 + stored // (count * SHARD_BYTES))) or [[]]
+        return texts.shards(threads * max(2, -(-stored // (threads * SHARD_BYTES)))) or [[]]
     if isinstance(texts, str | bytes | os.PathLike | dict) or hasattr(texts, "columns"):
         return [texts]  # not a corpus, as reading it will explain
     items = list(texts)
-    return [items[start:stop] for start, stop in spans(len(items), -(-len(items) // count))] or [[]]
+    return [items[start:stop] for start, stop in spans(len(items), -(-len(items) // (2 * threads)))] or [[]]
 
 
 class _Box:

@@ -15,6 +15,7 @@ from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.graphs.linking import Edges, Rules, link_terms
 from graphclust.graphs.naming import word_graph
 from graphclust.graphs.pairs import Contexts, Margins, Pairs, merge_pairs, row_ranges
+from graphclust.text.interning import Spans
 from graphclust.text.lexicon import Lexicon, build_lexicon
 from graphclust.text.scanning import Block, Vocabulary, scan_shard
 
@@ -48,7 +49,7 @@ def sharded_cooccurrences(
 class _Words(NamedTuple):
     """What the other workers need to know of a shard."""
 
-    words: list[str]
+    words: Spans
     counts: Array
     n_items: int
 

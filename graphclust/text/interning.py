@@ -1,16 +1,17 @@
-"""Numbering words, so that Python meets each distinct word once instead of each token."""
+"""Numbering words, so that Python meets each distinct word of a corpus once, instead of each token."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
-from graphclust.core.jit import inline, kernel
+from graphclust.core.jit import inline, lean_kernel, prefetch
 from graphclust.core.types import Array
-from graphclust.text.characters import from_code_points
+from graphclust.text.characters import code_points, from_code_points
 
-NEWLINE = ord("\n")
+END = 0xFFFFFFFF  # no character
 FIRST_SLOTS = 1 << 18  # enough for most blocks, and small enough for the processor's cache
 GOLDEN = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio, the usual multiplier for hashing
 
@@ -34,39 +35,105 @@ class Numbering:
         return list(self._numbers)
 
 
-def intern_spans(codes: Array, starts: Array, stops: Array) -> tuple[list[str], Array]:
-    """The distinct words among ``codes[start:stop]``, and the number of each span's word."""
-    ids = np.empty(len(starts), np.int32)
-    spellings = np.empty(2 * len(codes) + len(starts) + 1, np.uint32)  # Pairs of characters overlap.
-    size = min(FIRST_SLOTS, 4 << len(starts).bit_length())
-    while (used := _intern(codes, starts, stops, np.zeros((size, 2), np.uint32), spellings, ids)) < 0:
-        size *= 8
-    return from_code_points(spellings[1:used]).split("\n")[:-1], ids
+class Spans(NamedTuple):
+    """Words without a Python string for each: word i is ``codes[starts[i]:stops[i]]``."""
+
+    codes: Array
+    starts: Array
+    stops: Array
+
+    @staticmethod
+    def of(words: Sequence[str]) -> "Spans":
+        """The `words`, end to end."""
+        bounds = np.cumsum([0, *map(len, words)])
+        return Spans(code_points("".join(words)), bounds[:-1], bounds[1:])
 
 
-@kernel
-def _intern(codes: Array, starts: Array, stops: Array, slots: Array, spellings: Array, ids: Array) -> int:
-    """Look each span up in an open-addressing table, and append the new ones to `spellings` as lines.
+class SpanNumbering:
+    """A `Numbering` for `Spans`.
 
-    A slot holds where its word starts in `spellings` (0 if it is free), and the word's number. Returns the
-    length of `spellings` in use, or -1 if the table gets half full.
+    Its hash table holds where each word starts in one array of characters, or 0 in a free slot. In that
+    array, a word's number comes before it and END after it.
     """
-    n_words, used, mask = 0, 1, np.uint64(len(slots) - 1)
-    for token in range(len(starts)):
+
+    def __init__(self) -> None:
+        self._empty(0)
+
+    def __call__(self, spans: Spans) -> Array:
+        """The number of each span's word, as int32."""
+        codes, starts, stops = spans
+        codes = codes.view()
+        codes.flags.writeable = False  # numba would compile again for the other kind.
+        ids, done = np.empty(len(starts), np.int32), 0
+        while done < len(ids):
+            if 2 * len(self) >= len(self._slots):
+                known = self.spans
+                self._empty(max(4 * len(self._slots), min(FIRST_SLOTS, 4 << len(ids).bit_length())))
+                self(known)
+            used = self._starts[len(self)]
+            room = used + (stops[done:] - starts[done:]).sum() + 2 * (len(ids) - done)
+            if room > len(self._codes):  # The system backs only the part that is written.
+                self._codes, written = np.empty(room + used, np.uint32), self._codes[:used]
+                self._codes[:used] = written
+            table = self._slots, self._codes, self._starts
+            done, self._count = _intern(codes, starts, stops, done, ids, *table, len(self))
+        return ids
+
+    def __len__(self) -> int:
+        return self._count
+
+    @property
+    def spans(self) -> Spans:
+        """The words so far, in the order of their numbers."""
+        starts = self._starts[: len(self) + 1].copy()
+        codes = self._codes[: starts[-1] - 1].copy()
+        codes[starts[:-1] - 1] = codes[starts[1:] - 2] = 0
+        return Spans(codes, starts[:-1], starts[1:] - 2)
+
+    @property
+    def words(self) -> list[str]:
+        """The same as strings."""
+        codes, starts, stops = self.spans
+        text = from_code_points(codes)
+        return [text[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
+
+    def _empty(self, size: int) -> None:
+        self._slots, self._codes = np.zeros(size, np.int64), np.zeros(1, np.uint32)
+        self._starts, self._count = np.empty(size // 2 + 1, np.int64), 0
+        self._starts[0] = 1
+
+
+@lean_kernel
+def _intern(
+    codes: Array, starts: Array, stops: Array, first: int, ids: Array,
+    slots: Array, known: Array, places: Array, n_words: int,
+) -> tuple[int, int]:  # fmt: skip
+    """Number the spans from `first` on, and append new words to `known`, until the table is half full.
+
+    Returns how many spans are done, and how many words there are. `places` gets the start of each, and of
+    the next.
+    """
+    mask = np.uint64(len(slots) - 1)
+    for token in range(first, len(starts)):
+        if len(slots) > FIRST_SLOTS and token + 16 < len(starts):  # Fetch a coming slot, and a nearer word.
+            far, near = token + 16, token + 8
+            prefetch(slots, _hash(codes, starts[far], stops[far] - starts[far]) & mask)
+            prefetch(known, slots[_hash(codes, starts[near], stops[near] - starts[near]) & mask])
         start, length = starts[token], stops[token] - starts[token]
         slot = _hash(codes, start, length) & mask
-        while slots[slot, 0] != 0 and not _is_line(codes, start, length, spellings, slots[slot, 0]):
+        while slots[slot] != 0 and not _is_word(codes, start, length, known, slots[slot]):
             slot = (slot + np.uint64(1)) & mask
-        if slots[slot, 0] == 0:
+        if slots[slot] == 0:
             if 2 * n_words >= len(slots):
-                return -1
-            slots[slot, 0], slots[slot, 1] = used, n_words
+                return token, n_words
+            at = slots[slot] = places[n_words]
+            known[at - 1], known[at + length] = n_words, END
             for i in range(length):
-                spellings[used + i] = codes[start + i]
-            spellings[used + length] = NEWLINE
-            n_words, used = n_words + 1, used + length + 1
-        ids[token] = slots[slot, 1]
-    return used
+                known[at + i] = codes[start + i]
+            n_words += 1
+            places[n_words] = at + length + 2
+        ids[token] = known[np.uint64(slots[slot] - 1)]
+    return len(starts), n_words
 
 
 @inline
@@ -78,9 +145,9 @@ def _hash(codes: Array, start: int, length: int) -> np.uint64:
 
 
 @inline
-def _is_line(codes: Array, start: int, length: int, lines: Array, at: int) -> bool:
-    """Whether the span is the whole line that starts at `at`. No span holds a newline."""
+def _is_word(codes: Array, start: int, length: int, known: Array, at: int) -> bool:
+    """Whether the span is the whole word that starts at `at`."""
     i = 0
-    while i < length and codes[np.uint64(start + i)] == lines[np.uint64(at + i)]:
+    while i < length and codes[np.uint64(start + i)] == known[np.uint64(at + i)]:
         i += 1
-    return i == length and lines[np.uint64(at + i)] == NEWLINE
+    return i == length and known[np.uint64(at + i)] == END

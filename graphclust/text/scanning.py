@@ -14,13 +14,13 @@ from graphclust.core.errors import InputError
 from graphclust.core.threads import thread_count, thread_map
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.text.characters import code_points
-from graphclust.text.interning import Numbering, intern_spans
+from graphclust.text.interning import Numbering, SpanNumbering, Spans
 from graphclust.text.lexicon import READY
 from graphclust.text.splitting import sentence_ends
 from graphclust.text.tokenizer import Tokenizer
 from graphclust.text.words import Words
 
-BLOCK_SIZE = 4_000_000  # characters. Each block's distinct words pass through Python, so large is quick.
+BLOCK_SIZE = 4_000_000  # characters. Each block's distinct words are looked up again, so large is quick.
 TOKEN_SIZE = 16  # A token in a list takes about as much memory as so many characters of a block.
 MOST_THREADS = 4  # More would only hold more blocks in memory while they wait for Python.
 
@@ -58,10 +58,10 @@ class Vocabulary:
     """The distinct words met so far, as typed, with their counts."""
 
     def __init__(self) -> None:
-        self._numbering = Numbering()
+        self._numbering = SpanNumbering()
         self._counts = np.zeros(0, np.int64)
 
-    def add(self, words: Sequence[str], counts: Array) -> Array:
+    def add(self, words: Spans, counts: Array) -> Array:
         """Count distinct `words`, of a block or of another vocabulary, and return their numbers here."""
         numbers = self._numbering(words)
         if len(self._numbering) > len(self._counts):
@@ -73,6 +73,11 @@ class Vocabulary:
     def words(self) -> list[str]:
         """The words in the order of their numbers. Ready-made tokens start with `READY`."""
         return self._numbering.words
+
+    @property
+    def spans(self) -> Spans:
+        """The same words, in the form that `add` takes."""
+        return self._numbering.spans
 
     @property
     def counts(self) -> Array:
@@ -94,27 +99,27 @@ def scan(
     sentences: a token list, or what another callable returns, is one unit.
     """
 
-    def scan_batch(batch: list[Any]) -> tuple[list[str], Block]:
+    def scan_batch(batch: list[Any]) -> tuple[Spans, Block]:
         if isinstance(tokenizer, Tokenizer) and isinstance(batch[0], str):
             return _scan_strings(batch, tokenizer, sentences)
         tokens, block = _scan_lists(batch)
         if isinstance(tokenizer, Tokenizer) and (isinstance(batch[0], Words) or tokenizer.language):
             return _as_words(tokens, block, tokenizer)
-        return [READY + token for token in tokens], block
+        return Spans.of([READY + token for token in tokens]), block
 
     items = checked_items(texts)
     if not isinstance(tokenizer, Tokenizer):  # Called here, since it may not be safe in threads.
         items = (_token_list(tokenizer(item)) if isinstance(item, str) else item for item in items)
     for words, block in thread_map(scan_batch, _batches(items), min(thread_count(n_jobs), MOST_THREADS)):
-        numbers = vocabulary.add(words, np.bincount(block.ids, minlength=len(words)))
+        numbers = vocabulary.add(words, np.bincount(block.ids, minlength=len(words.starts)))
         yield block._replace(ids=numbers[block.ids])
 
 
-def scan_shard(shard: Texts, tokenizer: Tokenize, sentences: bool) -> tuple[list[str], Array, Block]:
+def scan_shard(shard: Texts, tokenizer: Tokenize, sentences: bool) -> tuple[Spans, Array, Block]:
     """A worker's part: the words of `shard`, their counts, and all its tokens in one block."""
     vocabulary = Vocabulary()
     block = Block.join(scan(shard, tokenizer, vocabulary, sentences=sentences, n_jobs=1))
-    return vocabulary.words, vocabulary.counts, block
+    return vocabulary.spans, vocabulary.counts, block
 
 
 def checked_items(texts: Texts) -> Iterator[str | Sequence[str]]:
@@ -143,13 +148,18 @@ def _token_list(item: Any) -> Sequence[str]:
 def _batches(items: Iterable[str | Sequence[str]]) -> Iterator[list[Any]]:
     """Lists of about `BLOCK_SIZE`, each with items of one type."""
     batch: list[Any] = []
-    size = 0
+    room, kind, unit = 0, None, 1
     for item in items:
-        if batch and (size >= BLOCK_SIZE or _kind(item) != _kind(batch[0])):
-            yield batch
-            batch, size = [], 0
+        if type(item) is not kind:  # Seldom, so that the usual item costs one test.
+            if batch and _kind(item) != _kind(batch[0]):
+                room = 0
+            kind, unit = type(item), 1 if isinstance(item, str) else TOKEN_SIZE
+        if room <= 0:
+            if batch:
+                yield batch
+            batch, room = [], BLOCK_SIZE
         batch.append(item)
-        size += (len(item) + 1) * (1 if isinstance(item, str) else TOKEN_SIZE)
+        room -= (len(item) + 1) * unit
     if batch:
         yield batch
 
@@ -169,26 +179,27 @@ def _scan_lists(lists: Sequence[Sequence[str]]) -> tuple[list[str], Block]:
     return tokens, Block(ids, _bounds(list(map(len, lists))), np.arange(len(lists) + 1))
 
 
-def _as_words(tokens: list[str], block: Block, tokenizer: Tokenizer) -> tuple[list[str], Block]:
+def _as_words(tokens: list[str], block: Block, tokenizer: Tokenizer) -> tuple[Spans, Block]:
     """Make the distinct `tokens` of a block into words like those that are cut from a text."""
     numbering = Numbering()
     numbering([""])  # Dropped tokens get the number 0, which then becomes -1.
     table = numbering(map(tokenizer.prepare_token, tokens)) - 1
-    return numbering.words[1:], block.translate(table)
+    return Spans.of(numbering.words[1:]), block.translate(table)
 
 
-def _scan_strings(texts: list[str], tokenizer: Tokenizer, sentences: bool) -> tuple[list[str], Block]:
+def _scan_strings(texts: list[str], tokenizer: Tokenizer, sentences: bool) -> tuple[Spans, Block]:
     texts = list(map(tokenizer.prepare, texts))
     codes = code_points("\n".join([*texts, ""]))
     starts, stops = tokenizer.find(codes)
-    words, ids = intern_spans(codes, starts, stops)
+    numbering = SpanNumbering()
+    ids = numbering(Spans(codes, starts, stops))
     offsets = np.searchsorted(starts, _bounds([len(text) + 1 for text in texts]))
     items = np.arange(len(offsets))
     if sentences and not tokenizer.pretokenized:
         inner = np.setdiff1d(np.searchsorted(starts, sentence_ends(codes)), offsets)
         items += np.searchsorted(inner, offsets)
         offsets = np.sort(np.concatenate([offsets, inner]))
-    return words, Block(ids, offsets, items)
+    return numbering.spans, Block(ids, offsets, items)
 
 
 def _bounds(lengths: Sequence[int] | Array) -> Array:

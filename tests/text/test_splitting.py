@@ -1,14 +1,11 @@
 from itertools import pairwise
 
-import numpy as np
 import pytest
 import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
 from graphclust import Tokenizer
-from graphclust.text.characters import code_points
-from graphclust.text.interning import FIRST_SLOTS, intern_spans
 from graphclust.text.tokens import encode
 
 AWKWARD = st.text("aB1٢ .,-'!\n\u0301\u200c中文ก$", max_size=40)
@@ -35,14 +32,6 @@ def test_pairs_overlap_and_a_lone_character_stands_alone(text):
     assert spans(text) == expected
 
 
-@given(st.lists(st.text("ab😀", min_size=1, max_size=4), max_size=200))
-def test_interning_numbers_words_as_a_dictionary_does(words):
-    bounds = np.cumsum([0, *map(len, words)])
-    distinct, ids = intern_spans(code_points("".join(words)), bounds[:-1], bounds[1:])
-    assert distinct == list(dict.fromkeys(words))
-    assert [distinct[i] for i in ids] == words
-
-
 @pytest.mark.parametrize(
     "marked",
     [
@@ -66,10 +55,3 @@ def test_sentences(marked):
     tokens = encode([marked.replace("|", "")], tokenizer, sentences=True)
     found = [[tokens.terms[i] for i in tokens.ids[a:b]] for a, b in pairwise(tokens.offsets)]
     assert found == [tokenizer(sentence) for sentence in marked.split("|")]
-
-
-def test_the_table_grows_for_a_block_with_very_many_words():
-    words = [str(number) for number in range(FIRST_SLOTS)]
-    bounds = np.cumsum([0, *map(len, words * 2)])
-    distinct, ids = intern_spans(code_points("".join(words * 2)), bounds[:-1], bounds[1:])
-    assert (distinct, ids.tolist()) == (words, [*range(FIRST_SLOTS)] * 2)
