@@ -13,9 +13,9 @@ from graphclust import TextVectorizer, average_linkage, similarity_graph
 from graphclust.compat import chinese_whispers_clustering
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.types import Matrix
-from graphclust.graphs.similarity import nearest_neighbors, similarity_arrays
-from graphclust.graphs.similarity_index import NeighborIndex
-from graphclust.graphs.similarity_rows import Rows
+from graphclust.graphs.similarity.builder import nearest_neighbors, similarity_arrays
+from graphclust.graphs.similarity.index import NeighborIndex
+from graphclust.graphs.similarity.rows import Rows
 
 THREADS = 2
 NEIGHBORS = 15

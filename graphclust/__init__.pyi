@@ -15,13 +15,13 @@ from graphclust.core.errors import InputError as InputError
 from graphclust.core.partition import Partition as Partition
 from graphclust.graphs.cooccurrence import cooccurrence_graph as cooccurrence_graph
 from graphclust.graphs.second_order import second_order_graph as second_order_graph
-from graphclust.graphs.similarity import similarity_graph as similarity_graph
+from graphclust.graphs.similarity.builder import similarity_graph as similarity_graph
 from graphclust.io.corpus import Corpus as Corpus
 from graphclust.io.graph_files import read_graph as read_graph
 from graphclust.io.graph_files import write_graph as write_graph
 from graphclust.io.models import load_model as load_model
 from graphclust.io.models import save_model as save_model
-from graphclust.tasks.documents import DocumentClusterer as DocumentClusterer
+from graphclust.tasks.documents.clusterer import DocumentClusterer as DocumentClusterer
 from graphclust.tasks.languages.separator import LanguageSeparator as LanguageSeparator
 from graphclust.tasks.senses.inducer import SenseInducer as SenseInducer
 from graphclust.tasks.word_classes.inducer import WordClassInducer as WordClassInducer

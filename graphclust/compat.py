@@ -19,7 +19,7 @@ from graphclust.clustering import whispers
 from graphclust.core.convert import as_arrays
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.graph import ArrayGraph, bad_weight
-from graphclust.graphs.similarity_radius import radius_graph
+from graphclust.graphs.similarity.radius import radius_graph
 
 __all__ = [
     "WEIGHTING",

@@ -6,7 +6,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from graphclust import InputError, compat, from_adjacency
-from graphclust.graphs import similarity_radius
+from graphclust.graphs.similarity import radius
 
 
 def clusters(G, key="label"):
@@ -93,16 +93,16 @@ def test_descriptors_are_labelled_in_order_of_appearance():
 
 
 def test_radius_graph_equals_brute_force(monkeypatch):
-    monkeypatch.setattr(similarity_radius, "BLOCK_CELLS", 5000)
+    monkeypatch.setattr(radius, "BLOCK_CELLS", 5000)
     X = np.random.default_rng(0).random((300, 4))
-    graph = similarity_radius.radius_graph(X, 0.4)
+    graph = radius.radius_graph(X, 0.4)
     expected = (cdist(X[graph.nodes], X[graph.nodes]) < 0.4) & ~np.eye(300, dtype=bool)
     assert np.array_equal(graph.matrix().toarray(), expected)
 
 
 def test_crowds_are_sampled_and_stay_whole(monkeypatch):
-    monkeypatch.setattr(similarity_radius, "LINK_BUDGET", 0)
+    monkeypatch.setattr(radius, "LINK_BUDGET", 0)
     truth = np.repeat([0, 1, 2, 3], [1500, 1000, 2, 1])
     X = truth[:, None] + np.random.default_rng(0).random((len(truth), 1)) / 5
-    assert len(similarity_radius.radius_graph(X, 0.5).indices) <= 2 * 64 * len(X)
+    assert len(radius.radius_graph(X, 0.5).indices) <= 2 * 64 * len(X)
     assert compat.chinese_whispers_clustering(X, 0.5) == truth.tolist()

@@ -22,7 +22,7 @@ from graphclust.cli.text_options import build_tokenizer, input_files, language_h
 
 if TYPE_CHECKING:
     from graphclust.core.types import Texts
-    from graphclust.tasks.documents import DocumentClusterer
+    from graphclust.tasks.documents.clusterer import DocumentClusterer
 
 
 @click.command()
@@ -70,7 +70,7 @@ def command(
     """
     from graphclust.core.distributed import connect
     from graphclust.io.vectors import read_vectors
-    from graphclust.tasks.documents import DocumentClusterer
+    from graphclust.tasks.documents.clusterer import DocumentClusterer
 
     if options["method"] != "kmeans":
         refuse_flags(f"to --method {options['method']}", "init")

@@ -141,7 +141,7 @@ def documents(
     """
     from graphclust.clustering.seeding import neighbor_count
     from graphclust.core.distributed import connect
-    from graphclust.graphs.similarity import similarity_arrays
+    from graphclust.graphs.similarity.builder import similarity_arrays
     from graphclust.io.files import suffix
 
     if all_pairs:
@@ -176,7 +176,7 @@ def _text_rows(
     paths: Sequence[str], out: Output, text: Mapping[str, Any], reading: Mapping[str, Any], **workers: Any
 ) -> tuple[Any, Sequence[Any]]:
     """The vectors and the ids of a corpus."""
-    from graphclust.tasks.documents_features import document_vectors
+    from graphclust.tasks.documents.features import document_vectors
 
     corpus = open_corpus(paths, reading)
     out.check(input_files(paths, corpus, text), graph=True)

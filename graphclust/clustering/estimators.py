@@ -22,7 +22,7 @@ from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import checked_csr, membership
 from graphclust.core.partition import Partition
 from graphclust.core.types import Array, GraphLike, Matrix
-from graphclust.graphs.similarity import similarity_arrays
+from graphclust.graphs.similarity.builder import similarity_arrays
 
 AFFINITIES = ("nearest_neighbors", "precomputed")
 

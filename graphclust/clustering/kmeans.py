@@ -20,8 +20,8 @@ from graphclust.core.graph import ArrayGraph
 from graphclust.core.overview import counted
 from graphclust.core.partition import Partition, by_size
 from graphclust.core.types import Array, GraphLike, Matrix
-from graphclust.graphs.similarity import similarity_arrays
-from graphclust.graphs.similarity_rows import Rows
+from graphclust.graphs.similarity.builder import similarity_arrays
+from graphclust.graphs.similarity.rows import Rows
 
 INITS = ("communities", "sample", "bisecting", "k-means++", "random")
 

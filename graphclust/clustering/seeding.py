@@ -10,7 +10,7 @@ from graphclust.clustering.lloyd import centroids, dense, nearest_centers, squar
 from graphclust.clustering.whispers import chinese_whispers
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.types import Array, Matrix
-from graphclust.graphs.similarity import similarity_arrays
+from graphclust.graphs.similarity.builder import similarity_arrays
 
 N_NEIGHBORS = 15
 WHISPERS_ROUNDS = 3  # Stopping early keeps communities small and pure, and leaves no time to collapse.

@@ -11,8 +11,8 @@ from graphclust.core.graph import ArrayGraph
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.graphs.linking import Rules
 from graphclust.graphs.naming import word_graph
-from graphclust.graphs.similarity import similarity_arrays
-from graphclust.graphs.similarity_rows import Rows
+from graphclust.graphs.similarity.builder import similarity_arrays
+from graphclust.graphs.similarity.rows import Rows
 from graphclust.text.tokenizer import Tokenizer
 from graphclust.text.tokens import encode
 

@@ -56,6 +56,10 @@ class SpanNumbering:
     array, a word's number comes before it and END after it.
     """
 
+    _slots: Array
+    _codes: Array
+    _starts: Array
+
     def __init__(self) -> None:
         self._empty(0)
 

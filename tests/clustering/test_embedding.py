@@ -9,7 +9,7 @@ from scipy.linalg import subspace_angles
 from graphclust import InputError
 from graphclust.clustering.embedding import OWN_SHARE, graph_kmeans, smoothed_lsa, spectral_embedding
 from graphclust.core.convert import as_arrays
-from graphclust.graphs.similarity import similarity_arrays
+from graphclust.graphs.similarity.builder import similarity_arrays
 
 
 def test_the_spectral_embedding_spans_the_leading_eigenvectors():

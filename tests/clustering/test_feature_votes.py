@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from graphclust.clustering.feature_votes import DOUBT, NEIGHBOR_VOTE, _round, ballots, elect, revote
-from graphclust.graphs.similarity import similarity_arrays
+from graphclust.graphs.similarity.builder import similarity_arrays
 from graphclust.text.weighting import normalize_rows
 
 

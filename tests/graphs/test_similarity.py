@@ -9,10 +9,10 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from graphclust import InputError, similarity_graph, to_adjacency
-from graphclust.graphs import similarity_approximate, similarity_index
-from graphclust.graphs.similarity import nearest_neighbors
-from graphclust.graphs.similarity_index import NeighborIndex
-from graphclust.graphs.similarity_rows import Rows
+from graphclust.graphs.similarity import approximate, index
+from graphclust.graphs.similarity.builder import nearest_neighbors
+from graphclust.graphs.similarity.index import NeighborIndex
+from graphclust.graphs.similarity.rows import Rows
 
 every_layout = pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])
 every_metric = pytest.mark.parametrize("metric", ["cosine", "euclidean"])
@@ -122,9 +122,9 @@ def test_empty_input(layout, metric, exact, shape):
 
 @pytest.fixture
 def small_budgets(monkeypatch):
-    monkeypatch.setattr(similarity_approximate, "POOL", 300)
-    monkeypatch.setattr(similarity_approximate, "CELL", 20)
-    monkeypatch.setattr(similarity_approximate, "POSTINGS", 600)
+    monkeypatch.setattr(approximate, "POOL", 300)
+    monkeypatch.setattr(approximate, "CELL", 20)
+    monkeypatch.setattr(approximate, "POSTINGS", 600)
 
 
 @every_layout
@@ -144,7 +144,7 @@ def test_a_row_longer_than_the_budget_still_finds_neighbors(small_budgets):
 
 
 def test_the_search_turns_approximate_past_the_stated_size(monkeypatch):
-    monkeypatch.setattr(similarity_index, "EXACT_ROWS", 50)
+    monkeypatch.setattr(index, "EXACT_ROWS", 50)
     scanners = [NeighborIndex(Rows.prepare(random_rows(n, 4), "cosine"), 3).scanner for n in (50, 51)]
     assert [type(scanner).__name__ for scanner in scanners] == ["DenseScan", "CellScan"]
 
@@ -163,7 +163,7 @@ def test_spans_and_pickling_do_not_change_the_result(layout, exact, small_budget
 
 @every_layout
 def test_threads_and_workers_give_the_same_graph(layout, client, monkeypatch):
-    monkeypatch.setattr(similarity_index, "SPAN_PAIRS", 1)
+    monkeypatch.setattr(index, "SPAN_PAIRS", 1)
     X = layout(topical_rows(300))
     alone = to_adjacency(similarity_graph(X, n_jobs=1))
     for options in [{"n_jobs": 3}, {"client": client}]:

@@ -1,1 +1,1 @@
-"""Word senses. `inducer` holds the estimator, and `mixture` and `classic` its two methods."""
+"""Word senses. `inducer` holds the estimator, and `consensus` and `classic` its two methods."""

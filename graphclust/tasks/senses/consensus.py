@@ -17,7 +17,7 @@ from graphclust.core.partition import by_size
 from graphclust.core.progress import progress
 from graphclust.core.threads import thread_map
 from graphclust.core.types import Array
-from graphclust.graphs.similarity import similarity_arrays
+from graphclust.graphs.similarity.builder import similarity_arrays
 from graphclust.tasks.senses.rule import Rule
 from graphclust.tasks.senses.uses import Uses
 from graphclust.text.weighting import document_frequencies

@@ -11,10 +11,10 @@ from graphclust.core.distributed import cluster_map
 from graphclust.core.progress import progress
 from graphclust.core.threads import spans, thread_map
 from graphclust.core.types import Array
-from graphclust.graphs.similarity_approximate import CellScan, ImpactScan
-from graphclust.graphs.similarity_exact import WIDTH, DenseScan, SparseScan
-from graphclust.graphs.similarity_rows import Rows
-from graphclust.graphs.similarity_select import keep_best
+from graphclust.graphs.similarity.approximate import CellScan, ImpactScan
+from graphclust.graphs.similarity.exact import WIDTH, DenseScan, SparseScan
+from graphclust.graphs.similarity.rows import Rows
+from graphclust.graphs.similarity.select import keep_best
 
 EXACT_ROWS = 30_000  # Up to here, the exact search costs little more than the approximate one.
 SPAN_PAIRS = 2**24  # pairs that one task scores: a small part of a second, and a bound on its memory

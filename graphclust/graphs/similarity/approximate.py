@@ -7,9 +7,9 @@ from graphclust.core.jit import inline, kernel, lean_kernel, prefetch
 from graphclust.core.matrices import membership
 from graphclust.core.threads import spans, thread_map
 from graphclust.core.types import Array
-from graphclust.graphs.similarity_exact import scan_dense
-from graphclust.graphs.similarity_rows import Rows
-from graphclust.graphs.similarity_select import Candidates
+from graphclust.graphs.similarity.exact import scan_dense
+from graphclust.graphs.similarity.rows import Rows
+from graphclust.graphs.similarity.select import Candidates
 
 POOL = 16_000  # dense rows compared with each cell
 CELL = 150  # rows in a mean cell: fewer make its pool fit better, more make the matrix products quicker

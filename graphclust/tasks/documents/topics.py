@@ -17,7 +17,7 @@ from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.partition import by_size
 from graphclust.core.types import Array, Matrix
-from graphclust.graphs.similarity import similarity_arrays
+from graphclust.graphs.similarity.builder import similarity_arrays
 
 MAX_DIMS = 256
 SURVEY_DIMS = 64  # enough to compare counts, or to rank documents, before the count is known

@@ -10,8 +10,8 @@ from numba.extending import intrinsic
 from graphclust.core.jit import lean_kernel, prefetch
 from graphclust.core.threads import spans
 from graphclust.core.types import Array, Matrix
-from graphclust.graphs.similarity_rows import Rows
-from graphclust.graphs.similarity_select import Candidates, shortlist
+from graphclust.graphs.similarity.rows import Rows
+from graphclust.graphs.similarity.select import Candidates, shortlist
 
 BLOCK_CELLS = 2**22  # scores of one matrix product: BLAS is slow on narrow blocks
 WIDTH = 32  # sparse rows scored side by side; a power of two, and more would overflow the cache

@@ -13,8 +13,8 @@ from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.types import Array, Matrix
 from graphclust.core.view import as_networkx
-from graphclust.graphs.similarity_index import NeighborIndex, Neighbors
-from graphclust.graphs.similarity_rows import Rows
+from graphclust.graphs.similarity.index import NeighborIndex, Neighbors
+from graphclust.graphs.similarity.rows import Rows
 
 MAX_PAIRS = 50_000_000  # all pairs of 10,000 rows, which take a few gigabytes to build
 

@@ -17,11 +17,11 @@ from graphclust.core.overview import Overview, counted
 from graphclust.core.partition import Partition
 from graphclust.core.types import Array, Matrix, Texts, Tokenize
 from graphclust.core.view import as_networkx
-from graphclust.graphs.similarity import similarity_arrays
-from graphclust.graphs.similarity_rows import Rows
+from graphclust.graphs.similarity.builder import similarity_arrays
+from graphclust.graphs.similarity.rows import Rows
 from graphclust.tasks.base import Task
-from graphclust.tasks.documents_features import Features
-from graphclust.tasks.documents_topics import Collection, Topics
+from graphclust.tasks.documents.features import Features
+from graphclust.tasks.documents.topics import Collection, Topics
 from graphclust.tasks.readable import readable
 from graphclust.tasks.sharding import on_cluster
 from graphclust.tasks.terms import telling_terms

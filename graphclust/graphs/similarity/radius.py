@@ -7,8 +7,8 @@ from graphclust.core.graph import ArrayGraph
 from graphclust.core.progress import progress
 from graphclust.core.threads import spans, thread_map
 from graphclust.core.types import Array, Matrix
-from graphclust.graphs.similarity_exact import BLOCK_CELLS
-from graphclust.graphs.similarity_rows import Rows
+from graphclust.graphs.similarity.exact import BLOCK_CELLS
+from graphclust.graphs.similarity.rows import Rows
 
 LINK_BUDGET = 12_000_000  # shared equally among the rows; so many take about 350 MB to build
 LEAST_LINKS = 64  # for each row, however many there are: enough for a reliable vote

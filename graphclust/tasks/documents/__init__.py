@@ -1,0 +1,1 @@
+"""Document topics. `clusterer` holds the estimator, `features` its vectors and `topics` its methods."""
