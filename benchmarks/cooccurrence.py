@@ -4,6 +4,7 @@ import tempfile
 import time
 import zlib
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +12,11 @@ from scipy import sparse
 from scipy.special import xlogy
 
 from benchmarks.harness import Row, at_most, in_new_process, lines, race
-from graphclust import Corpus, cooccurrence_graph
+from graphclust import Corpus, Tokenizer, cooccurrence_graph
 from graphclust.core.convert import as_arrays
 from graphclust.core.distributed import connect
+from graphclust.graphs.pairs import Contexts
+from graphclust.text.tokens import encode
 
 
 def bench_speed() -> Iterator[Row]:
@@ -45,16 +48,23 @@ def bench_dask() -> Iterator[Row]:
     """Two single-threaded worker processes against one."""
     with tempfile.TemporaryDirectory() as folder, connect("local", 1) as one, connect("local", 2) as two:
         small = Corpus(_zipfian(Path(folder, "small.txt"), 1_000_000))
-        corpus = Corpus(_zipfian(Path(folder, "corpus.txt"), 50_000_000))
         for client in one, two:
             cooccurrence_graph(small, client=client)
-        yield race(
-            "50M Zipfian tokens on Dask, two workers against one",
-            lambda: cooccurrence_graph(corpus, client=two),
-            lambda: cooccurrence_graph(corpus, client=one),
-            1.6,
-            warm=False,
-        )
+        for millions, rounds in (50, 3), (100, 2):
+            corpus = Corpus(_zipfian(Path(folder, "corpus.txt"), millions * 10**6))
+            work = f"{millions}M Zipfian tokens on Dask, two workers against one"
+            on_two, on_one = (partial(cooccurrence_graph, corpus, client=client) for client in (two, one))
+            yield race(work, on_two, on_one, 1.6, rounds=rounds, warm=False)
+
+
+def bench_bytes() -> Iterator[Row]:
+    """The unmerged counts of about one Dask shard, and of one run under a budget of 1G."""
+    with tempfile.TemporaryDirectory() as folder:
+        for millions in 5, 17:
+            tokens = encode(Corpus(_zipfian(Path(folder, "corpus.txt"), millions * 10**6)), Tokenizer())
+            contexts = Contexts.of(tokens.ids, tokens.offsets, len(tokens.terms), None)
+            size = sum(array.nbytes for array in contexts.count(0, len(tokens.terms)))
+            yield Row(f"counts of {millions}M Zipfian tokens", f"{size / len(tokens.ids):.0f} bytes a token")
 
 
 def _with_scikit_learn(texts: list[str]) -> sparse.coo_array:

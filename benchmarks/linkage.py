@@ -33,6 +33,7 @@ def bench_top_k() -> Iterator[Row]:
             partial(_graph, X),
             partial(sp_matmul_topn, X, X.T.tocsr(), NEIGHBORS + 1, n_threads=THREADS),
             5,
+            rounds=7,
         )
 
 
