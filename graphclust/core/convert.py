@@ -1,7 +1,7 @@
 """Turning networkx graphs, matrices and edge tables into arrays, and back."""
 
 from array import array
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, compress, repeat
 from typing import Any
@@ -55,7 +55,9 @@ def as_arrays(G: GraphLike, weight: str | None = "weight") -> ArrayGraph:
     if sparse.issparse(G) or isinstance(G, np.ndarray):
         return _weighted_by(_from_matrix(G, None), weight)
     if hasattr(G, "itertuples"):
-        return _from_rows(_frame_rows(G, weight), weight)
+        return _from_frame(G, weight)
+    if isinstance(G, Mapping) and all(isinstance(key, tuple) for key in G):  # such as a Counter, or G.edges
+        return _from_rows(((*key[:2], value) for key, value in G.items()), weight)
     if isinstance(G, Iterable) and not isinstance(G, str | bytes):
         return _from_rows(G, weight)
     raise InputError(
@@ -120,12 +122,20 @@ def _from_networkx(G: nx.Graph, weight: str | None) -> ArrayGraph:
     return ArrayGraph.from_edges(nodes, sources, targets, _numbers(values, nodes, sources, targets))
 
 
-def _frame_rows(frame: Any, weight: str | None) -> Iterable[Sequence[Any]]:
-    """The rows of a pandas table: its columns source, target and `weight`, or else its first three."""
+def _from_frame(frame: Any, weight: str | None) -> ArrayGraph:
+    """A pandas adjacency matrix, or a table of source, target and `weight`, by name or else by position."""
+    # Edges with default labels also have equal axes, if they are as many as the columns.
+    if frame.index.equals(frame.columns) and (len(frame) > 3 or frame.equals(frame.T)):
+        return _weighted_by(_from_matrix(frame.to_numpy(), frame.index), weight)
     named = {str(name).strip().lower(): name for name in frame.columns}
-    if "source" in named and "target" in named:
-        frame = frame[[named[key] for key in ("source", "target", str(weight).lower()) if key in named]]
-    return frame.iloc[:, :3].itertuples(index=False)
+    ends = [named[key] for key in ("source", "target") if key in named]
+    third = list(frame.columns[2:3]) if len(ends) < 2 else []
+    weights = [named[key] for key in [str(weight).lower()] if key in named] or third
+    frame = frame[[*(ends if len(ends) == 2 else frame.columns[:2]), *weights]]
+    is_alone = frame.iloc[:, 1:2].isna().any(axis=1)  # A row with no target is a node without edges.
+    return _from_rows(
+        frame[~is_alone].itertuples(index=False), weight, frame[is_alone].iloc[:, 0].unique().tolist()
+    )
 
 
 def _from_rows(rows: Iterable[Any], weight: str | None, nodes: Iterable[Hashable] = ()) -> ArrayGraph:

@@ -1,4 +1,4 @@
-"""Checks that a user's matrix passes before any kernel indexes it, and sums over labelled rows."""
+"""Checking a user's matrix before any kernel indexes it, and grouping a matrix's rows."""
 
 import numpy as np
 from scipy import sparse
@@ -28,6 +28,16 @@ def checked_csr(X: Matrix) -> sparse.csr_array:
         matrix = matrix.copy()
         matrix.sum_duplicates()
     return matrix
+
+
+def distinct_rows(X: Matrix) -> tuple[Array, Array]:
+    """The first of each set of equal rows, in order, and each row's place among those."""
+    direction = np.random.default_rng(0).random(X.shape[1])
+    # Unlike BLAS, einsum sums every row in the same order, so equal rows get equal prints.
+    prints = X @ direction if sparse.issparse(X) else np.einsum("ij,j->i", X, direction)
+    _, firsts, kinds = np.unique(prints, return_index=True, return_inverse=True)
+    in_order = np.sort(firsts)
+    return in_order, np.searchsorted(in_order, firsts[kinds])
 
 
 def membership(labels: Array, n_clusters: int | None = None, dtype: type = np.float32) -> sparse.csr_array:

@@ -92,3 +92,25 @@ def test_what_is_no_graph_is_refused(G):
 def test_node_names_must_be_distinct():
     with pytest.raises(InputError, match="2 distinct names"):
         from_adjacency(np.eye(2), nodes="aa")
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        nx.to_pandas_adjacency,
+        lambda G: G.edges,
+        lambda G: nx.MultiGraph(G).edges,
+        lambda G: {(u, v): weight for u, v, weight in G.edges(data="weight")},
+        lambda G: nx.to_pandas_edgelist(G, "from", "to").assign(year=1999)[["from", "to", "year", "weight"]],
+    ],
+)
+def test_other_forms_of_a_graph_keep_its_weights(form):
+    G = nx.Graph([("a", "b", {"weight": 2}), ("b", "c", {"weight": 5})])
+    assert to_adjacency(form(G)).toarray().tolist() == [[0, 2, 0], [2, 0, 5], [0, 5, 0]]
+
+
+def test_a_row_of_a_frame_with_no_target_is_a_node_alone():
+    graph = as_arrays(
+        pd.DataFrame([("a", "b", 2), ("c", None, None)], columns=["source", "target", "weight"])
+    )
+    assert dict(zip(graph.nodes, graph.degrees, strict=True)) == {"a": 1, "b": 1, "c": 0}
