@@ -1,5 +1,6 @@
 """The kinds of character that splitting tells apart, as a table indexed by code point."""
 
+import unicodedata
 from functools import cache
 
 import numpy as np
@@ -20,7 +21,7 @@ _PATTERNS = {
     LOWER: r"\p{Ll}",
     UPPER: r"\p{Lu}\p{Lt}",
     DIGIT: r"\p{N}",
-    UNSPACED: r"[\p{L}\p{Nl}]&&[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}ーｰ]",
+    UNSPACED: r"[\p{L}\p{Nl}\p{Radical}]&&[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}ーｰ]",
     MARK: r"[\p{M}\p{Cf}\p{Emoji_Modifier}ﾞﾟ]--\u200b",  # The zero-width space is the one that parts words.
 }
 
@@ -33,6 +34,18 @@ def code_points(text: str) -> Array:
 def from_code_points(codes: Array) -> str:
     """The inverse of `code_points`."""
     return str(codes.data, "utf-32-le", "surrogatepass")
+
+
+def is_unspaced(word: str) -> bool:
+    """Whether all of `word` is in scripts without spaces."""
+    codes = code_points(word)
+    return bool(np.all(character_kinds(codes)[codes] == UNSPACED))
+
+
+def script_of(letter: str) -> str:
+    """The name of a letter's script, with which its name in Unicode starts."""
+    name = unicodedata.name(letter, "UNNAMED").split()[0].split("-")[0]
+    return "Han" if name == "CJK" else name.title()
 
 
 def character_kinds(codes: Array, *, only_spaces: bool = False, segmented: bool = False) -> Array:

@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 
 # An address runs to the next space, quote or CJK character, less the punctuation of its sentence.
 _URL = re.compile(
-    r"""(?:(?i:https?|s?ftp|file)://|(?<!\w)www\.)[^\s<>"\u3000-\u9fff\uff00-\uffef]+(?<![.,;:!?)\]'])"""
+    r"""(?:(?i:https?|s?ftp|file)://|(?<!\w)(?:WWW|[Ww]ww)\.)[^\s<>"\u3000-\u9fff\uff00-\uffef]+(?<![.,;:!?)\]'])"""
 )
 _HIDDEN = {"script", "style", "template"}
 # These may stand inside a word. Any other tag parts two blocks of text.
@@ -19,7 +19,7 @@ _BREAK = "\n\n"  # A blank line ends a sentence.
 
 def strip_urls(text: str) -> str:
     """Replace each web address with a space."""
-    if "://" not in text and "www." not in text:  # many times quicker than the pattern
+    if "://" not in text and "ww." not in text and "WW." not in text:  # many times quicker than the pattern
         return text
     return _URL.sub(" ", unicodedata.normalize("NFC", text))
 
@@ -29,7 +29,7 @@ def strip_html(page: str, *, title_weight: int = 1) -> str:
     reader = _PageReader()
     reader.feed(_mended(unicodedata.normalize("NFC", page)))
     reader.close()
-    titles = ["".join(reader.title)] * title_weight if reader.title else []
+    titles = ["".join(reader.title).strip()] * title_weight if reader.title else []
     return _BREAK.join([*titles, "".join(reader.body)])
 
 
@@ -49,14 +49,18 @@ class _PageReader(HTMLParser):
         self.title: list[str] = []
         self.body: list[str] = []
         self.inside: str | None = None
+        self.has_drawing = False  # An SVG drawing's titles are tooltips.
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
+        self.has_drawing |= tag == "svg"
         if self.inside is None and (tag in _HIDDEN or tag == "title"):
             self.inside = tag
         elif tag not in _INLINE:
             self.body.append(" " if tag in ("br", "img") else _BREAK)
 
     def handle_endtag(self, tag: str) -> None:
+        if tag == self.inside == "title" and self.title:
+            self.title.append(" ")
         if tag == self.inside or tag == "head":
             self.inside = None
         if tag not in _INLINE and tag not in ("br", "img"):
@@ -65,5 +69,5 @@ class _PageReader(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self.inside is None:
             self.body.append(data)
-        elif self.inside == "title":
+        elif self.inside == "title" and not self.has_drawing:
             self.title.append(data)

@@ -130,6 +130,8 @@ def checked_items(texts: Texts) -> Iterator[str | Sequence[str]]:
             f"expected a collection of texts, not a {type(texts).__name__}. "
             "Pass a list of strings, one column of a table, or Corpus(path) for a file"
         )
+    if tuple(getattr(texts, "shape", ()))[1:] == (1,):
+        raise InputError("expected a collection of texts, not an array of one column. Pass array[:, 0]")
     for item in texts:
         if isinstance(item, str):
             yield item

@@ -125,8 +125,7 @@ class Tokenizer:
         """The text as it is after filtering, and the place in it of every token, stop words included."""
         if not isinstance(text, str):
             raise InputError(f"a Tokenizer takes one string, not a {type(text).__name__}")
-        text = self.prepare(text)
-        starts, stops = (places.tolist() for places in self.find(code_points(text + "\n")))
+        text, starts, stops = self._cut(text)
         terms = self.terms(self.forms([text[start:stop] for start, stop in zip(starts, stops, strict=True)]))
         return text, list(map(Span, starts, stops, terms))
 
@@ -174,7 +173,7 @@ class Tokenizer:
             None if not word or key in stop_list else stem or word
             for word, key, stem in zip(words, self._stop_keys(forms), self._stem(words), strict=True)
         ]
-        if self._rules.stop_pattern and self._uses_own_list:
+        if self._rules.stop_pattern and self._uses_own_list and self.unspaced == "pairs":
             is_stop = regex.compile(self._rules.stop_pattern).search
             return [None if term is None or is_stop(term) else term for term in terms]
         return terms
@@ -226,12 +225,15 @@ class Tokenizer:
 
     @cached_property
     def _stop_list(self) -> frozenset[str]:
-        words = [*self.extra_stop_words]
+        """The keys of the listed words. An entry that would be cut up in a text stands for its pieces."""
+        given = [*self.extra_stop_words, *(self.stop_words if isinstance(self.stop_words, tuple) else ())]
+        words = [entry.strip() for entry in given if len(entry.split()) == 1]
+        if given:
+            text, starts, stops = self._cut("\n".join(given))
+            words += filter(_HAS_WORD, (text[start:stop] for start, stop in zip(starts, stops, strict=True)))
         if self._uses_own_list:
             words += " ".join(self._rules.stop_words.values()).split()
-        elif isinstance(self.stop_words, tuple):
-            words += self.stop_words
-        return frozenset(self._stop_keys(self.forms(" ".join(words).split())))
+        return frozenset(self._stop_keys(self.forms(words)))
 
     @cached_property
     def _stem(self) -> Stem:
@@ -240,6 +242,11 @@ class Tokenizer:
         if stem and self._rules.stemmer:
             return self._rules.stemmer(self._corpus_words or ())
         return list
+
+    def _cut(self, text: str) -> tuple[str, list[int], list[int]]:
+        text = self.prepare(text)
+        starts, stops = self.find(code_points(text + "\n"))
+        return text, starts.tolist(), stops.tolist()
 
     def _fold(self, lines: str) -> str:
         lines = self._rules.lower(lines)

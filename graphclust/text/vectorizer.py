@@ -7,10 +7,11 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.core.seeds import whole_seed
 from graphclust.core.types import Array, Matrix, Texts, Tokenize
 from graphclust.text.reduction import lsa_directions, random_directions, select_terms
 from graphclust.text.tokenizer import Tokenizer, content_tokenizer, tokenizer_state
@@ -217,7 +218,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
     def _directions(self, counts: sparse.csr_array, n_dims: int) -> Array | None:
         if self.reduction not in ("lsa", "random"):
             return None
-        seed = check_random_state(self.random_state).randint(2**31 - 1)
+        seed = whole_seed(self.random_state)
         if self.reduction == "random":
             return random_directions(counts.shape[1], n_dims, seed)
         return lsa_directions(self._term_vectors(counts), n_dims, seed)

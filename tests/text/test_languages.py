@@ -33,8 +33,16 @@ def test_the_three_ways_of_typing_a_persian_affix_agree(word, stem):
     assert others == [joined] * 3
 
 
+@pytest.mark.parametrize(
+    "text", ["کتاب \u200cهای", "کتاب\u00a0های", "کتاب  های", "کتاب هاى", "کتاب هایِ", "ﮐﺘﺎﺏ ﻫﺎﯼ"]
+)
+def test_a_persian_affix_is_joined_however_carelessly_it_was_typed(text):
+    assert terms("fa", text) == ["کتابهای"]
+    assert terms("fa", "مى \u200cروم") == ["میروم"]
+
+
 def test_persian_words_that_only_look_like_affixes_stay_apart():
-    for text in ("کمی آب", "رسمی است", "کشور ترکیه", "آقای هاشمی", "گفت ای دوست", "به ایران"):
+    for text in ("کمی آب", "رسمی است", "کشور ترکیه", "آقای هاشمی", "گفت ای دوست", "به ایران", "ماه می سال"):
         assert terms("fa", text) == text.split()
     assert terms("fa", "خانه ای") == terms("fa", "خانه\u200cای") != terms("fa", "خان\u200cهای")
 
@@ -60,12 +68,20 @@ def test_persian_stems(words, stem):
 
 def test_turkish():
     assert terms("tr", "IŞIK İstanbul'da I\u0307ZMİR’in 1923'te") == ["ışık", "istanbul", "izmir", "1923"]
+    assert terms("tr", "İstanbul".lower()) == ["istanbul"]
+    assert terms("tr", " ".join(f"‘Ankara{sign}nın" for sign in "`´‘ʼ\x92")) == ["ankara"] * 5
     assert terms("tr", "kitapları kitaptan", stem=True) == ["kitap", "kitap"]
 
 
 def test_chinese_drops_pairs_that_straddle_a_particle():
     assert Tokenizer("zh")("我们的大学很好，iPhone手机") == ["大学", "iphone", "手机"]
     assert Tokenizer("zh", unspaced="characters")("我的书") == ["书"]
+    assert Tokenizer("zh")("目的地") == ["目的"]
+    assert Tokenizer("zh", unspaced=str.split)("我 的 了结") == ["了结"]
+
+
+def test_radicals_copied_from_a_pdf_are_characters():
+    assert Tokenizer("zh")("\u2f08\u2f2f智能") == ["人工", "工智", "智能"]
 
 
 def test_uyghur_keeps_its_letters_distinct():
@@ -77,6 +93,7 @@ def test_uyghur_keeps_its_letters_distinct():
 def test_uyghur_typed_with_other_letters():
     assert terms("ug", "ﻣﻪﻛﺘﻪﭖ مهکتهپ مەكـتەپ") == ["مەكتەپ"] * 3
     assert terms("ug", "هاۋا شەهەر مەشهۇر ﺷﻪﻫﻪﺭ") == ["ھاۋا", "شەھەر", "مەشھۇر", "شەھەر"]
+    assert terms("ug", "شه\u200cهه\u200cر") == ["شەھەر"]
 
 
 def test_uyghur_words_alone():

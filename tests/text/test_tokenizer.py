@@ -13,7 +13,7 @@ from graphclust.text.tokens import encode
 
 LANGUAGES = [None, "en", "fa", "tr", "ug", "zh", "de"]
 PIECES = [
-    *"İIıéÅΣςﬁﷺأۀئآهيیەـ۱が한≠…' .\n\u0307\u0301\u0654\u064e\u200c\u200d\u00ad\ufeea",
+    *"İIıéÅΣςﬁﷺأۀئآهيیەـ۱が한≠…' .\n\u0307\u0301\u0654\u064e\u200c\u200d\u00ad\ufeea`´\u1fef\u00a0\u2000",
     "ها",
     "می",
     "www.",
@@ -62,6 +62,11 @@ def test_the_neutral_steps_harm_no_script(word):
     [
         ({}, "Ｔhe ﬁrst co\u00adop\x00isn’t İstanbul", "the first coop isn't istanbul"),
         ({}, "\ufeffsee https://a.org/b?c=1, www.d.org. Ok", "see ok"),
+        ({}, "WWW.A.ORG Www.b.org ok", "ok"),
+        ({"language": "EN-us"}, "the cat", "cat"),
+        ({"extra_stop_words": ["E-mail", "有限公司"], "punctuation": True}, "e-mail 好，有限公司", "- 好 ,"),
+        ({"language": "fa", "extra_stop_words": ["کتاب ها"]}, "کتاب ها کتاب", "کتاب"),
+        ({"html": True}, "<title>Cats</title>dog<svg><title>Menu</title></svg>", "cats dog"),
         ({}, "ﻛﺘﺎﺏ", "كتاب"),
         ({"clean": False}, "http://a.org", "http a org"),
         ({"clean": lambda text: text.split("--")[0]}, "body -- signature", "body"),

@@ -65,7 +65,7 @@ class Language:
     stemmer_learns : bool
         Whether the stemmer reads those words, so that a saved model must keep them.
     stop_pattern : str or None
-        A regular expression. Words in which it is found are stop words too.
+        A regular expression. Pairs of characters in which it is found are stop words too.
     """
 
     stop_words: Mapping[str, str] = field(default_factory=dict)
@@ -93,9 +93,10 @@ def snowball(code: str, corpus: Sequence[str]) -> Stem:
 
 @cache
 def get_language(code: str | None) -> Language:
-    """The language with this code, or the neutral one for None."""
+    """The language with this code, or the neutral one for None. A region, as in "en-US", is ignored."""
     if code is None:
         return Language()
+    code = re.split("[-_]", code.lower())[0]
     modules = [module.name for module in pkgutil.iter_modules(__path__)]
     if code in modules:
         return import_module(f"{__name__}.{code}").LANGUAGE

@@ -1,6 +1,7 @@
 """Persian: one spelling for each word, however it was typed, and help for Snowball's stemmer."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from graphclust.text.languages import Language, Stem, snowball
@@ -43,18 +44,22 @@ STOP_WORDS = {
 _VARIANTS = {"ی": "يى", "ک": "ك", "ه": "ۀة", "ا": "أإٱ", ".": "٫", ",": "٬"}
 _LETTERS = {variant: letter for letter, variants in _VARIANTS.items() for variant in variants}
 
-# `attach` sees the text before it is normalised, so these patterns accept the Arabic yeh too.
-_YEH = "[یي]"
+# `attach` sees the text before it is normalised, so these patterns accept the Arabic yehs too.
+_YEH = "[یيى]"
 _OWNER = f"(?:{_YEH}|[متش]|[متش]ان)"  # my, your, his or hers, ours...
 _PLURAL = f"ها(?:{_YEH}{_OWNER}?|[متش]ان|(?:ئ|ي\u0654){_YEH})?"
 _COMPARATIVE = f"تر(?:{_YEH}ن?)?"
 _AFTER_HEH = f"(?:{_YEH}[مد]?|[مش]|ند)"  # what follows the alef in خانه‌ای and رفته‌اند
 _IN_WORD = r"[\w\u0300-\u036f\u064b-\u0655]"
+_GAP = f" [ {JOINER}]?"
+_WORD_END = f"(?![\u064b-\u0652]*+(?:{_IN_WORD}|{JOINER}))"  # A last vowel mark does not continue a word.
+_DISGUISED = re.compile("[\u00a0\u202f\ufb50-\ufbff\ufe81-\ufefc]+")  # fixed spaces, presentation forms
 
 # Each pattern starts with plain letters and looks behind afterwards, which is several times quicker.
-_SUFFIX_APART = re.compile(f" ({_PLURAL}|{_COMPARATIVE}|ا(?<=ه ا){_AFTER_HEH})(?!{_IN_WORD}|{JOINER})")
+_SUFFIX_APART = re.compile(f"{_GAP}({_PLURAL}|{_COMPARATIVE}|ا(?<=ه ا){_AFTER_HEH}){_WORD_END}")
 _PREFIX_APART = re.compile(
-    f"(م{_YEH})(?={JOINER}? )(?:(?<!{_IN_WORD}..)|(?<=ن..)(?<!{_IN_WORD}...)){JOINER}? (?=[\u0621-\u06cc])"
+    f"(م{_YEH})(?={JOINER}? )(?:(?<!{_IN_WORD}..)|(?<=ن..)(?<!{_IN_WORD}...))"
+    f"(?<!ماه ..){JOINER}?{_GAP}(?=[\u0621-\u06cc])"  # After "month", it is May.
 )
 
 # Snowball removes one ending, and misses some, so the outer ones are peeled first. Three letters must
@@ -68,6 +73,7 @@ _ENDINGS = re.compile(
 
 def attach(text: str) -> str:
     """Put a non-joiner in place of the space in می روم and کتاب ها."""
+    text = _DISGUISED.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     text = _SUFFIX_APART.sub(lambda found: JOINER + found[1], text)
     return _PREFIX_APART.sub(lambda found: found[1] + JOINER, text)
 

@@ -39,11 +39,18 @@ STOP_WORDS = {
 }
 
 _SUFFIX = re.compile(r"(?<=.)'.*")
+# Accents and quotation marks that people type for an apostrophe, and that of Windows-1254 read as Latin-1.
+_STAND_IN = re.compile(r"""[`´‘ʼ\x92\u1fef\u1ffd](?<=[^\s(\["“].)(?=\w)""")
+
+
+def attach(text: str) -> str:
+    """Use a true apostrophe inside a word, where any other sign would part the suffix from it."""
+    return _STAND_IN.sub("'", text)
 
 
 def lower(lines: str) -> str:
-    """Fold I to ı and İ to i."""
-    return lines.replace("I", "ı").replace("İ", "i").lower()
+    """Fold I to ı and İ to i, also where another tool has folded İ to an i with a second dot."""
+    return re.sub("(?<=i)\u0307+", "", lines.replace("I", "ı").replace("İ", "i").lower())
 
 
 def respell(lines: str) -> str:
@@ -51,4 +58,6 @@ def respell(lines: str) -> str:
     return _SUFFIX.sub("", lines)
 
 
-LANGUAGE = Language(stop_words=STOP_WORDS, lower=lower, respell=respell, stemmer=partial(snowball, "tr"))
+LANGUAGE = Language(
+    stop_words=STOP_WORDS, attach=attach, lower=lower, respell=respell, stemmer=partial(snowball, "tr")
+)

@@ -27,7 +27,7 @@ STOP_WORDS = {
     "interjections": "哦 噢 嗯 哎 唉 喂 哇 嘿 哈 哈哈 呵呵 哎呀",
 }
 
-# These are almost never part of a content word, so a pair that holds one straddles two words.
-_STRADDLING = "^(?=..$).?[的了是这這们們吗嗎呢很也她]"
+# But for a few listed words, a pair that holds one of these characters straddles two words.
+_STRADDLING = "^(?=..$)(?!目的|的士|了解|是非|也门|也門).?[的了是这這们們吗嗎呢很也她]"
 
 LANGUAGE = Language(stop_words=STOP_WORDS, stop_pattern=_STRADDLING)

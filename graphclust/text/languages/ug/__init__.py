@@ -1,6 +1,7 @@
 """Uyghur in its Arabic script, where all 32 letters are distinct: ي is not ى, and ە is not ھ."""
 
 import re
+from functools import lru_cache
 
 from graphclust.text.languages import Language
 from graphclust.text.languages.ug.stemmer import UyghurStemmer
@@ -39,15 +40,20 @@ STOP_WORDS = {
 
 # Unicode has no presentation forms for the vowel ە, so fonts borrow two of the Arabic heh's.
 _GLYPHS = {"\ufee9": "ە", "\ufeea": "ە"}
+_LETTERS = {"ه" + JOINER: "ە", JOINER: "", "ک": "ك", "ی": "ى"}
 _HEH_AS_VOWEL = re.compile("ه(?<=[^\nاەوۇۆۈېىه]ه)(?![اەوۇۆۈېىه])")  # A syllable has exactly one vowel.
 
 
 def respell(lines: str) -> str:
     """Replace the letters that other keyboards put for Uyghur ones. The Arabic heh may be ە or ھ."""
-    lines = replace_all(drop_arabic_marks(lines), DIGITS | {JOINER: "", "ک": "ك", "ی": "ى"})
+    lines = replace_all(drop_arabic_marks(lines), DIGITS | _LETTERS)
     return _HEH_AS_VOWEL.sub("ە", lines).replace("ه", "ھ")
 
 
 LANGUAGE = Language(
-    stop_words=STOP_WORDS, glyphs=_GLYPHS, respell=respell, stemmer=UyghurStemmer, stemmer_learns=True
+    stop_words=STOP_WORDS,
+    glyphs=_GLYPHS,
+    respell=respell,
+    stemmer=lru_cache(1)(UyghurStemmer),  # Learning takes seconds, and tokenizers are often copied.
+    stemmer_learns=True,
 )
