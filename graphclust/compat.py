@@ -6,7 +6,6 @@ gives one result here, but not the one that it gave there.
 
 import math
 from collections.abc import Callable, Collection, Hashable, Sequence
-from dataclasses import replace
 from numbers import Real
 from operator import itemgetter
 from random import choice as random_choice
@@ -16,9 +15,11 @@ import networkx as nx
 import numpy as np
 
 from graphclust.clustering import whispers
+from graphclust.clustering.voting import OneWayVotes
 from graphclust.core.convert import as_arrays
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.graph import ArrayGraph, bad_weight
+from graphclust.core.types import Array
 from graphclust.graphs.similarity.radius import radius_graph
 
 __all__ = [
@@ -66,9 +67,7 @@ def chinese_whispers(
     label_key : str
         The node attribute for the labels, which count from 1, largest cluster first.
     """
-    given = G if graph is None else graph
-    if not isinstance(given, nx.Graph) or (graph is not None and G is not None):
-        raise InputError("give one networkx graph, since the labels are written on to its nodes")
+    given = _one_graph(graph, G)
     if not callable(weighting):
         check_choice("weighting", weighting, WEIGHTING)
     check_count("iterations", iterations, least=0)
@@ -84,9 +83,12 @@ def chinese_whispers(
     return given
 
 
-def aggregate_clusters(graph: nx.Graph, label_key: str = "label") -> dict[int, set[Any]]:
+def aggregate_clusters(
+    graph: nx.Graph | None = None, label_key: str = "label", *, G: nx.Graph | None = None
+) -> dict[int, set[Any]]:
     """The nodes that carry each label. Nodes with none are left out."""
-    return nx.utils.groups({node: label for node, label in graph.nodes(data=label_key) if label is not None})
+    labels = _one_graph(graph, G).nodes(data=label_key)
+    return nx.utils.groups({node: label for node, label in labels if label is not None})
 
 
 def top_weighting(graph: nx.Graph, node: Hashable, neighbor: Hashable) -> float:
@@ -147,13 +149,21 @@ def chinese_whispers_clustering(descriptors: Any, threshold: float) -> list[int]
     return [numbers.setdefault(label, len(numbers)) for label in found.tolist()]
 
 
+def _one_graph(graph: nx.Graph | None, G: nx.Graph | None) -> nx.Graph:
+    given = G if graph is None else graph
+    if not isinstance(given, nx.Graph) or (graph is not None and G is not None):
+        raise InputError("give one networkx graph, since the labels are kept on its nodes")
+    return given
+
+
 def _votes(G: nx.Graph, weigh: Weighting, ignored: set[Hashable]) -> ArrayGraph:
-    """The nodes that take part. A slot holds the vote that its node hears, so an edge's two may differ."""
+    """The nodes that take part, with the votes that they hear."""
     taking_part = np.flatnonzero([node not in ignored for node in G])
     if weigh not in WEIGHTING.values() or G.is_directed() or G.is_multigraph():
         graph = as_arrays(G, None).subgraph(taking_part)
         nodes, slots = graph.nodes, zip(graph.rows.tolist(), graph.indices.tolist(), strict=True)
-        return replace(graph, weights=np.array([_vote(G, weigh, nodes[i], nodes[j]) for i, j in slots]))
+        votes = np.array([_vote(G, weigh, nodes[i], nodes[j]) for i, j in slots])
+        return _hearing(graph, votes)
     graph = as_arrays(G)
     if weigh is not top_weighting:
         # As in networkx, a self-loop counts twice. Ignored neighbours count too.
@@ -161,8 +171,13 @@ def _votes(G: nx.Graph, weigh: Weighting, ignored: set[Hashable]) -> ArrayGraph:
             graph.indices[graph.rows == graph.indices], minlength=len(graph)
         )
         damping = degrees if weigh is linear_weighting else np.log2(1 + degrees)
-        graph = replace(graph, weights=graph.weights / damping[graph.indices])
+        graph = _hearing(graph, graph.weights / damping[graph.indices])
     return graph.subgraph(taking_part)
+
+
+def _hearing(graph: ArrayGraph, votes: Array) -> ArrayGraph:
+    is_mutual = np.array_equal(votes, graph.matrix(votes).T.tocsr().data)
+    return (ArrayGraph if is_mutual else OneWayVotes)(graph.nodes, graph.indptr, graph.indices, votes)
 
 
 def _vote(G: nx.Graph, weigh: Weighting, node: Hashable, neighbor: Hashable) -> float:

@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 
 import networkx as nx
 import numpy as np
@@ -106,3 +107,14 @@ def test_crowds_are_sampled_and_stay_whole(monkeypatch):
     X = truth[:, None] + np.random.default_rng(0).random((len(truth), 1)) / 5
     assert len(radius.radius_graph(X, 0.5).indices) <= 2 * 64 * len(X)
     assert compat.chinese_whispers_clustering(X, 0.5) == truth.tolist()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_run_does_not_end_while_one_way_votes_would_move_a_node(seed):
+    assert clusters(compat.chinese_whispers(nx.path_graph(5, nx.DiGraph), seed=seed)) == [[0, 1, 2, 3, 4]]
+    G = compat.chinese_whispers(nx.barabasi_albert_graph(300, 2, 1), "linear", 200, seed=seed)
+    for node, own in G.nodes(data="label"):
+        votes = Counter()
+        for other in G[node]:
+            votes[G.nodes[other]["label"]] += 1 / G.degree(other)
+        assert votes[own] == pytest.approx(max(votes.values()))

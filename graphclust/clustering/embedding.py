@@ -5,16 +5,19 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from graphclust.clustering.count import choose_count
 from graphclust.clustering.kmeans import kmeans
-from graphclust.clustering.lloyd import unit_rows
+from graphclust.clustering.lloyd import squared_lengths, unit_rows
 from graphclust.core.convert import as_arrays
 from graphclust.core.errors import InputError, check_count
 from graphclust.core.graph import ArrayGraph
+from graphclust.core.matrices import membership
 from graphclust.core.overview import counted
 from graphclust.core.partition import Partition
 from graphclust.core.progress import progress
+from graphclust.core.seeds import generator
 from graphclust.core.types import Array, GraphLike, Matrix
 
 MAX_DIMS = 128  # Past this, further clusters still get nearly perpendicular directions.
@@ -39,7 +42,7 @@ def graph_kmeans(
     With it, isolated nodes join the largest cluster, unless they are needed to make up the count.
     """
     check_count("n_clusters", n_clusters, optional=True)
-    graph, rng = as_arrays(G, weight), np.random.default_rng(seed)
+    graph, rng = as_arrays(G, weight), generator(seed)
     if (n_clusters or 0) > len(graph):
         raise InputError(
             f"cannot make {n_clusters:,} clusters of {counted(len(graph), 'node')}; ask for fewer"
@@ -108,8 +111,16 @@ def _linked_labels(graph: ArrayGraph, k: int | None, rng: np.random.Generator, n
     if k == len(graph):
         return np.arange(k)
     coordinates = spectral_embedding(graph, min(k or MAX_DIMS, MAX_DIMS), seed=rng)
-    k = k or choose_count(graph, lambda count: unit_rows(coordinates[:, :count]), "cosine", rng, n_jobs)
-    return np.maximum(kmeans(coordinates[:, :k], k, graph=graph, seed=rng, n_jobs=n_jobs).labels, 0)
+    parts = connected_components(graph.matrix(), directed=False)[1]
+
+    def points(n_dims: int) -> Array:
+        """Directions. A component with no second eigenvector among these is one point, but for noise."""
+        leading, members = coordinates[:, :n_dims], membership(parts)
+        is_whole = members @ squared_lengths(leading) < 1.5
+        return unit_rows(np.where(is_whole[parts, None], (members @ leading)[parts], leading))
+
+    k = k or choose_count(graph, points, "cosine", rng, n_jobs)
+    return np.maximum(kmeans(points(k), k, graph=graph, seed=rng, n_jobs=n_jobs).labels, 0)
 
 
 def _leading_vectors(

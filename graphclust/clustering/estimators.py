@@ -32,7 +32,7 @@ class _GraphEstimator(ClusterMixin, BaseEstimator):
 
     affinity: str
     metric: str
-    n_neighbors: int
+    n_neighbors: int | None
     n_jobs: int | None
 
     #: Options that mean nothing for a graph, and so must be left at their defaults.
@@ -76,7 +76,7 @@ class _GraphEstimator(ClusterMixin, BaseEstimator):
         raise NotImplementedError
 
     def _fit_rows(self, X: Matrix) -> Partition:
-        check_count("n_neighbors", self.n_neighbors)
+        check_count("n_neighbors", self.n_neighbors, optional=True)
         return self._fit_graph(
             similarity_arrays(X, n_neighbors=self.n_neighbors, metric=self.metric, n_jobs=self.n_jobs)
         )
@@ -103,7 +103,7 @@ class _GraphEstimator(ClusterMixin, BaseEstimator):
 
     def _links_to_fitted(self, X: Matrix) -> sparse.csr_array:
         """The weights from new rows to their nearest fitted ones, as `similarity_graph` would give them."""
-        count = min(self.n_neighbors, len(self.labels_))
+        count = min(self.n_neighbors or len(self.labels_), len(self.labels_))
         search = NearestNeighbors(n_neighbors=count, metric=self.metric, algorithm="brute").fit(self._rows)
         links = sparse.csr_array(search.kneighbors_graph(X, mode="distance"))
         links.data = np.maximum(1 - links.data, 0) if self.metric == "cosine" else 1 / (1 + links.data)
@@ -140,7 +140,7 @@ class ChineseWhispers(_GraphEstimator):
         n_clusters: int | None = None,
         *,
         affinity: str = "nearest_neighbors",
-        n_neighbors: int = 15,
+        n_neighbors: int | None = 15,
         metric: str = "cosine",
         weighting: str = "top",
         mutation: str | float | None = None,
@@ -160,7 +160,7 @@ class ChineseWhispers(_GraphEstimator):
             weighting=self.weighting,
             mutation=self.mutation,
             max_iter=self.max_iter,
-            seed=_seed(self.random_state),
+            seed=self.random_state,
             n_jobs=self.n_jobs,
         )
         self.n_iter_ = found.n_iter
@@ -196,7 +196,7 @@ class AverageLinkage(_GraphEstimator):
         threshold: float | None = None,
         min_size: int | None = None,
         affinity: str = "nearest_neighbors",
-        n_neighbors: int = 15,
+        n_neighbors: int | None = 15,
         metric: str = "cosine",
         n_jobs: int | None = None,
     ) -> None:
@@ -256,7 +256,10 @@ class SeededKMeans(_GraphEstimator):
         if not hasattr(self, "cluster_centers_"):
             return super().predict(X)
         X = self._checked(X, reset=False)
-        labels = nearest_centers(X, self.cluster_centers_, self.metric)[0]
+        centers = self.cluster_centers_
+        if self.metric == "euclidean" and not sparse.issparse(X):  # Far from the origin, digits are lost.
+            X, centers = X - centers[0], centers - centers[0]
+        labels = nearest_centers(X, centers, self.metric)[0]
         return np.where(abs(X).sum(axis=1) > 0, labels, -1) if self.metric == "cosine" else labels
 
     def _fit_rows(self, X: Matrix) -> Partition:
@@ -266,7 +269,7 @@ class SeededKMeans(_GraphEstimator):
             init=self.init,
             metric=self.metric,
             max_iter=self.max_iter,
-            seed=_seed(self.random_state),
+            seed=self.random_state,
             n_jobs=self.n_jobs,
         )
         self.cluster_centers_, self.inertia_, self.n_iter_ = found.centers, found.inertia, found.n_iter
@@ -276,11 +279,4 @@ class SeededKMeans(_GraphEstimator):
     def _fit_graph(self, graph: ArrayGraph) -> Partition:
         for stale in ("cluster_centers_", "inertia_", "n_iter_"):
             self.__dict__.pop(stale, None)
-        return graph_kmeans(graph, self.n_clusters, seed=_seed(self.random_state), n_jobs=self.n_jobs)
-
-
-def _seed(random_state: Any) -> Any:
-    """A seed that numpy's generators take, which scikit-learn's older `RandomState` is not."""
-    return (
-        random_state.randint(2**31 - 1) if isinstance(random_state, np.random.RandomState) else random_state
-    )
+        return graph_kmeans(graph, self.n_clusters, seed=self.random_state, n_jobs=self.n_jobs)

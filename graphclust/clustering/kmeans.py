@@ -19,6 +19,7 @@ from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.overview import counted
 from graphclust.core.partition import Partition, by_size
+from graphclust.core.seeds import generator
 from graphclust.core.types import Array, GraphLike, Matrix
 from graphclust.graphs.similarity.builder import similarity_arrays
 from graphclust.graphs.similarity.rows import Rows
@@ -94,7 +95,7 @@ def kmeans(
     """
     check_count("n_clusters", n_clusters, optional=True)
     check_count("max_iter", max_iter)
-    rows, rng = Rows.prepare(X, metric), np.random.default_rng(seed)
+    rows, rng = Rows.prepare(X, metric), generator(seed)
     usable = np.flatnonzero(rows.norms > 0) if metric == "cosine" else np.arange(len(rows))
     points = rows.points if len(usable) == len(rows) else rows.points[usable]
     # `Rows` centres dense rows for Euclidean distances, which would otherwise lose digits.

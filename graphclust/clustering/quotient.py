@@ -1,6 +1,6 @@
 """A graph's edge weight summed by cluster."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -50,6 +50,8 @@ def node_labels(nodes: Sequence[Any], clusters: Partition | Mapping[Any, Hashabl
         if clusters.nodes is nodes:
             return clusters.labels
         clusters = clusters.to_dict()
+    elif isinstance(clusters, Sequence) and all(isinstance(members, Set) for members in clusters):
+        clusters = {node: number for number, members in enumerate(clusters) for node in members}
     try:
         labels = np.array([clusters[node] for node in nodes])
     except KeyError as error:

@@ -14,6 +14,8 @@ from graphclust.core.types import Array, GraphLike
 
 Labels = Partition | Mapping[Any, Hashable] | Iterable[Any]
 
+MISSING = ("None", "nan", "<NA>")  # how Python, numpy and pandas show a missing value
+
 
 def evaluate(found: Labels, gold: Labels | None = None, *, graph: GraphLike = None) -> dict[str, Any]:
     """Score a clustering.
@@ -22,7 +24,8 @@ def evaluate(found: Labels, gold: Labels | None = None, *, graph: GraphLike = No
     ----------
     found, gold : Partition, mapping of item to label, sequence of sets of items, or sequence of labels
         The clusters and the true classes. Where both name their items, the items that have a class are
-        scored. Otherwise they are matched by position. A `found` label of -1 means unassigned.
+        scored. Otherwise they are matched by position. A pandas Series names its items by its index. A
+        `found` label of -1 means unassigned, and a `gold` one of None or NaN means no class.
     graph : networkx graph, adjacency matrix or table of edges, optional
         Adds the modularity of `found`.
 
@@ -52,7 +55,7 @@ def evaluate(found: Labels, gold: Labels | None = None, *, graph: GraphLike = No
 
 def aligned(found: Labels, gold: Labels) -> tuple[list[Any], list[Any]]:
     """The two labellings as lists over the same items."""
-    clusters, classes = _labelling(found), _labelling(gold)
+    clusters, classes = _labelling(found, gold), _labelling(gold, found)
     if isinstance(clusters, dict) and isinstance(classes, dict):
         if missing := [item for item in classes if item not in clusters]:
             raise InputError(f"the clustering lacks {len(missing):,} of the items, such as {missing[0]!r}")
@@ -63,7 +66,18 @@ def aligned(found: Labels, gold: Labels) -> tuple[list[Any], list[Any]]:
     return first, second
 
 
-def _labelling(labels: Labels) -> dict[Any, Any] | list[Any]:
+def _item_names(labels: Any) -> set[Any]:
+    """The items' own names, if they have any beside the numbers of their rows."""
+    if isinstance(labels, Partition):
+        return set() if isinstance(labels.nodes, range) else set(labels.nodes)
+    names = list(labels.keys()) if hasattr(labels, "keys") else []
+    return set(names) if isinstance(labels, Mapping) or names != list(range(len(names))) else set()
+
+
+def _labelling(labels: Any, other: Labels) -> dict[Any, Any] | list[Any]:
+    """The labels by item, or in order. A pandas Series goes by its index if the `other` has such names."""
+    if hasattr(labels, "iloc") and labels.index.is_unique and not _item_names(other).isdisjoint(labels.index):
+        return labels.to_dict()
     if isinstance(labels, Partition | Mapping):
         return labels.to_dict() if isinstance(labels, Partition) else dict(labels)
     if isinstance(labels, str) or not isinstance(labels, Iterable):
@@ -73,6 +87,8 @@ def _labelling(labels: Labels) -> dict[Any, Any] | list[Any]:
     values = labels.tolist() if hasattr(labels, "tolist") else list(labels)
     if values and isinstance(values[0], set | frozenset):
         return {item: number for number, items in enumerate(values) for item in items}
+    if values and isinstance(values[0], list):
+        raise InputError("give each cluster as a set of items, or one label for each item; not lists")
     return values
 
 
@@ -86,6 +102,8 @@ def _numbered(labels: list[Any], special: Mapping[Any, int]) -> tuple[Array, lis
 def _agreement(found: list[Any], gold: list[Any]) -> dict[str, Any]:
     from sklearn import metrics
 
+    known = [i for i, label in enumerate(gold) if isinstance(label, str) or str(label) not in MISSING]
+    found, gold = [found[i] for i in known], [gold[i] for i in known]
     if not gold:
         raise InputError("there are no items to score")
     (clusters, cluster_names), (classes, class_names) = _numbered(found, {-1: -1}), _numbered(gold, {})

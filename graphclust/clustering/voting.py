@@ -44,6 +44,10 @@ SPINS = 500_000  # looks at a counter before a waiting thread gives up its core
 FINISHED, FRESH = -2, -1
 
 
+class OneWayVotes(ArrayGraph):
+    """A graph in which a slot holds the vote that its node hears, so that an edge's two may differ."""
+
+
 class Voting:
     """The labels of a run, and the margin by which each is still known to lead."""
 
@@ -53,7 +57,7 @@ class Voting:
         self.graph = graph.indptr.view(np.uint64), graph.indices.view(np.uint32), graph.weights, damping
         self.ranks, self.labels = ranks.view(np.uint32), labels.astype(np.uint32)
         self.free, self.margins = free, np.zeros(len(graph))
-        self.threads = threads
+        self.threads, self.is_one_way = threads, isinstance(graph, OneWayVotes)
         self.table_size = 2 ** max(TABLE_BITS, int(ROOM * graph.degrees.max(initial=0)).bit_length())
         self.pool = ThreadPoolExecutor(threads)
 
@@ -69,8 +73,9 @@ class Voting:
         margins, improved = self._vote(self.labels, visits, bounds, key, mutation_rate)
         moved = self.labels != before
         n_moved = np.count_nonzero(moved)
-        if n_moved > len(moved) // 2:
-            self.margins[:] = 0  # So many moved that finding the untouched nodes would not pay.
+        # Finding the untouched nodes does not pay after so many moves, and needs votes that go both ways.
+        if n_moved > len(moved) // 2 or self.is_one_way:
+            self.margins[:] = 0
         else:
             self.margins[visits] = margins
             haste = HASTE if n_moved < len(moved) // FEW else 1.0

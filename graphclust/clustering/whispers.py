@@ -1,7 +1,7 @@
 """Chinese Whispers: clustering by repeated votes among neighbours."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -10,12 +10,13 @@ from scipy import sparse
 
 from graphclust.clustering.components import connected_parts
 from graphclust.clustering.quotient import class_weights, modularity, node_labels
-from graphclust.clustering.voting import Voting
+from graphclust.clustering.voting import OneWayVotes, Voting
 from graphclust.core.convert import as_arrays
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.partition import Partition, by_size
 from graphclust.core.progress import progress
+from graphclust.core.seeds import generator
 from graphclust.core.threads import thread_count
 from graphclust.core.types import Array, GraphLike
 
@@ -100,7 +101,7 @@ def chinese_whispers(
     graph = as_arrays(G, weight)
     start = _Start.of(graph, initial, fixed)
     rates = _mutation_rates(mutation, max_iter)
-    keys = np.random.default_rng(seed).integers(2**63, size=max_iter).tolist()
+    keys = generator(seed).integers(2**63, size=max_iter).tolist()
     rounds, threads = list(zip(keys, rates, strict=True)), thread_count(n_jobs)
 
     found = _run(graph, start, "top" if weighting == "auto" else weighting, rounds, threads)
@@ -176,6 +177,8 @@ def _run(
             advance(1)
             if converged:
                 break
+    if isinstance(graph, OneWayVotes):  # A vote that goes either way joins two nodes.
+        graph = replace(graph, weights=graph.weights + graph.matrix().T.tocsr().data)
     parts = connected_parts(graph, voting.labels, start.ranks, start.anchors(voting.labels))
     found = WhispersPartition(graph.nodes, parts)
     found.n_iter, found.converged, found.weighting = n_iter, converged, weighting
@@ -210,8 +213,10 @@ def _by_position(graph: ArrayGraph, labels: Labelling | None, name: str) -> dict
         labels = {node: label for node, label in labels.to_dict().items() if label >= 0}
     if labels is None:
         return {}
+    if isinstance(labels, np.ndarray) and labels.dtype.kind == "i" and labels.shape == (len(graph),):
+        return {node: label for node, label in enumerate(labels.tolist()) if label >= 0}
     if not hasattr(labels, "items"):
-        raise InputError(f"{name} must map nodes to labels, or be a Partition")
+        raise InputError(f"{name} must map nodes to labels, or be a Partition or its labels")
     try:
         return {graph.position[node]: label for node, label in labels.items()}
     except KeyError as error:

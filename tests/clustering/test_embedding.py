@@ -59,3 +59,11 @@ def test_no_nodes_and_too_few():
     assert len(graph_kmeans(nx.Graph())) == 0
     with pytest.raises(InputError, match="4 clusters of 3 nodes"):
         graph_kmeans(nx.path_graph(3), 4)
+
+
+@pytest.mark.parametrize("k", range(1, 6))
+def test_a_component_with_no_eigenvector_of_its_own_stays_whole(k):
+    G = nx.disjoint_union_all(map(nx.complete_graph, (30, 25, 20, 15, 10)))
+    found = graph_kmeans(G, k)
+    labels = found.to_dict()
+    assert len(found) == k and all(labels[u] == labels[v] for u, v in G.edges)

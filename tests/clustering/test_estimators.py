@@ -66,3 +66,17 @@ def test_a_random_state_object_serves_as_a_seed(kind):
 def test_refitting_on_a_graph_forgets_the_centres():
     model = SeededKMeans(2).fit(np.eye(4)).fit(nx.barbell_graph(4, 0))
     assert not hasattr(model, "cluster_centers_") and model.n_features_in_ == 8
+
+
+def test_centres_far_from_the_origin_still_predict():
+    places = np.repeat([[40.70, -74], [40.72, -74], [40.71, -73.98]], 100, axis=0)
+    X = np.random.default_rng(0).normal(places, 0.002).astype(np.float32)
+    model = SeededKMeans(3, metric="euclidean").fit(X)
+    assert np.array_equal(model.predict(X), model.labels_)
+
+
+def test_no_limit_on_the_neighbours_links_all_pairs():
+    X = make_blobs(40, random_state=0)[0]
+    every, most = (AverageLinkage(3, n_neighbors=n, metric="euclidean").fit(X) for n in (None, 39))
+    np.testing.assert_allclose(every.dendrogram_.linkage, most.dendrogram_.linkage)
+    assert np.array_equal(every.predict(X), every.labels_)

@@ -1,5 +1,6 @@
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -49,3 +50,14 @@ def test_modularity_agrees_with_networkx(edges, data):
 def test_what_cannot_be_scored_is_refused(arguments):
     with pytest.raises(InputError):
         evaluate(*arguments)
+
+
+def test_a_series_is_joined_on_its_index_where_the_other_side_names_the_same_items():
+    gold = pd.Series(["x", "y", "x", "y"], index=[0, 2, 1, 3])
+    assert evaluate({0: 0, 1: 0, 2: 1, 3: 1}, gold)["nmi"] == 1
+    for by_position in ([0, 1, 0, 1], pd.Series([0, 1, 0, 1]), Partition("abcd", np.array([0, 1, 0, 1]))):
+        assert evaluate(by_position, gold)["nmi"] == 1
+
+
+def test_a_missing_class_is_not_scored():
+    assert list(evaluate([0, 0, 1, 1, 1], [1.0, 1.0, np.nan, None, "nan"])["classes"]) == [1.0, "nan"]
