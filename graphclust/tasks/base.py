@@ -4,10 +4,15 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.exceptions import NotFittedError
 
 from graphclust.core.errors import InputError
 from graphclust.core.overview import Overview
 from graphclust.core.types import Array
+
+
+class _NotFittedError(InputError, NotFittedError):
+    """Both what graphclust's users catch, and what scikit-learn's do."""
 
 
 class Task(ClusterMixin, BaseEstimator):
@@ -38,7 +43,7 @@ class Task(ClusterMixin, BaseEstimator):
 
     def _check_fitted(self) -> None:
         if not hasattr(self, "n_clusters_"):
-            raise InputError(f"this {type(self).__name__} is not fitted yet; call fit first")
+            raise _NotFittedError(f"this {type(self).__name__} is not fitted yet; call fit first")
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, str]:
         if not hasattr(self, "overview_"):

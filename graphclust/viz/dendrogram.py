@@ -90,6 +90,9 @@ def _leaf_of_each_item(dendrogram: Dendrogram, overview: Overview) -> Array:
     leaves = list(dendrogram.nodes)
     if leaves == list(overview.ids):
         return np.arange(len(leaves))
+    placed = np.flatnonzero(overview.labels >= 0)
+    if leaves == [overview.ids[item] for item in placed.tolist()]:  # Even repeated ids are then in order.
+        return np.where(overview.labels >= 0, np.cumsum(overview.labels >= 0) - 1, -1)
     position = {leaf: i for i, leaf in enumerate(leaves)}
     are_clusters = position.keys() == set(range(len(overview.members)))
     found = np.array([position.get(name, -1) for name in (overview.labels if are_clusters else overview.ids)])
@@ -189,6 +192,7 @@ def _branch_words(overview: Overview, members: list[Array]) -> list[list[str]]:
     """Each branch's firmest members or, where those are texts, the words that tell it from the others."""
     if overview.texts is None:
         return [[overview.text(item) for item in items[:WORDS]] for items in members]
+    from graphclust.tasks.fragments import completed
     from graphclust.tasks.terms import telling_terms
     from graphclust.text.tokenizer import Tokenizer
     from graphclust.text.tokens import encode
@@ -196,5 +200,5 @@ def _branch_words(overview: Overview, members: list[Array]) -> list[list[str]]:
     samples = [items[:: len(items) // NAMING_TEXTS + 1] for items in members]
     tokens = encode([overview.text(item) for item in np.concatenate(samples)], Tokenizer(stop_words=True))
     branches = np.repeat(np.arange(len(samples)), [len(sample) for sample in samples])
-    terms = telling_terms(tokens.matrix(), branches, tokens.forms, limit=WORDS)
+    terms = completed(telling_terms(tokens.matrix(), branches, tokens.forms, limit=WORDS), tokens)
     return [[word for word, _ in best] for best in terms]

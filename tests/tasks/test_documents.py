@@ -132,6 +132,8 @@ def test_threads_and_workers_change_nothing(model, client):
         ({"n_clusters": 3}, ["cats", "dogs", ""], r"3 clusters of 2 documents \(and 1 empty one\)"),
         ({}, ["", "..."], "hold no words"),
         ({}, [], "hold no words"),
+        ({}, np.array([["cats"], ["dogs"]]), "one column"),
+        ({"random_state": -1}, TEXTS, "the seed"),
         ({}, "a bare string", "collection of texts"),
         ({"method": "linkage", "init": "sample"}, TEXTS, "init applies to"),
         ({"method": "best"}, TEXTS, "method must be"),
@@ -141,3 +143,21 @@ def test_threads_and_workers_change_nothing(model, client):
 def test_bad_input_is_explained(options, texts, message):
     with pytest.raises(InputError, match=message):
         DocumentClusterer(language="en", **options).fit(texts)
+
+
+@pytest.mark.parametrize("method", ["kmeans", "linkage", "whispers"])
+def test_copies_change_neither_the_count_nor_the_topics(method):
+    once, often = (DocumentClusterer(method=method, language="en").fit(TEXTS * n) for n in (1, 4))
+    assert often.n_clusters_ == once.n_clusters_
+    assert adjusted_rand_score(np.tile(once.labels_, 4), often.labels_) > 0.95
+    assert dict(often.graph_[67]) == {7: {"weight": 1}}
+    assert min(degree for _, degree in often.graph_.subgraph(range(60)).degree) >= 7
+
+
+def test_documents_like_no_other_are_no_topics():
+    strays = ["zebra quagga", "xylo phonk", "bonjour merci", "asdf qwer", "lorem ipsum"]
+    assert DocumentClusterer(language="en").fit(TEXTS + strays).n_clusters_ == 5
+
+
+def test_in_a_few_documents_every_word_counts():
+    assert sorted(DocumentClusterer(3).fit_predict(["cats purr", "cats bark", "cats swim"])) == [0, 1, 2]

@@ -5,23 +5,22 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils import check_random_state
 
 from graphclust.clustering.feature_votes import ballots, elect
 from graphclust.clustering.kmeans import INITS
 from graphclust.clustering.overview import graph_overview
-from graphclust.clustering.seeding import neighbor_count
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.matrices import checked_csr
 from graphclust.core.overview import Overview, counted
 from graphclust.core.partition import Partition
+from graphclust.core.seeds import whole_seed
 from graphclust.core.types import Array, Matrix, Texts, Tokenize
 from graphclust.core.view import as_networkx
-from graphclust.graphs.similarity.builder import similarity_arrays
 from graphclust.graphs.similarity.rows import Rows
 from graphclust.tasks.base import Task
 from graphclust.tasks.documents.features import Features
 from graphclust.tasks.documents.topics import Collection, Topics
+from graphclust.tasks.fragments import completed
 from graphclust.tasks.readable import readable
 from graphclust.tasks.sharding import on_cluster
 from graphclust.tasks.terms import telling_terms
@@ -58,7 +57,7 @@ class DocumentClusterer(Task):
         A code such as "en" or "fa". Stop words are always dropped, and with a language words are stemmed.
     tokenizer : callable, optional
         A `Tokenizer` or any function from a text to its tokens, in place of those defaults.
-    random_state : int, RandomState or None, default 0
+    random_state : int, numpy.random.Generator or None, default 0
     n_jobs : int, optional
         Threads. The default is every core. It does not change the result.
 
@@ -68,7 +67,7 @@ class DocumentClusterer(Task):
         Each document's cluster, numbered largest first. One with no words has -1.
     n_clusters_ : int
     graph_ : networkx.Graph
-        The neighbour graph, whose nodes are the documents' positions.
+        The neighbour graph, whose nodes are the documents' positions. A copy is linked only to its original.
     dendrogram_ : Dendrogram or None
         For "linkage", a tree of the documents that are not empty. For "bisecting", a tree of the clusters.
     overview_ : Overview
@@ -125,19 +124,17 @@ class DocumentClusterer(Task):
         features, words = Features.fit(tokens, counts)
         rows, filled = _filled_rows(words, vectors)
         self._check_enough(len(filled), counts.shape[0])
-        n_neighbors = self.n_neighbors or neighbor_count(len(filled))
-        graph = similarity_arrays(rows, n_neighbors=n_neighbors, n_jobs=self.n_jobs, client=client)
-
-        seed = check_random_state(self.random_state).randint(2**31 - 1)
-        collection = Collection(rows[filled], graph.subgraph(filled), seed, self.n_jobs)
+        seed = whole_seed(self.random_state)
+        collection = Collection.of(rows[filled], filled, self.n_neighbors, seed, self.n_jobs, client)
         topics = self._topics(collection, by_words=vectors is None)
+        graph = collection.whole_graph(counts.shape[0])
         labels, strength = np.full(len(graph), -1), np.zeros(len(graph))
         labels[filled], strength[filled] = topics.labels, topics.strength
 
         self._features, self._ballots = features, ballots(words, labels)
         self.labels_, self.n_clusters_ = labels, int(labels.max()) + 1
         self.graph_, self.dendrogram_ = as_networkx(graph), topics.dendrogram
-        self._terms = telling_terms(counts, labels, tokens.forms)
+        self._terms = completed(telling_terms(counts, labels, tokens.forms), tokens)
         shown = [readable(item, tokenizer) for item in items]
         bare = graph_overview(graph, Partition(graph.nodes, labels))
         self.overview_ = replace(bare, item="document", strength=strength, terms=self._terms, texts=shown)
@@ -230,4 +227,6 @@ def _filled_rows(words: Matrix, vectors: Matrix | None) -> tuple[Matrix, Array]:
             f"there are {counted(len(rows), 'vector')} for {counted(words.shape[0], 'document')}; "
             "give one row for each document, empty ones included"
         )
+    if not rows.norms.any():
+        raise InputError("every vector is all zeros; check the file of vectors")
     return rows.points, np.flatnonzero(rows.norms)

@@ -15,6 +15,7 @@ from graphclust.text.tokens import Tokens, encode
 from graphclust.text.weighting import Weighting, document_frequencies, normalize_rows
 
 SHORT = 50  # With fewer terms than this in a typical text, texts on one topic often have none in common.
+FEW = 20  # In so few documents, any word is likely to stand in just one.
 PREFIXES = (4, 5)  # letters: about the length of a root
 
 
@@ -110,8 +111,8 @@ def _sending(columns: list[int], n_columns: int) -> sparse.csr_array:
 
 
 def _useful_columns(counts: sparse.csr_array) -> Array:
-    """The features of two or more documents, and those of a document that would otherwise have none."""
-    useful = document_frequencies(counts) > 1
+    """The features of two or more documents, and those of one that would have none. A `FEW` keep all."""
+    useful = document_frequencies(counts) > (np.count_nonzero(np.diff(counts.indptr)) >= FEW)
     lonely = counts @ useful.astype(np.float32) == 0
     useful[counts[lonely].indices] = True
     return np.flatnonzero(useful)

@@ -14,6 +14,7 @@ from graphclust.tasks.languages.distance import APART, Distances
 from graphclust.tasks.languages.lines import Lines
 from graphclust.tasks.languages.reassignment import PASSES, Fit, reassign, refine
 from graphclust.tasks.languages.splitting import splits
+from graphclust.text.characters import script_of
 
 FIRST_SAMPLE = 200_000  # words. The languages that it misses turn up among the misfits.
 CLUSTER_SAMPLE = 25_000  # words. Distances between samples of one size mean the same in any corpus.
@@ -67,7 +68,10 @@ class Discovery:
         graph = lines.graph(self.n_jobs)
         words = chinese_whispers(graph, weighting="linear", seed=self.rng, n_jobs=self.n_jobs)
         seeds = by_size(vote(lines, word_clusters(lines, graph.nodes, words.labels))[0])[0]
-        seeds[(seeds < 0) | (seeds > SEEDS)] = SEEDS  # one more cluster for the rest
+        rest = np.flatnonzero((seeds < 0) | (seeds >= SEEDS))  # such as lone words, which have no edge
+        first_words = lines.matrix.indices[lines.matrix.indptr[rest]].tolist()
+        scripts = [script_of(max(lines.words[word], key=str.isalpha)) for word in first_words]
+        seeds[rest] = SEEDS + np.unique(scripts, return_inverse=True)[1]
         labels = labels.copy()
         labels[rows] = labels.max() + 1 + refine(lines, seeds, self.n_jobs, passes=2)
         return labels

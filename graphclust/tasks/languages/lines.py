@@ -10,6 +10,7 @@ import regex
 from scipy import sparse
 
 from graphclust.core.graph import ArrayGraph
+from graphclust.core.matrices import distinct_rows
 from graphclust.core.types import Array
 from graphclust.graphs.cooccurrence import cooccurrence_arrays
 from graphclust.tasks.languages.spelling import Spellings
@@ -56,9 +57,7 @@ class Lines:
 
     def distinct(self) -> Self:
         """Each set of words once. A repeated line would vouch for itself when it is left out."""
-        fingerprints = self.matrix @ np.random.default_rng(0).random(len(self.words))
-        firsts = np.sort(np.unique(fingerprints, return_index=True)[1])
-        return type(self)(self.matrix[firsts], self.words)
+        return type(self)(self.matrix[distinct_rows(self.matrix)[0]], self.words)
 
     def sample(self, rows: Array, n_words: int, rng: np.random.Generator) -> Array:
         """As many of `rows`, drawn at random, as hold about `n_words` words."""

@@ -12,6 +12,7 @@ import numpy as np
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.matrices import checked_csr, membership
 from graphclust.core.partition import by_size
+from graphclust.core.seeds import generator
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.core.view import as_networkx
 from graphclust.tasks.base import Task
@@ -143,6 +144,8 @@ class LanguageSeparator(Task):
     @cached_property
     def graph_(self) -> nx.Graph:
         """The co-occurrence graph of the distinct lines. It is built when it is first asked for."""
+        if not hasattr(self, "_pieces"):
+            raise AttributeError("graph_ needs the lines, which a new or a loaded model does not hold")
         graph = self._pieces.graph(self.n_jobs)
         forms = dict(zip(self._words, self.words_, strict=True))
         return as_networkx(replace(graph, nodes=[forms[word] for word in graph.nodes]))
@@ -187,7 +190,7 @@ class LanguageSeparator(Task):
     def _learn(self, pieces: Lines) -> Model:
         if len(pieces) == 0:
             raise InputError("no line holds a letter, so there are no languages to find; check the input")
-        rng = np.random.default_rng(self.random_state)
+        rng = generator(self.random_state)
         if self.method == "classic":
             clusters = classic_clusters(pieces, self.n_clusters, rng, self.n_jobs)
             return WordVote(clusters, np.ones(clusters.shape[0], np.int64))

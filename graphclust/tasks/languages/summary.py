@@ -1,22 +1,21 @@
 """Describing the languages to people."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.matrices import membership
+from graphclust.core.matrices import distinct_rows, membership
 from graphclust.core.overview import Overview
 from graphclust.core.types import Array
 from graphclust.tasks.languages.lines import Lines
 from graphclust.tasks.languages.models import Verdict
 from graphclust.tasks.terms import telling_terms
+from graphclust.text.characters import script_of
 
 SCRIPT_WORDS = 300  # the commonest words, whose letters stand for the language's
 SCRIPT_SHARE = 0.15  # of the letters, for a further script to be named, as Japanese needs
-_SCRIPT_NAMES = {"CJK": "Han"}
 
 
 def describe(lines: Lines, verdict: Verdict, forms: list[str], texts: Sequence[str]) -> Overview:
@@ -24,13 +23,15 @@ def describe(lines: Lines, verdict: Verdict, forms: list[str], texts: Sequence[s
     counts = (membership(verdict.labels, dtype=np.float64) @ lines.matrix).tocsr()
     roots = (counts / counts.sum(axis=1)[:, None]).sqrt().tocsr()
     rows = (counts[[cluster]] for cluster in range(counts.shape[0]))
+    once, originals = np.full(len(lines), -1), distinct_rows(lines.matrix)[0]
+    once[originals] = verdict.labels[originals]  # A repeated line does not name a language.
     return Overview(
         item="line",
         cluster="language",
         ids=range(1, len(lines) + 1),
         labels=verdict.labels,
         strength=verdict.strength,
-        terms=telling_terms(lines.matrix, verdict.labels, forms),
+        terms=telling_terms(lines.matrix, once, forms),
         affinity=(roots @ roots.T).toarray(),  # the Bhattacharyya overlap of the word frequencies
         texts=texts,
         notes={"script": [_scripts(forms, row.indices, row.data) for row in rows]},
@@ -45,11 +46,10 @@ def word_shares(lines: Lines, labels: Array, n_clusters: int) -> sparse.csr_arra
 
 
 def _scripts(forms: list[str], words: Array, counts: Array) -> str:
-    """The main scripts of these words. The Unicode name of a letter starts with its script."""
+    """The main scripts of these words."""
     totals: Counter[str] = Counter()
     for i in np.lexsort((words, -counts))[:SCRIPT_WORDS]:
         for letter in filter(str.isalpha, forms[words[i]]):
-            name = unicodedata.name(letter, "UNNAMED").split()[0].split("-")[0]
-            totals[_SCRIPT_NAMES.get(name, name.title())] += int(counts[i])
+            totals[script_of(letter)] += int(counts[i])
     least = SCRIPT_SHARE * totals.total()
     return ", ".join(name for name, total in totals.most_common() if total >= least)

@@ -1,6 +1,7 @@
 """Showing a use as a concordance line: the word between its left and right context."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +22,10 @@ class Line(NamedTuple):
 
 
 class Concordance(Sequence[str]):
-    """Each use as text, with the word in brackets. A line is cut only when it is asked for."""
+    """Each use as text, with the word in brackets. A line is cut only when it is asked for.
+
+    `forms` counts the ways in which a word of one token was typed.
+    """
 
     def __init__(self, uses: Uses, texts: Texts) -> None:
         tokens, wanted = uses.tokens, set(uses.items.tolist())
@@ -29,6 +33,8 @@ class Concordance(Sequence[str]):
         self._texts = [text for item, text in enumerate(texts) if item in wanted]
         self._spans = np.column_stack([uses.starts, uses.stops])[firsts] - tokens.offsets[uses.items, None]
         self._tokenizer = tokens.tokenizer
+        typed = tokens.spelling_ids[uses.starts[uses.stops - uses.starts == 1]].tolist()
+        self.forms = Counter(tokens.spellings[spelling].lower() for spelling in typed)
 
     def line(self, use: int) -> Line:
         """The first occurrence in the use with this number."""
@@ -44,6 +50,15 @@ class Concordance(Sequence[str]):
         left = text[:start] if start <= WIDTH else "…" + text[start - WIDTH : start]
         right = text[stop:] if len(text) - stop <= WIDTH else text[stop : stop + WIDTH] + "…"
         return Line(left, text[start:stop], right)
+
+    def distinct_lines(self, uses: Iterable[int], n: int) -> list[Line]:
+        """The first `n` different lines of these uses."""
+        lines: dict[Line, None] = {}
+        for use in uses:
+            lines[self.line(use)] = None
+            if len(lines) == n:
+                break
+        return list(lines)
 
     def __len__(self) -> int:
         return len(self._texts)

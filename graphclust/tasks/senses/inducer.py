@@ -7,11 +7,13 @@ from typing import Any, Self
 import numpy as np
 
 from graphclust.core.errors import InputError, check_choice, check_count
-from graphclust.core.matrices import membership
+from graphclust.core.matrices import distinct_rows, membership
 from graphclust.core.overview import Overview, counted
 from graphclust.core.partition import by_size
+from graphclust.core.seeds import generator
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.tasks.base import Task
+from graphclust.tasks.fragments import completed
 from graphclust.tasks.senses.classic import classic_rule
 from graphclust.tasks.senses.concordance import Concordance, Line
 from graphclust.tasks.senses.consensus import consensus_rule
@@ -86,8 +88,10 @@ class SenseInducer(Task):
         texts = list(texts) if isinstance(texts, Iterator) else texts  # They are read again, to be shown.
         uses = Uses.find(texts, self.word, content_tokenizer(self.language, self.tokenizer), self.n_jobs)
         self._check_enough(uses)
-        rng = np.random.default_rng(self.random_state)
+        rng = generator(self.random_state)
         sample = np.sort(rng.permutation(len(uses))[:SAMPLE])
+        distinct = distinct_rows(uses.take(sample).features()[0])[0]  # Copies would vouch for each other.
+        sample = sample[distinct] if len(distinct) >= max(MIN_USES, self.n_clusters or 0) else sample
         if self.method == "classic":
             rule = classic_rule(uses, self.n_clusters, rng, self.n_jobs)
         else:
@@ -115,7 +119,7 @@ class SenseInducer(Task):
         """Each sense's `n` most typical uses, as their left context, the word and their right context."""
         overview = self._overview(n)
         assert isinstance(overview.texts, Concordance)
-        return [[overview.texts.line(use) for use in uses[:n]] for uses in overview.members]
+        return [overview.texts.distinct_lines(uses, n) for uses in overview.members]
 
     def to_state(self) -> dict[str, Any]:
         """The word, the text pipeline, and the weight of each feature for each sense."""
@@ -140,6 +144,8 @@ class SenseInducer(Task):
             raise InputError(f"{self.n_clusters:,} senses are too many; ask for at most {MAX_SENSES}")
 
     def _check_enough(self, uses: Uses) -> None:
+        if not uses.tokens.terms:
+            raise InputError("the corpus holds no words; check the input and the text column")
         if not len(uses):
             close = get_close_matches(self.word, uses.tokens.forms)
             hint = f"did you mean {' or '.join(map(repr, close))}?" if close else "check its spelling"
@@ -171,7 +177,7 @@ def _overview(uses: Uses, sample: Array, senses: Array, scores: Array, lines: Co
     best_two = np.sort(scores, axis=1)[:, -2:]
     shown = np.union1d(sample, np.unique(senses, return_index=True)[1])  # so that no sense is missing
     words = uses.take(shown).content_words()
-    terms = telling_terms(words, senses[shown], uses.tokens.forms)
+    terms = completed(telling_terms(words, senses[shown], uses.tokens.forms), uses.tokens)
     profiles = normalize_rows((membership(senses[shown]) @ words).sqrt())
     strength = best_two[:, -1] - best_two[:, 0]
     return Overview(

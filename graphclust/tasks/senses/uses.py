@@ -9,6 +9,7 @@ from scipy import sparse
 
 from graphclust.core.errors import InputError
 from graphclust.core.types import Array, Texts, Tokenize
+from graphclust.text.characters import is_unspaced
 from graphclust.text.tokenizer import Tokenizer
 from graphclust.text.tokens import Tokens, encode
 
@@ -115,10 +116,11 @@ class Uses:
 
 
 def _keeping_all(tokenizer: Tokenize, word: str) -> Tokenize:
-    """A tokenizer that drops nothing, and that can find a `word` of a single Chinese character."""
+    """A tokenizer that drops nothing, and that can find a `word` with a lone Chinese character."""
     if not isinstance(tokenizer, Tokenizer):
         return tokenizer
-    unspaced = "characters" if len(word) == 1 and tokenizer.unspaced == "pairs" else tokenizer.unspaced
+    has_lone = any(len(token) == 1 and is_unspaced(token) for token in Tokenizer()(word))
+    unspaced = "characters" if has_lone and tokenizer.unspaced == "pairs" else tokenizer.unspaced
     return replace(tokenizer, stop_words=False, extra_stop_words=(), punctuation=True, unspaced=unspaced)
 
 

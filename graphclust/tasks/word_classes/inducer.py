@@ -10,6 +10,7 @@ from graphclust.clustering.exchange import class_transitions, trait_holders
 from graphclust.clustering.linkage import average_linkage
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.partition import by_size
+from graphclust.core.seeds import generator
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.graphs.second_order import bigram_counts
 from graphclust.tasks.base import Task
@@ -147,7 +148,7 @@ class WordClassInducer(Task):
 
     def _classic(self, tokens: Tokens) -> tuple[Array, Guesser | None]:
         bigrams = bigram_counts(tokens.ids, tokens.offsets, len(tokens.terms))
-        rng = np.random.default_rng(self.random_state)
+        rng = generator(self.random_state)
         labels = classic_classes(bigrams, self.n_clusters, rng, self.n_jobs)
         if labels.max() < 0:
             raise InputError(
@@ -158,10 +159,12 @@ class WordClassInducer(Task):
     def _refined(self, tokens: Tokens) -> tuple[Array, Guesser | None]:
         words = merge_openers(tokens)
         if (self.n_clusters or 0) > (n_words := len(words.terms)):
-            raise InputError(f"the corpus has {n_words:,} words, too few for {self.n_clusters:,} classes")
+            raise InputError(
+                f"the corpus has {n_words:,} words to sort, too few for {self.n_clusters:,} classes"
+            )
         bigrams = bigram_counts(words.ids, words.offsets, n_words)
         names, traits = learn_traits(words.terms, words.cases)
-        rng = np.random.default_rng(self.random_state)
+        rng = generator(self.random_state)
         found = refined_classes(bigrams, traits, self.n_clusters, rng, self.n_jobs)
         labels, old = by_size(found[words.word_of])
         classes, k = np.argsort(old)[found], len(old)

@@ -176,3 +176,14 @@ def test_a_damaged_state_is_refused(model, part, damage):
     state = model.to_state()
     with pytest.raises(InputError):
         LanguageSeparator.from_state(state | {part: damage(state[part])})
+
+
+def test_lone_words_are_parted_by_script():
+    rng = np.random.default_rng(0)
+    words = ["".join(rng.choice(list(letters), 5)) for letters in ("abcde", "абвгд") for _ in range(200)]
+    assert adjusted_rand_score([0] * 200 + [1] * 200, LanguageSeparator().fit_predict(words)) == 1
+
+
+def test_a_repeated_line_does_not_name_a_language(mixed):
+    found = LanguageSeparator().fit([*mixed, *["Accept all the cookies to continue."] * 100])
+    assert "cookies" not in found.overview_.words(found.labels_[-1], 8)

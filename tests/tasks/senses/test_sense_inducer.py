@@ -134,7 +134,7 @@ def test_damaged_states_are_refused(model, part):
     ("arguments", "texts", "message"),
     [
         (["bnak"], corpus(20), "not in the corpus; did you mean 'bank'"),
-        (["bank"], [], "not in the corpus"),
+        (["bank"], [], "holds no words"),
         (["bank"], corpus(9), "too rare: it is in 9 items.*more text"),
         (["bank"], [" ".join(corpus(20))], "it is in 1 item,.*split"),
         (["bank", 30], corpus(20), "at least 30"),
@@ -147,3 +147,16 @@ def test_damaged_states_are_refused(model, part):
 def test_bad_input_is_explained(arguments, texts, message):
     with pytest.raises(InputError, match=message):
         SenseInducer(*arguments).fit(texts)
+
+
+def test_copies_change_neither_the_senses_nor_the_concordance():
+    once, twice = (SenseInducer("bank").fit(corpus(40, 30) * n) for n in (1, 2))
+    assert twice.labels_.tolist() == once.labels_.tolist() * 2
+    assert all(len(set(lines)) == 3 for lines in twice.concordance())
+
+
+@pytest.mark.parametrize("word", ["T恤", "3月", "卡拉OK"])
+def test_a_word_that_mixes_scripts_is_found(word):
+    assert SenseInducer(word).fit_predict([f"这件 {word}很好看"] * 10 + ["很好看"]).tolist() == [0] * 10 + [
+        -1
+    ]
