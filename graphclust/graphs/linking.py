@@ -70,7 +70,8 @@ class Rules:
             raise InputError(
                 f"item {item:,} has a sentence of {lengths[sentence]:,} tokens, and the limit is "
                 f"{self.max_sentence:,} because pairs grow with the square. "
-                "Give a window (--window), or raise max_sentence (--max-sentence)"
+                "Give a window (--window), read a book with --format sentences, or raise max_sentence "
+                "(--max-sentence)"
             )
 
     def weigh(self, both: Array, left: Array, right: Array, total: int) -> Array:

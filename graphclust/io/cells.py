@@ -49,7 +49,7 @@ def format_numbers(values: Array) -> list[str]:
 
 def escape_formula(cell: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run. Numbers stay as they are."""
-    return "'" + cell if _FORMULA.match(cell) and not NUMBER.fullmatch(cell) else cell
+    return "'" + cell if _FORMULA.match(cell) and not NUMBER.fullmatch(cell.replace(",", "")) else cell
 
 
 def unescape_formula(cell: str) -> str:

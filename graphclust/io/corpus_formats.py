@@ -16,7 +16,7 @@ from graphclust.text.words import Words
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 SUFFIXES = {
-    **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
+    ".jsonl": "jsonl",
     **dict.fromkeys((".csv", ".tsv", ".tab", ".xlsx"), "table"),
     **dict.fromkeys(HTML_SUFFIXES, "html"),
     ".json": "json",

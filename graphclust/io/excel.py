@@ -67,7 +67,8 @@ def write_sheet(path: PathLike, header: Sequence[str], rows: Iterable[Sequence[A
 
         for row in table:
             sheet.append(list(map(cell, row)))
-        book.save(stream)
+        book.save(packed := io.BytesIO())  # A compressed stream cannot seek, as ZIP must.
+        stream.write(packed.getvalue())
 
 
 def _refuse_entities(data: io.BytesIO) -> None:

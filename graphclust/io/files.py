@@ -51,7 +51,8 @@ def stored_compression(path: Path) -> str:
 
 def suffix(path: PathLike) -> str:
     """The suffix that names a file's format: ".csv" for ``A.CSV.gz``."""
-    return Path(Path(path).stem if compression(path) else path).suffix.lower()
+    name = Path(Path(path).stem if compression(path) else path).suffix.lower()
+    return ".jsonl" if name == ".ndjson" else name
 
 
 @contextmanager
@@ -121,6 +122,8 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike 
     for output in outputs:
         if output is None or output == STANDARD or _is_stream(Path(output)):
             continue
+        if str(output).endswith(os.sep):
+            raise InputError(f"cannot write {output}: it is a folder; name a file in it")
         target = Path(output).resolve()
         if _identity(target) in read:
             raise InputError(f"{output} is also an input, and would be overwritten; choose another name")

@@ -1,7 +1,9 @@
 """Reading and writing graphs, in the format that a file's name or first bytes show."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import networkx as nx
 
@@ -33,6 +35,7 @@ SUFFIXES = {
     ".mtx": "mtx",
     ".npz": "npz",
 }
+UNREAD = (".dot", ".gv", ".sif", ".lgl", ".gdf", ".adjlist")  # They would pass for edge lists.
 # How each format starts, for standard input and for files whose suffix says nothing.
 OPENINGS = {
     "npz": rb"PK\x03\x04",
@@ -116,13 +119,15 @@ def write_graph(G: GraphLike, path: PathLike, *, node_data: Columns | None = Non
         .gz, .bz2 or .xz compresses the file, and "-" is standard output.
     node_data : mapping of str to sequence, optional
         Node attributes to add or replace, in the order of ``list(G)``: ``{"cluster": partition.labels}``.
+        A mapping or a pandas Series that is indexed by node serves too.
     """
     check_graph_path(path)
     format = SUFFIXES.get(suffix(path), "edges")
     if node_data and not holds_node_data(path):
         raise InputError(f"{path}: an edge list has no room for node attributes; write .graphml or .gexf")
     graph = G if isinstance(G, nx.Graph) else as_networkx(as_arrays(G))
-    columns = {**node_attributes(graph), **(node_data or {})}
+    added = {name: _in_node_order(graph, values) for name, values in (node_data or {}).items()}
+    columns = {**node_attributes(graph), **added}
     if any(len(values) != len(graph) for values in columns.values()):
         raise InputError(f"each column of node_data must hold {len(graph):,} values, one for each node")
     if format == "npz":
@@ -148,7 +153,14 @@ def holds_node_data(path: PathLike | None) -> bool:
     return path is not None and SUFFIXES.get(suffix(path)) in (*_LINE_WRITERS, "npz")
 
 
+def _in_node_order(G: nx.Graph, values: Any) -> Any:
+    is_keyed = isinstance(values, Mapping) or (hasattr(values, "keys") and all(node in values for node in G))
+    return list(map(values.get, G)) if is_keyed else values
+
+
 def _format_of(source: Source) -> str:
+    if source.suffix in UNREAD:
+        raise source.error(f"a {source.suffix} file cannot be read; save it as GraphML or as an edge list")
     if source.suffix in SUFFIXES:
         return SUFFIXES[source.suffix]
     if LEIPZIG_NAME.search(source.path.name):

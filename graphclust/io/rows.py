@@ -1,6 +1,7 @@
 """Splitting delimited text into rows of cells."""
 
 import csv
+import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -69,10 +70,17 @@ class Dialect:
         if self.delimiter != "\t":
             return self
         feed = _Feed(source.lines(), self.comments)
-        with suppress(csv.Error):
-            if all(multiline or feed.number == line for line, _ in self._split(feed, strict=True)):
-                return self
-        return replace(self, quoted=False)
+        try:
+            rows = self._split(feed, strict=True)
+            spread = {line: any(map(_holds_rows, cells)) for line, cells in rows if feed.number > line}
+        except csv.Error:
+            return replace(self, quoted=False)
+        if spread and not multiline:
+            return replace(self, quoted=False)
+        if line := next(filter(spread.get, spread), None):
+            cause = "a quoted cell runs over lines that look like rows; if they are, remove its first quote"
+            logging.getLogger("graphclust").warning(f"{source.error(cause, line)}.")
+        return self
 
     def _split(self, feed: "_Feed", strict: bool) -> Iterator[Row]:
         csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))  # The default refuses long texts.
@@ -120,6 +128,10 @@ def below_title(rows: list[Row]) -> list[Row]:
         if len(cells) >= width or (len(cells) > 1 and rows[i + 1][0] == line + 1):
             return rows[i:]
     return rows[-1:]
+
+
+def _holds_rows(cell: str) -> bool:
+    return "\n" in cell and all(line.find("\t") > 0 for line in cell.split("\n")[1:])
 
 
 def _split_words(line: str) -> list[str]:

@@ -19,6 +19,7 @@ from graphclust.io.files import STANDARD, PathLike, compression, reading, stored
 from graphclust.io.limits import MAX_LINE_LENGTH, MAX_NESTING, MAX_NODES
 
 BLOCK = 1 << 20  # bytes decoded at a time
+NOT_TEXT = (".doc", ".docx", ".odt", ".pdf", ".xls", ".xlsm", ".ods", ".parquet", ".npy", ".pkl", ".zip")
 
 
 @dataclass(frozen=True)
@@ -151,6 +152,8 @@ class Source:
     def _undecodable(self, error: UnicodeError, line: int) -> InputError:
         if not compression(self.path) and (packed := stored_compression(self.path)):
             return self.error(f"the file is compressed; add {packed} to its name")
+        if self.suffix in NOT_TEXT:
+            return self.error(f"a {self.suffix} file cannot be read here; save it as .txt, .csv or .xlsx")
         what = "the text"
         if isinstance(error, UnicodeDecodeError):
             what = f"the byte 0x{error.object[error.start]:02x}"

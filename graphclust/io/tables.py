@@ -24,7 +24,7 @@ Columns: TypeAlias = Mapping[str, Sequence[Any] | Array]
 TYPED_SUFFIXES = (".xlsx", ".json", ".jsonl")  # tables that are not delimited text
 # Tab-separated text under one of these names would mislead whatever opens it.
 OTHER_FORMATS = (
-    *(".graphml", ".gexf", ".gml", ".net", ".paj", ".pajek", ".npz", ".mtx", ".dot"),
+    *(".graphml", ".gexf", ".gml", ".net", ".paj", ".pajek", ".npz", ".mtx", ".dot", ".gv", ".gdf"),
     *(".xls", ".ods", ".parquet", ".feather", ".npy", ".pkl", ".zip", ".zst"),
     *(".png", ".jpg", ".svg", ".pdf", ".html", ".xml", ".docx"),
 )

@@ -20,6 +20,11 @@ SAME_GRAPH = {
     "names_again.csv": "a,b,weight\na,b,0.5\nb,c,2\nd\n",
     "gephi.csv": "Id,Target,Source,Type,Weight\n1,b,a,Undirected,0.5\n2,c,b,Undirected,2\n3,,d\n",
     "spaces.txt": "# a comment\n% another, with\ttabs\n  a   b 0,5\nb\tc 2 \nd\n",
+    "pandas.csv": ",u,v,weight\n0,a,b,0.5\n1,b,c,2\n2,d,,\n",
+    "r.csv": '"","V1","V2","V3"\n"1","a","b",0.5\n"2","b","c",2\n"3","d",,\n',
+    "numbered.csv": "id,u,v,weight\n1,a,b,0.5\n2,b,c,2\n3,d\n",
+    "networkx.tsv": "a\tb\t{'weight': 0.5}\nb\tc\t{'weight': 2}\nd\n",
+    "networkx.csv": "a,b,{'kind': 'x', 'weight': 0.5}\nb,c,{'weight': 2}\nd\n",
     "commas": "a,b,0.5\nb,c,2\nd\n",
     "networkx.edgelist": "a b {'weight': np.float64(0.5), 'kind': 'x y'}\nb c {'weight': 2}\nd\n",
     "rows.jsonl": '{"source": "a", "target": "b", "weight": 0.5}\n'
@@ -171,3 +176,19 @@ def test_standard_output_gets_tabs_and_a_row_for_a_node_alone(capfd):
     G.add_node("c")
     write_graph(G, "-")
     assert capfd.readouterr().out == "source\ttarget\tweight\tcount\na\tb\t0.5\t3\nc\t\t\t\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [("m.txt", "0 1 0 1\n1 0 1 0\n0 1 0 1\n1 0 1 0\n", "adjacency matrix"), ("g.sif", "1 pp 2\n", "GraphML")],
+)
+def test_what_would_only_pass_for_an_edge_list_is_refused(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_graph(tmp_path / name)
+
+
+def test_a_first_row_that_may_be_a_header_is_pointed_out(tmp_path, caplog):
+    (tmp_path / "g.csv").write_text("Person A,Person B\nAda,Bo\nBo,Cy\n")
+    assert len(read_graph(tmp_path / "g.csv")) == 5
+    assert "--header" in caplog.text

@@ -14,10 +14,10 @@ from graphclust.io.tables import read_table, write_table
 TEXT = st.text(st.sampled_from("a1 \t\r\n,;|\"'=+-@#%_x\u2028\x00\x1bک"), max_size=8)
 
 
-@pytest.mark.parametrize("suffix", ["tsv", "csv", "csv.gz", "xlsx", "json", "jsonl"])
+@pytest.mark.parametrize("suffix", ["tsv", "csv", "csv.gz", "xlsx", "xlsx.gz", "json", "ndjson"])
 @settings(max_examples=25)
 @given(texts=st.lists(TEXT, min_size=1, max_size=4))
-@example(texts=["_x0041_", "'=1", "007", "NA", "#N/A", "1e5", "-5", " "])
+@example(texts=["_x0041_", "'=1", "007", "NA", "#N/A", "1e5", "-5", "-1,5", " "])
 def test_a_table_comes_back_as_it_was_written(tmp_path, suffix, texts):
     write_table(path := tmp_path / f"t.{suffix}", {"text": texts, "cluster": np.arange(len(texts)) - 1})
     assert read_table(path) == {"text": texts, "cluster": [str(i - 1) for i in range(len(texts))]}
@@ -86,3 +86,9 @@ def test_numbers_in_either_convention(cells, semicolons, expected):
 def test_ambiguous_numbers_are_refused(cells, message):
     with pytest.raises(InputError, match=message):
         parse_numbers(cells, False, lambda i, cause: InputError(f"{i}: {cause}"))
+
+
+def test_a_quoted_cell_that_may_have_swallowed_rows_is_pointed_out(tmp_path, caplog):
+    (path := tmp_path / "t.tsv").write_text('id\ttext\n1\t"Two\nlines"\n2\t"Hello\n3\tit is 5"\n')
+    assert read_table(path)["id"] == ["1", "2"]
+    assert "line 4: a quoted cell runs over lines that look like rows" in caplog.text

@@ -18,9 +18,13 @@ END_NAMES = [
     ("node1", "node2"),
     ("word1", "word2"),
     ("sourceid", "targetid"),
+    ("sourcenode", "targetnode"),
+    ("#fromnodeid", "tonodeid"),
     ("fromnodeid", "tonodeid"),
 ]
 WEIGHT_NAMES = ["weight", "weights", "value", "similarity", "score", "strength", "count"]  # best first
+
+_log = logging.getLogger("graphclust")
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,8 @@ def find_layout(source: Source, sample: list[Row], header: bool | None, weight: 
     """The layout of a file that starts with the rows `sample`.
 
     A row is the header if it names the two ends, if it has a word above a column of numbers, or if `header`
-    says so. Without known names, the first three columns are the source, the target and the weight.
+    says so. Without known names, the first three columns are the source, the target and the weight, after
+    any that numbers the rows.
     """
     top = None if header is False else named_header(sample, names_ends) or _other_header(sample, header)
     if top is None:
@@ -77,10 +82,12 @@ def find_layout(source: Source, sample: list[Row], header: bool | None, weight: 
     column = next((keys.index(key) for key in wanted if key in keys), None)
     if weight is not None and column is None:
         raise source.error(f"no column is named {weight!r}; --weight takes one of {shown(names)}")
-    if column is None and ends is None and len(names) > 2:
-        column = 2
+    if ends is None:
+        first = int(top is not None and _numbers_rows(top[1], column))
+        ends = first, first + 1
+        column = first + 2 if column is None and len(names) > first + 2 else column
     for_excel = bool(sample) and sample[0][0] == 1 and sample[0][1] == ["sep="]
-    return Layout(names, ends or (0, 1), column, top[0] if top else int(for_excel))
+    return Layout(names, ends, column, top[0] if top else int(for_excel))
 
 
 def has_dictionary(cells: list[str]) -> bool:
@@ -97,6 +104,13 @@ def _ends(keys: list[str]) -> tuple[int, int] | None:
     return next(((keys.index(a), keys.index(b)) for a, b in END_NAMES if a in keys and b in keys), None)
 
 
+def _numbers_rows(header: list[str], weight: int | None) -> bool:
+    """Whether the first column is an index, as pandas and R write it, and two more can be the ends."""
+    if header[0] == "":
+        return len(header) > 2
+    return column_key(header[0]) in ("id", "index", "edgeid") and weight is not None and weight > 2
+
+
 def _other_header(rows: list[Row], header: bool | None) -> Row | None:
     """The first row, if it has a word for a column, among the first three, that holds numbers below it."""
     rows = below_title(rows)
@@ -110,12 +124,18 @@ def _other_header(rows: list[Row], header: bool | None) -> Row | None:
     first_names = set(rows[0][1][:2])
     recur = any(first_names & set(cells[:2]) for _, cells in rows[1:])
     by_ids = heads_numbers(0) and heads_numbers(1) and len(rows) > 3
-    names_weight = any(column_key(cell) in WEIGHT_NAMES for cell in rows[0][1][2:3])
-    if not (names_weight or (not recur and (heads_numbers(2) or by_ids))):
-        return None
-    note = f"Took {shown(rows[0][1])} for a header; --no-header reads it as an edge."
-    logging.getLogger("graphclust").info(note)
-    return rows[0]
+    names_weight = any(column_key(cell) in WEIGHT_NAMES for cell in rows[0][1][2:4])
+    if names_weight or rows[0][1][0] == "" or (not recur and (heads_numbers(2) or by_ids)):
+        _log.info(f"Took {shown(rows[0][1])} for a header; --no-header reads it as an edge.")
+        return rows[0]
+    if not recur and _is_numbered_pair(rows[0][1]) and not any(_is_numbered_pair(c) for _, c in rows[1:]):
+        _log.warning(f"Took {shown(rows[0][1])} for an edge; --header reads it as a header.")
+    return None
+
+
+def _is_numbered_pair(cells: list[str]) -> bool:
+    """Whether a row starts with names such as V1 and V2, or Person A and Person B."""
+    return len(cells) > 1 and len(cells[0]) > 1 and _is_word(cells[0]) and cells[0][:-1] == cells[1][:-1]
 
 
 def _is_word(cell: str) -> bool:

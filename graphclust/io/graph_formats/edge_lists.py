@@ -23,7 +23,7 @@ from graphclust.io.graph_formats.edge_layout import (
 )
 from graphclust.io.graph_formats.graph_tables import GraphTables, check_weights
 from graphclust.io.numbers import parse_numbers
-from graphclust.io.rows import SAMPLE, Dialect, Row
+from graphclust.io.rows import SAMPLE, Dialect, Row, named_header
 from graphclust.io.source import Source
 from graphclust.io.tables import TYPED_SUFFIXES, json_table, too_many_cells
 
@@ -54,9 +54,9 @@ def _read_delimited(source: Source, header: bool | None, weight: str | None) -> 
     head = source.head(SAMPLE)
     dialect = find_dialect(source, head)
     sample = dialect.sample(head)
-    if dialect.delimiter == " " and any(has_dictionary(cells) for _, cells in sample):
+    if any(has_dictionary(cells) for _, cells in sample) and not named_header(sample, names_ends):
         layout = Layout(["source", "target", "weight"], (0, 1), 2, 0)
-        return _from_rows(source, _dictionary_rows(source, dialect.rows(source), weight), layout, " ")
+        return _from_rows(source, _dictionary_rows(source, dialect, weight), layout, dialect.delimiter)
     layout = find_layout(source, sample, header, weight)
     if not layout.header_line and sample:
         _check_headless(source, dialect, sample)
@@ -68,6 +68,9 @@ def _read_delimited(source: Source, header: bool | None, weight: str | None) -> 
 
 def _check_headless(source: Source, dialect: Dialect, sample: list[Row]) -> None:
     """Point out what only a header could have settled."""
+    table = [tuple(cells) for _, cells in sample]
+    if len(table) > 3 and table == list(zip(*table, strict=False)):
+        raise source.error("this is an adjacency matrix; save it as .mtx, or with a row for each edge")
     for line, cells in sample:
         if dialect.delimiter == "," and len(cells) > 3:  # The fourth cell may be the decimals of the third.
             raise too_many_cells(source, line, len(cells), 3)
@@ -159,11 +162,12 @@ def _typed(cells: list[str], whole_only: bool) -> Sequence[Any]:
     return [cell or None for cell in cells]
 
 
-def _dictionary_rows(source: Source, rows: Iterable[Row], weight: str | None) -> Iterator[Row]:
+def _dictionary_rows(source: Source, dialect: Dialect, weight: str | None) -> Iterator[Row]:
     """Take the weight out of rows as networkx writes them: ``a b {'weight': 2}``."""
-    for line, cells in rows:
+    for line, cells in dialect.rows(source):
         if has_dictionary(cells):
-            text = re.sub(r"np\.\w+\(([^()]*)\)", r"\1", " ".join(cells[2:]))  # as numpy prints its numbers
+            text = dialect.delimiter.join(cells[2:])
+            text = re.sub(r"np\.\w+\(([^()]*)\)", r"\1", text)  # as numpy prints its numbers
             try:
                 cells = [*cells[:2], str(ast.literal_eval(text).get(weight or "weight", 1))]
             except (ValueError, SyntaxError, TypeError, AttributeError, RecursionError, MemoryError):

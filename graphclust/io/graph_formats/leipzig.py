@@ -38,6 +38,13 @@ def read_leipzig(source: Source, words: PathLike | None) -> ArrayGraph:
     return ArrayGraph.from_edges(names, sources, targets, table[:, 3], node_data=node_data, edge_data=counts)
 
 
+def word_list_beside(path: Path) -> Path | None:
+    """The word list of the package that a co-occurrence file belongs to, if it is in the same folder."""
+    stem = LEIPZIG_NAME.split(path.name)[0]
+    beside = (path.parent / f"{stem}words.txt{end}" for end in ("", ".gz", ".bz2", ".xz"))
+    return next(filter(Path.exists, beside), None)
+
+
 def _without_mirrors(table: Array) -> Array:
     """Keep one of the rows that differ only in the order of their two words."""
     table = np.column_stack([np.sort(table[:, :2]), table[:, 2:]])
@@ -47,11 +54,8 @@ def _without_mirrors(table: Array) -> Array:
 
 def _word_list(source: Source, path: PathLike | None) -> dict[int, tuple[str, int]]:
     """Each word and its frequency, by id. Some lists have a further column between the two."""
-    if path is None:
-        stem = LEIPZIG_NAME.split(source.path.name)[0]
-        beside = (source.path.with_name(f"{stem}words.txt{end}") for end in ("", ".gz", ".bz2", ".xz"))
-        if (path := next(filter(Path.exists, beside), None)) is None:
-            raise source.error(f"found no {stem}words.txt beside it; name the word list with --words")
+    if (path := path or word_list_beside(source.path)) is None:
+        raise source.error("found no words.txt of its package beside it; name the word list with --words")
     words = Source.at(path, source.encoding, max_line_length=source.max_line_length)
     listed = {}
     for number, line in words.numbered_lines():
