@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -71,12 +70,23 @@ def predict_columns(model: WordClassInducer, texts: Texts) -> Columns:
     return model.tag(texts)
 
 
-def word_columns(tagged: Columns) -> Columns:
-    """From `predict_columns`, a row for each distinct token with its commonest class, most frequent first."""
-    pairs = Counter(zip(tagged["token"], map(int, tagged["cluster"]), strict=True))
-    classes = dict(pair for pair, _ in reversed(pairs.most_common()))
-    counts = dict(Counter(tagged["token"]).most_common())
-    return {"word": list(counts), "cluster": [classes[word] for word in counts], "count": [*counts.values()]}
+def word_columns(model: WordClassInducer, tagged: Columns) -> Columns:
+    """From `predict_columns`, a row for each word with its commonest class, most frequent first."""
+    import numpy as np
+    from scipy import sparse
+
+    from graphclust.text.interning import Numbering
+    from graphclust.text.lexicon import build_lexicon
+
+    assert model.tokenizer is not None  # A loaded model has one.
+    spellings = Numbering()
+    typed = spellings(tagged["token"])
+    words = build_lexicon(spellings.words, np.bincount(typed), model.tokenizer)
+    cells = words.term_of[typed], np.asarray(tagged["cluster"], int) + 1
+    votes = sparse.csr_array((np.ones(len(typed)), cells), (len(words.terms), model.n_clusters_ + 1))
+    order = np.argsort(-words.counts, kind="stable")
+    classes = votes.argmax(axis=1)[order] - 1
+    return {"word": [words.forms[term] for term in order], "cluster": classes, "count": words.counts[order]}
 
 
 def _path_lines(model: WordClassInducer) -> Iterator[str]:

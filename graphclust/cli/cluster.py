@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -61,11 +62,13 @@ def command(
     from graphclust.clustering.overview import graph_overview
     from graphclust.core.convert import as_arrays
     from graphclust.io.graph_files import holds_node_data, read_graph, write_graph
+    from graphclust.io.graph_formats.graph_tables import node_attributes, set_aside
+    from graphclust.io.graph_formats.leipzig import word_list_beside
 
     if method != "whispers":
         refuse_flags(f"to --method {method}", "weighting", "mutation", "max_iter")
     options["mutation"] = _mutation(options["mutation"])
-    out.check([path_in, reading.get("words")], graph=True)
+    out.check([path_in, reading.get("words") or word_list_beside(Path(path_in))], graph=True)
     G = read_graph(path_in, **reading)
     graph, dendrogram = as_arrays(G), None
     remarks: list[str] = []
@@ -90,7 +93,7 @@ def command(
     if overview:
         out.pictures(overview, graph, dendrogram)
     if out.path and holds_node_data(out.path):
-        write_graph(G, out.path, node_data=columns)
+        write_graph(G, out.path, node_data=set_aside(node_attributes(G), *columns) | columns)
     else:
         out.table({"node": graph.nodes, **columns})
     if overview:

@@ -98,7 +98,7 @@ def _remarks(model: DocumentClusterer) -> list[str]:
         return []
     if model.method == "whispers":
         return [f"Chinese Whispers found fewer than {asked:,} clusters. The other methods give any number."]
-    return [f"Too few documents differ from each other to make {asked:,} clusters."]
+    return [f"Too few documents differ in the words that they share to make {asked:,} clusters."]
 
 
 def _pictured(model: DocumentClusterer, ids: Sequence[Any]) -> dict[str, Any]:

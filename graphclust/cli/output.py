@@ -70,6 +70,11 @@ class Output:
     save_model: str | None = None
     title: str | None = None
 
+    @property
+    def files(self) -> list[str | None]:
+        """The outputs that these flags name, the main one first."""
+        return [self.path, self.plot, self.report, self.save_model]
+
     def check(self, inputs: Sequence[Any], *others: Any, graph: bool = False) -> None:
         """Before any work, refuse outputs that cannot be written or that are `inputs`.
 
@@ -85,7 +90,11 @@ class Output:
         else:
             check_table_path(self.path)
         self.title = None if not inputs or inputs[0] == "-" else Path(inputs[0]).name
-        check_outputs([self.path, self.plot, self.report, self.save_model, *others], inputs)
+        if [self.path or "-", *self.files[1:], *others].count("-") > 1:
+            raise InputError("two outputs would go to standard output; give -o FILE, or name the other file")
+        if self.report and Path(self.report).suffix.lower() not in ("", ".html", ".htm"):
+            raise InputError(f"{self.report}: a report is a web page; end its name with .html")
+        check_outputs([*self.files, *others], inputs)
         if self.plot:
             from graphclust.viz.figures import check_plot_path
 
@@ -130,7 +139,7 @@ class Output:
     @property
     def on_screen(self) -> bool:
         """Whether the main output would land on a terminal."""
-        return self.path in (None, "-") and sys.stdout.isatty()
+        return self.path in (None, "-", "/dev/stdout") and sys.stdout.isatty()
 
     def fits(self, n_rows: int) -> bool:
         """Whether so many rows belong on a terminal. If not, says how to get them."""

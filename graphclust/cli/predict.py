@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,16 +12,24 @@ import click
 from graphclust.cli.corpus_options import corpus_options, open_corpus
 from graphclust.cli.options import jobs_option, refuse_flags, scheduler_option
 from graphclust.cli.output import Output, output_options
+from graphclust.cli.split_dir import prepare_folder, split_dir_option, split_lines
 
 if TYPE_CHECKING:
     from graphclust.core.types import Texts
     from graphclust.tasks.base import Task
+
+TASKS_OF_FLAGS = {
+    "keep_columns": ("documents", "languages", "senses"),
+    "tags_out": ("classes",),
+    "split_dir": ("languages",),
+}
 
 
 @click.command()
 @click.argument("model_path", metavar="MODEL")
 @click.argument("paths", metavar="INPUT...", nargs=-1, required=True)
 @click.option("--tags-out", metavar="FILE", help="Word classes: write every token with its class, in order.")
+@split_dir_option
 @output_options("keep_columns")
 @jobs_option
 @scheduler_option
@@ -29,6 +38,7 @@ def command(
     model_path: str,
     paths: Sequence[str],
     tags_out: str | None,
+    split_dir: Path | None,
     n_jobs: int | None,
     scheduler: str | None,
     out: Output,
@@ -47,11 +57,13 @@ def command(
     from graphclust.io.tables import write_table
     from graphclust.tasks.sharding import on_cluster
 
-    corpus = open_corpus(paths, reading)
-    out.check([model_path, *paths, *corpus.files], tags_out)
     model = load_model(model_path).set_params(n_jobs=n_jobs)
     task = task_name(model)
-    refuse_flags(f"to a model of {task}", "keep_columns" if task == "classes" else "tags_out")
+    refuse_flags(
+        f"to a model of {task}", *(flag for flag, tasks in TASKS_OF_FLAGS.items() if task not in tasks)
+    )
+    corpus = open_corpus(paths, reading)
+    out.check([model_path, *paths, *corpus.files], tags_out, *prepare_folder(split_dir, out.files))
     with connect(scheduler, n_jobs) as client:
         columns = _columns(model, corpus) if client is None else on_cluster(_columns, model, corpus, client)
     if task == "classes":
@@ -59,10 +71,12 @@ def command(
 
         if tags_out:
             write_table(tags_out, columns)
-        out.table(word_columns(columns))
+        out.table(word_columns(model, columns))
     else:
         out.table({"id": corpus.ids, **columns}, corpus)
     labels = np.asarray(columns["cluster"], int)
+    if split_dir is not None:
+        split_lines(corpus, labels, model.n_clusters_, split_dir)
     placed = counted(int(np.count_nonzero(labels >= 0)), "token" if task == "classes" else "item")
     used = len(np.unique(labels[labels >= 0]))
     out.say(f"{placed} of {len(labels):,} went into {used:,} of the model's {model.n_clusters_:,} clusters.")

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from graphclust.core.types import Texts
     from graphclust.tasks.senses.inducer import SenseInducer
 
+FORMS = 6
 WIDTH = 34  # characters on each side of the word, so that a concordance line fits 80 columns
 
 
@@ -76,7 +77,13 @@ def _concordance(model: SenseInducer) -> Iterator[str]:
 
 
 def _remarks(model: SenseInducer) -> Iterator[str]:
+    from graphclust.tasks.senses.concordance import Concordance
+
     yield f"{model.word!r} is in {len(model.overview_.ids):,} of the {len(model.labels_):,} items."
+    lines = model.overview_.texts
+    if isinstance(lines, Concordance) and getattr(model.tokenizer, "stem", False) and len(lines.forms) > 1:
+        forms = ", ".join(f"{form} ({count:,})" for form, count in lines.forms.most_common(FORMS))
+        yield f"Its commonest forms are {forms}. --no-stem takes only the one that you typed."
     if model.n_clusters is None:
         yield "The number of senses was chosen from its uses. -k N asks for another."
     elif model.n_clusters_ < model.n_clusters:

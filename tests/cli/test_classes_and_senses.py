@@ -33,11 +33,11 @@ def test_classic_classes_tell_what_they_leave_out(cli):
 
 
 def test_a_class_model_tags_as_the_command_did(cli):
-    cli("classes", SENTENCES, "--save-model", "model", "--tags-out", "first.tsv")
+    words = cli("classes", SENTENCES, "--save-model", "model", "--tags-out", "first.tsv").rows
     rows = cli("predict", "model", SENTENCES, "--tags-out", "second.tsv").rows
     tags = cells("first.tsv")
     assert cells("second.tsv") == tags
-    assert {tuple(row[:2]) for row in rows[1:]} == {tuple(row[:2]) for row in tags[1:]}
+    assert rows == words
     assert sum(int(row[2]) for row in rows[1:]) == len(tags) - 1
 
 
@@ -47,6 +47,7 @@ def test_senses_labels_every_line_and_its_model_does_the_same(cli):
     assert result.rows[0] == ["id", "cluster"]
     assert [row[1] != "-1" for row in result.rows[1:]] == ["bank" in line for line in lines]
     assert cli("predict", "model", SENTENCES).rows == result.rows
+    assert "commonest forms" not in result.err
     concordance = result.err[result.err.index("Sense 0") :].splitlines()
     assert [line.index("[bank]") for line in concordance if "[bank]" in line] == [36] * 6
 
@@ -75,3 +76,8 @@ def test_escape_codes_in_a_concordance_are_inert(cli):
 )
 def test_bad_input_exits_with_a_message(cli, arguments, message):
     assert message in cli(*arguments, SENTENCES, status=2).err
+
+
+def test_senses_names_the_forms_that_stemming_let_in(cli):
+    Path("in.txt").write_text("a bank\n" * 10 + "two Banks\n")
+    assert "bank (10), banks (1)" in cli("senses", "in.txt", "--word", "bank", "--language", "en").err

@@ -71,3 +71,8 @@ def test_graph_of_vectors(cli):
 )
 def test_flags_that_cannot_work_are_refused(cli, arguments, message):
     assert message in cli(*arguments, status=2).err
+
+
+def test_a_tree_is_drawn_despite_repeated_ids_and_an_empty_document(cli):
+    Path("in.csv").write_text("id,text\na,cats purr\na,cats nap\nb,...\nc,bonds fell\n")
+    assert len(cli("documents", "in.csv", "--method", "linkage", "--plot", "plot.svg").rows) == 5

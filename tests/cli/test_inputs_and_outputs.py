@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from graphclust import sample
+from graphclust import read_graph, sample, write_graph
 
 WORDS = [("The", "the"), ("Cats", "cat"), ("ran", "run"), ("كتاب", "كتاب"), (".", ".")]
 CONLLU = "# sent_id = a\n" + "".join(
@@ -74,3 +74,27 @@ def test_the_words_of_a_treebank_go_through_the_pipeline(cli, pipe, flags, line)
 def test_a_book_can_be_read_by_sentences(cli, book):
     Path("book.txt").write_bytes(book.encode())
     assert cli("tokenize", "book.txt", "--format", "sentences").out == "it rains\nprof lee stays in\nend\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("cluster x-co_s.txt -o x-words.txt", "also an input"),
+        ("languages x-words.txt --split-dir d -o d/language-7.txt", "two outputs"),
+        ("classes x-words.txt --tags-out -", "two outputs"),
+        ("classes x-words.txt --report r.pdf", "web page"),
+        ("tokenize x-words.txt -o new/", "is a folder"),
+        ("tokenize x.docx", "save it as .txt"),
+    ],
+)
+def test_what_would_lose_or_garble_data_is_refused(cli, line, message):
+    Path("x-co_s.txt").write_text("1\t2\t3\t4.5\n")
+    Path("x-words.txt").write_text("1\ttea\t9\n2\tmilk\t7\n")
+    Path("x.docx").write_bytes(b"PK\x03\x04\xff")
+    assert message in cli(*line.split(), status=2).err
+
+
+def test_a_graph_keeps_the_clusters_that_it_came_with(cli):
+    write_graph([("a", "b")], "in.gexf", node_data={"cluster": {"b": "y", "a": "x"}})
+    cli("cluster", "in.gexf", "-o", "out.gexf")
+    assert read_graph("out.gexf").nodes["a"] == {"original_cluster": "x", "cluster": 0}

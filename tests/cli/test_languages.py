@@ -58,3 +58,11 @@ def test_min_confidence_agrees_with_the_column(cli):
 def test_predict_writes_the_same_table(cli, method):
     fitted = cli("languages", MIXED, "--method", method, "--min-confidence", 0.999, "--save-model", "m")
     assert cli("predict", "m", MIXED).out == fitted.out
+
+
+def test_a_saved_model_splits_as_the_command_did(cli):
+    cli("languages", MIXED, "--split-dir", "out", "--save-model", "model")
+    first = split_files()
+    Path("out").rename("first")
+    cli("predict", "model", MIXED, "--split-dir", "out")
+    assert split_files() == first
