@@ -53,10 +53,12 @@ _AFTER_HEH = f"(?:{_YEH}[مد]?|[مش]|ند)"  # what follows the alef in خان
 _IN_WORD = r"[\w\u0300-\u036f\u064b-\u0655]"
 _GAP = f" [ {JOINER}]?"
 _WORD_END = f"(?![\u064b-\u0652]*+(?:{_IN_WORD}|{JOINER}))"  # A last vowel mark does not continue a word.
-_DISGUISED = re.compile("[\u00a0\u202f\ufb50-\ufbff\ufe81-\ufefc]+")  # fixed spaces, presentation forms
+_FIXED_SPACES = {"\u00a0": " ", "\u202f": " "}
+_SHAPE = "[\ufb50-\ufbff\ufe81-\ufefc]"  # a letter's presentation form
 
 # Each pattern starts with plain letters and looks behind afterwards, which is several times quicker.
-_SUFFIX_APART = re.compile(f"{_GAP}({_PLURAL}|{_COMPARATIVE}|ا(?<=ه ا){_AFTER_HEH}){_WORD_END}")
+_SHAPES = re.compile(f"{_SHAPE}{_SHAPE}*")
+_SUFFIX_APART = re.compile(f"{_GAP}(?=(?:{_PLURAL}|{_COMPARATIVE}|ا(?<=ه ا){_AFTER_HEH}){_WORD_END})")
 _PREFIX_APART = re.compile(
     f"(م{_YEH})(?={JOINER}? )(?:(?<!{_IN_WORD}..)|(?<=ن..)(?<!{_IN_WORD}...))"
     f"(?<!ماه ..){JOINER}?{_GAP}(?=[\u0621-\u06cc])"  # After "month", it is May.
@@ -73,8 +75,8 @@ _ENDINGS = re.compile(
 
 def attach(text: str) -> str:
     """Put a non-joiner in place of the space in می روم and کتاب ها."""
-    text = _DISGUISED.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    text = _SUFFIX_APART.sub(lambda found: JOINER + found[1], text)
+    text = _SHAPES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = _SUFFIX_APART.sub(JOINER, replace_all(text, _FIXED_SPACES))
     return _PREFIX_APART.sub(lambda found: found[1] + JOINER, text)
 
 
