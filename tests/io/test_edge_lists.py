@@ -180,7 +180,11 @@ def test_standard_output_gets_tabs_and_a_row_for_a_node_alone(capfd):
 
 @pytest.mark.parametrize(
     ("name", "text", "message"),
-    [("m.txt", "0 1 0 1\n1 0 1 0\n0 1 0 1\n1 0 1 0\n", "adjacency matrix"), ("g.sif", "1 pp 2\n", "GraphML")],
+    [
+        ("m.txt", "0 1 0 1\n1 0 1 0\n0 1 0 1\n1 0 1 0\n", "adjacency matrix"),
+        ("g.sif", "1 pp 2\n", "GraphML"),
+        ("g.csv", "target,weight\na,1.5\n", "needs two columns"),
+    ],
 )
 def test_what_would_only_pass_for_an_edge_list_is_refused(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)

@@ -74,7 +74,7 @@ def find_layout(source: Source, sample: list[Row], header: bool | None, weight: 
         names = ["source", "target", "weight", *(f"column {i + 1}" for i in range(3, width))]
     else:
         names = header_names(source, *top)
-    if len(names) < 2:
+    if len(names) < 2 or (header is not False and _second_is_weight(sample)):
         raise source.error("an edge list needs two columns, the source and the target", top and top[0])
     keys = [column_key(name.split("(")[0]) for name in names]
     ends = _ends(keys)
@@ -102,6 +102,14 @@ def names_ends(cells: list[Any]) -> bool:
 
 def _ends(keys: list[str]) -> tuple[int, int] | None:
     return next(((keys.index(a), keys.index(b)) for a, b in END_NAMES if a in keys and b in keys), None)
+
+
+def _second_is_weight(rows: list[Row]) -> bool:
+    """Whether a table has only names and a column that is headed weight and holds numbers."""
+    if len(rows) < 2 or any(len(cells) != 2 for _, cells in rows):
+        return False
+    top, *below = (cells[1] for _, cells in rows)
+    return column_key(top) == "weight" and all(map(is_number, below))
 
 
 def _numbers_rows(header: list[str], weight: int | None) -> bool:
