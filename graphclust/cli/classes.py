@@ -10,7 +10,7 @@ import click
 from graphclust.cli.corpus_options import corpus_options, open_corpus
 from graphclust.cli.options import clusters_option, corpus_argument, jobs_option, seed_option
 from graphclust.cli.output import Output, output_options
-from graphclust.cli.text_options import build_tokenizer, text_options
+from graphclust.cli.text_options import build_tokenizer, input_files, text_options
 
 if TYPE_CHECKING:
     from graphclust.core.types import Texts
@@ -53,8 +53,7 @@ def command(
     from graphclust.tasks.word_classes.inducer import WordClassInducer
 
     corpus = open_corpus(paths, reading)
-    inputs = [*paths, *corpus.files, text.get("stop_words"), text.get("extra_stop_words")]
-    out.check(inputs, tags_out, paths_out)
+    out.check(input_files(paths, corpus, text), tags_out, paths_out)
     tokenizer = build_tokenizer(text, corpus, "classes")
     model = WordClassInducer(tokenizer=tokenizer, random_state=seed, **options).fit(corpus)
     if tags_out:

@@ -11,7 +11,7 @@ from graphclust.cli.corpus_options import corpus_options, open_corpus
 from graphclust.cli.options import clusters_option, corpus_argument, jobs_option, seed_option
 from graphclust.cli.output import Output, output_options
 from graphclust.cli.split_dir import prepare_folder, split_dir_option, split_lines
-from graphclust.cli.text_options import build_tokenizer, text_options
+from graphclust.cli.text_options import build_tokenizer, input_files, text_options
 
 if TYPE_CHECKING:
     from graphclust.core.types import Array, Texts
@@ -60,8 +60,7 @@ def command(
 
     corpus = open_corpus(paths, reading)
     tokenizer = build_tokenizer(text, corpus, "languages")
-    inputs = [*paths, *corpus.files, text.get("stop_words"), text.get("extra_stop_words")]
-    out.check(inputs, *prepare_folder(split_dir, out.files))
+    out.check(input_files(paths, corpus, text), *prepare_folder(split_dir, out.files))
     task = LanguageSeparator(tokenizer=tokenizer, random_state=seed, **options).fit(corpus)
     remarks = []
     if n_doubtful := int(((task.confidence_ < DOUBTFUL) & (task.labels_ >= 0)).sum()):

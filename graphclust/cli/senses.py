@@ -11,7 +11,7 @@ import click
 from graphclust.cli.corpus_options import corpus_options, open_corpus
 from graphclust.cli.options import clusters_option, corpus_argument, jobs_option, seed_option
 from graphclust.cli.output import SUMMARY_CLUSTERS, Output, output_options
-from graphclust.cli.text_options import build_tokenizer, language_hint, text_options
+from graphclust.cli.text_options import build_tokenizer, input_files, language_hint, text_options
 
 if TYPE_CHECKING:
     from graphclust.core.types import Texts
@@ -51,7 +51,7 @@ def command(
     from graphclust.tasks.senses.inducer import SenseInducer
 
     corpus = open_corpus(paths, reading)
-    out.check([*paths, *corpus.files, text.get("stop_words"), text.get("extra_stop_words")])
+    out.check(input_files(paths, corpus, text))
     model = SenseInducer(tokenizer=build_tokenizer(text, corpus, "topics"), random_state=seed, **options)
     labels, ids = model.fit_predict(corpus), corpus.ids
     used = [ids[item] for item in model.overview_.ids]

@@ -112,10 +112,11 @@ def _linked_labels(graph: ArrayGraph, k: int | None, rng: np.random.Generator, n
         return np.arange(k)
     coordinates = spectral_embedding(graph, min(k or MAX_DIMS, MAX_DIMS), seed=rng)
     parts = connected_components(graph.matrix(), directed=False)[1]
+    members = membership(parts)
 
     def points(n_dims: int) -> Array:
         """Directions. A component with no second eigenvector among these is one point, but for noise."""
-        leading, members = coordinates[:, :n_dims], membership(parts)
+        leading = coordinates[:, :n_dims]
         is_whole = members @ squared_lengths(leading) < 1.5
         return unit_rows(np.where(is_whole[parts, None], (members @ leading)[parts], leading))
 

@@ -10,7 +10,7 @@ from graphclust.core.errors import InputError
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.jit import kernel
 from graphclust.core.matrices import membership
-from graphclust.core.partition import Partition
+from graphclust.core.partition import Partition, numbered_sets
 from graphclust.core.types import Array
 
 
@@ -51,7 +51,7 @@ def node_labels(nodes: Sequence[Any], clusters: Partition | Mapping[Any, Hashabl
             return clusters.labels
         clusters = clusters.to_dict()
     elif isinstance(clusters, Sequence) and all(isinstance(members, Set) for members in clusters):
-        clusters = {node: number for number, members in enumerate(clusters) for node in members}
+        clusters = numbered_sets(clusters)
     try:
         labels = np.array([clusters[node] for node in nodes])
     except KeyError as error:

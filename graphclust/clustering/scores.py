@@ -8,13 +8,11 @@ from scipy import sparse
 
 from graphclust.clustering.quotient import modularity
 from graphclust.core.convert import as_arrays
-from graphclust.core.errors import InputError
-from graphclust.core.partition import Partition
+from graphclust.core.errors import InputError, is_missing
+from graphclust.core.partition import Partition, numbered_sets
 from graphclust.core.types import Array, GraphLike
 
 Labels = Partition | Mapping[Any, Hashable] | Iterable[Any]
-
-MISSING = ("None", "nan", "<NA>")  # how Python, numpy and pandas show a missing value
 
 
 def evaluate(found: Labels, gold: Labels | None = None, *, graph: GraphLike = None) -> dict[str, Any]:
@@ -86,7 +84,7 @@ def _labelling(labels: Any, other: Labels) -> dict[Any, Any] | list[Any]:
         )
     values = labels.tolist() if hasattr(labels, "tolist") else list(labels)
     if values and isinstance(values[0], set | frozenset):
-        return {item: number for number, items in enumerate(values) for item in items}
+        return numbered_sets(values)
     if values and isinstance(values[0], list):
         raise InputError("give each cluster as a set of items, or one label for each item; not lists")
     return values
@@ -102,7 +100,7 @@ def _numbered(labels: list[Any], special: Mapping[Any, int]) -> tuple[Array, lis
 def _agreement(found: list[Any], gold: list[Any]) -> dict[str, Any]:
     from sklearn import metrics
 
-    known = [i for i, label in enumerate(gold) if isinstance(label, str) or str(label) not in MISSING]
+    known = [i for i, label in enumerate(gold) if not is_missing(label)]
     found, gold = [found[i] for i in known], [gold[i] for i in known]
     if not gold:
         raise InputError("there are no items to score")

@@ -128,10 +128,11 @@ def _from_frame(frame: Any, weight: str | None) -> ArrayGraph:
     if frame.index.equals(frame.columns) and (len(frame) > 3 or frame.equals(frame.T)):
         return _weighted_by(_from_matrix(frame.to_numpy(), frame.index), weight)
     named = {str(name).strip().lower(): name for name in frame.columns}
-    ends = [named[key] for key in ("source", "target") if key in named]
-    third = list(frame.columns[2:3]) if len(ends) < 2 else []
-    weights = [named[key] for key in [str(weight).lower()] if key in named] or third
-    frame = frame[[*(ends if len(ends) == 2 else frame.columns[:2]), *weights]]
+    has_ends = "source" in named and "target" in named
+    columns = [named["source"], named["target"]] if has_ends else list(frame.columns[:3])
+    if str(weight).lower() in named:
+        columns[2:] = [named[str(weight).lower()]]
+    frame = frame[columns]
     is_alone = frame.iloc[:, 1:2].isna().any(axis=1)  # A row with no target is a node without edges.
     return _from_rows(
         frame[~is_alone].itertuples(index=False), weight, frame[is_alone].iloc[:, 0].unique().tolist()

@@ -1,6 +1,6 @@
 """The error for bad input, and the argument checks that raise it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from importlib import import_module
 from numbers import Integral
 from types import ModuleType
@@ -22,6 +22,11 @@ def check_count(name: str, value: object, *, least: int = 1, optional: bool = Fa
         return
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
+
+
+def is_missing(value: object) -> bool:
+    """Whether `value` is the None, NaN or NA of Python, numpy or pandas."""
+    return not isinstance(value, Iterable) and str(value) in ("None", "nan", "<NA>")
 
 
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:

@@ -90,6 +90,11 @@ def by_size(labels: Array) -> tuple[Array, Array]:
     return new[labels], old
 
 
+def numbered_sets(clusters: Iterable[Iterable[Hashable]]) -> dict[Any, int]:
+    """Each member's cluster number, from sets such as ``networkx.community`` returns."""
+    return {member: number for number, members in enumerate(clusters) for member in members}
+
+
 def groups(labels: Array, strength: Array | None = None) -> list[Array]:
     """The item numbers of each cluster from 0 up: strongest first, or in order without `strength`."""
     order = np.argsort(labels, kind="stable") if strength is None else np.lexsort((-strength, labels))

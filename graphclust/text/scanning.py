@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphclust.core.errors import InputError
+from graphclust.core.errors import InputError, is_missing
 from graphclust.core.threads import thread_count, thread_map
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.text.characters import code_points
@@ -135,7 +135,7 @@ def checked_items(texts: Texts) -> Iterator[str | Sequence[str]]:
     for item in texts:
         if isinstance(item, str):
             yield item
-        elif not isinstance(item, Iterable) and str(item) in ("None", "nan", "<NA>"):
+        elif is_missing(item):
             yield ""
         else:
             yield _token_list(item)

@@ -112,7 +112,8 @@ def _sending(columns: list[int], n_columns: int) -> sparse.csr_array:
 
 def _useful_columns(counts: sparse.csr_array) -> Array:
     """The features of two or more documents, and those of one that would have none. A `FEW` keep all."""
-    useful = document_frequencies(counts) > (np.count_nonzero(np.diff(counts.indptr)) >= FEW)
+    least = 1 if np.count_nonzero(np.diff(counts.indptr)) < FEW else 2
+    useful = document_frequencies(counts) >= least
     lonely = counts @ useful.astype(np.float32) == 0
     useful[counts[lonely].indices] = True
     return np.flatnonzero(useful)
