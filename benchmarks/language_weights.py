@@ -21,8 +21,9 @@ from benchmarks.languages import every_code
 from graphclust import Tokenizer
 from graphclust.clustering.reassignment import reassign
 from graphclust.tasks.languages import distance
-from graphclust.tasks.languages.lines import Lines, Text
+from graphclust.tasks.languages.lines import Lines
 from graphclust.tasks.languages.splitting import splits
+from graphclust.tasks.languages.text import Text
 from graphclust.text.tokens import encode
 
 SIZES = (30, 100, 300, 1_000)  # lines of a language
@@ -86,6 +87,6 @@ def distances_among(read: Lines, labels: np.ndarray) -> distance.Distances:
 def clusters(samples: list[list[str]]) -> tuple[Lines, np.ndarray]:
     """The lines of all the samples that have a word, and the sample that each is from."""
     texts = [text for sample in samples for text in sample]
-    read = Text.of(encode(texts, Tokenizer(unspaced="characters"), n_jobs=1)).lines()
+    read = Text.of(encode(texts, Tokenizer(unspaced="characters"), n_jobs=1))[0].lines()
     rows = np.flatnonzero(read.lengths)
     return read.take(rows), np.repeat(np.arange(len(samples)), list(map(len, samples)))[rows]

@@ -1,14 +1,23 @@
-"""Language separation: the published experiment, harder mixes, speed and memory."""
+"""Language separation: the published experiment, harder mixes, mixed and dirty lines, speed and memory."""
 
+import os
 import random
+import subprocess
+import sys
 from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
+from sklearn.metrics import average_precision_score
 
-from benchmarks.harness import Row, at_least, at_most, data, in_new_process, lines, race, seconds
+from benchmarks.harness import Row, Skipped, at_least, at_most, data, in_new_process, lines, race, seconds
 from graphclust import LanguageSeparator
+from graphclust.io.files import write_lines
 
+FIRST_RELEASE = "113a348"
 SEVEN = "nld est eng fra deu isl ita"
 RELATIVES = "ces slk spa por cat rus ukr bul dan swe"
 
@@ -55,32 +64,188 @@ def bench_speed() -> Iterator[Row]:
     yield race(work, lambda: LanguageSeparator().fit(texts), lambda: counter.fit_transform(texts), 1)
 
 
-def bench_million() -> Iterator[Row]:
-    """A million sentences, of which a hundred are in an eighth language."""
-    data("sentences/common-voice")
-    (ratio, taken, rare_f, count), peak = in_new_process(_million)
-    yield at_most(f"languages of 1M sentences ({taken:.3g} s), over the time for 70,000", ratio, 20, "times")
-    yield at_most("languages of 1M sentences, peak memory", peak, 2, "GB")
-    yield Row("languages of 1M sentences: F of a language with 100", f"{rare_f:.3f}; {count} found of 8")
+def bench_thirty() -> Iterator[Row]:
+    """30,000 lines in 30 languages, in CPU seconds of the whole command, beside the first release."""
+    with TemporaryDirectory() as folder:
+        archive = subprocess.run(
+            ["git", "archive", FIRST_RELEASE, "graphclust"], capture_output=True, check=False
+        )
+        if archive.returncode:
+            raise Skipped("needs the repository's history")
+        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        corpus, homes = Path(folder, "mix.txt"), (Path.cwd(), Path(folder))
+        for source in ("common-voice", "web"):
+            texts, _ = mix(source, " ".join(every_code(source).split()[:30]), 1_000)
+            write_lines(corpus, texts[:2_000])
+            for home in homes:
+                _cpu_seconds(home, corpus)  # which compiles
+            write_lines(corpus, texts)
+            ours, first = np.median(
+                [[_cpu_seconds(home, corpus) for home in homes] for _ in range(3)], axis=0
+            )
+            result = f"{first / ours:.2f}x; {ours:.3g} s against {first:.3g} s"
+            yield Row(
+                f"30 languages of 1,000 lines ({source}), against the first release",
+                result,
+                "3.7x",
+                first / ours >= 3.7,
+            )
 
 
-def _million() -> tuple[float, float, float, int]:
-    small, _ = mix("common-voice", SEVEN, 10_000)
-    LanguageSeparator().fit(small[:1_000])
-    base = seconds(lambda: LanguageSeparator().fit(small))
-    texts, truth = mix("common-voice", "tur", 100)
-    for code in SEVEN.split():
-        made = spliced(lines(f"sentences/common-voice/{code}.txt.gz"), 1_000_000 // 7)
-        texts, truth = texts + made, truth + [code] * len(made)
-    model = LanguageSeparator()
-    taken = seconds(lambda: model.fit(texts))
-    return taken / base, taken, matched_scores(truth, model.labels_)["tur"][2], model.n_clusters_
+def _cpu_seconds(home: Path, corpus: Path) -> float:
+    """The processor time that the package in the folder `home` takes."""
+    before = sum(os.times()[2:4])
+    command = [sys.executable, "-m", "graphclust", "languages", str(corpus)]
+    subprocess.run(
+        command, cwd=home, env=os.environ | {"PYTHONPATH": str(home)}, capture_output=True, check=True
+    )
+    return sum(os.times()[2:4]) - before
 
 
-def spliced(sentences: list[str], count: int) -> list[str]:
+def bench_ten_million() -> Iterator[Row]:
+    """The command on one and ten million lines, of which 200 are in an eighth language."""
+    pools = [lines(f"sentences/common-voice/{code}.txt.gz") for code in SEVEN.split()]
+    rare, times = mix("common-voice", "tur", 200)[0], []
+    with TemporaryDirectory() as folder:
+        corpus, table = Path(folder, "mix.txt"), Path(folder, "table.tsv")
+        for total in (1_000_000, 10_000_000):
+            step = total // len(rare)  # The first line of each step is the rare one.
+            steps = (
+                [line, *chain(*(spliced(pool, step // 7, i) for pool in pools))]
+                for i, line in enumerate(rare)
+            )
+            write_lines(corpus, chain.from_iterable(steps))
+            taken, peak = in_new_process(_timed_command, "languages", str(corpus), "-o", str(table))
+            labels = np.loadtxt(table, int, skiprows=1, usecols=1, delimiter="\t")
+            truth = np.tile(np.repeat(np.arange(8), [1] + [step // 7] * 7), len(rare))
+            scores, work = matched_scores(truth, labels), f"languages of {total:,} lines"
+            yield at_most(f"{work} ({taken:.3g} s), peak memory", peak, 1, "GB")
+            yield at_least(
+                f"{work}: recall of a language with 200 ({labels.max() + 1} found of 8)", scores[0][1], 0.9
+            )
+            times.append(taken)
+    yield at_most("languages: ten times the lines, over the time", times[1] / times[0], 10, "times")
+
+
+def _timed_command(*arguments: str) -> float:
+    from graphclust.cli.main import run
+
+    return seconds(lambda: run(arguments))
+
+
+def bench_detectors() -> Iterator[Row]:
+    """`predict` on one thread beside two pretrained detectors, and their accuracy on the same lines."""
+    import py3langid
+
+    known, _ = mix("common-voice", SEVEN, 20_000)
+    model, new = LanguageSeparator(n_jobs=1).fit(known[:20_000]), known[20_000:90_000]
+    work = f"predict {len(new):,} new sentences on one thread, against"
+    yield race(f"{work} pycld2", lambda: model.predict(new), lambda: list(map(_cld2, new)), 1, rounds=7)
+    yield race(
+        f"{work} py3langid",
+        lambda: model.predict(new),
+        lambda: list(map(py3langid.classify, new)),
+        1,
+        rounds=1,
+    )
+    for name, source, codes, sizes in (
+        ("7 languages", "web", SEVEN, 1_000),
+        ("Arabic script", "common-voice", "ara fas urd uig ckb", 2_000),
+        ("close relatives", "web", RELATIVES, 1_000),
+        ("75 languages", "web", every_code("web"), 500),
+    ):
+        texts, truth = mix(source, codes, sizes)
+        theirs = np.unique(["un", *map(_cld2, texts)], return_inverse=True)[1]
+        theirs = np.where(theirs == theirs[0], -1, theirs)[1:]
+        ours, cld2 = (
+            mean_f(matched_scores(truth, found)) for found in (LanguageSeparator().fit_predict(texts), theirs)
+        )
+        yield Row(f"languages, {name}: mean F beside pycld2", f"{ours:.3f} against {cld2:.3f}")
+
+
+def _cld2(text: str) -> str:
+    import pycld2
+
+    try:
+        return pycld2.detect(text, bestEffort=True)[2][0][1]
+    except pycld2.error:  # It refuses control characters.
+        return "un"
+
+
+def bench_switching() -> Iterator[Row]:
+    """Each token's language in speech that mixes Turkish and German, and in clean lines."""
+    blocks = "\n".join(lines("switching/tur_deu.tsv.gz")).strip().split("\n\n")
+    sentences = [[row.split("\t") for row in block.split("\n")] for block in blocks]
+    texts, truth = (
+        [[row[0] for row in rows] for rows in sentences],
+        np.array([row[1] for row in chain(*sentences)]),
+    )
+    models = [LanguageSeparator(random_state=seed).fit(texts) for seed in range(3)]
+    scores = [matched_scores(truth[truth != "-"], _tags(model, texts)[0][truth != "-"]) for model in models]
+    yield at_least(
+        "Turkish and German within lines: mean F of the tokens", np.mean(list(map(mean_f, scores))), 0.975
+    )
+    texts, _ = mix("web", SEVEN, 1_000)
+    tags, lengths = _tags(model := LanguageSeparator().fit(texts), texts)
+    yield at_least(
+        "7 languages: tokens in their line's language", np.mean(tags == model.labels_.repeat(lengths)), 0.99
+    )
+
+
+def _tags(model: LanguageSeparator, texts: list) -> tuple[np.ndarray, np.ndarray]:
+    """Each token's language, and each text's number of tokens."""
+    _, tags, offsets = zip(*model._reader.tagged(texts, None), strict=True)
+    return np.concatenate(tags), np.concatenate(list(map(np.diff, offsets)))
+
+
+def bench_cleaning() -> Iterator[Row]:
+    """3,000 sentences, and from each other language three lines, four scraps and three halves of lines."""
+    for code, target in (("uig", 0.97), ("fas", 0.97), ("eng", 0.96), ("spa", 0.95)):
+        rng, strays = random.Random(0), []
+        own = rng.sample(lines(f"sentences/common-voice/{code}.txt.gz"), 3_200)
+        for other in every_code("common-voice").replace(code, "").split():
+            given = rng.sample(lines(f"sentences/common-voice/{other}.txt.gz"), 10)
+            strays += given[:3] + [" ".join(line.split()[:3]) for line in given[3:7]]
+            strays += [f"{own.pop()} {line}" for line in given[7:]]
+        model = LanguageSeparator().fit(own[:3_000] + strays)
+        kept = (model.labels_ == 0) * model.confidence_
+        precision = average_precision_score(np.arange(len(kept)) >= 3_000, -kept)
+        n_left, n_lost = np.sum(kept[3_000:] >= 0.5), np.sum(kept[:3_000] < 0.5)
+        counts = f"{n_left} of {len(strays)} strays stay and {n_lost} lines go"
+        yield at_least(f"cleaning {code}: average precision (at 0.5, {counts})", precision, target)
+
+
+def bench_examples() -> Iterator[Row]:
+    """Near twins of 950 lines each, with 50 more as examples: the share of lines that get the right name."""
+    for twins in ("ind msa", "nob nno", "bos hrv", "xho zul"):
+        shares = []
+        for seed in range(3):
+            rng = random.Random(seed)
+            pools = {
+                code: rng.sample(pool := lines(f"sentences/web/{code}.txt.gz"), len(pool))
+                for code in twins.split()
+            }
+            texts, truth = zip(
+                *((line, code) for code, pool in pools.items() for line in pool[50:]), strict=True
+            )
+            model = LanguageSeparator(examples={code: pool[:50] for code, pool in pools.items()}).fit(texts)
+            shares.append(
+                np.mean(
+                    [
+                        model.names_.get(label) == code
+                        for label, code in zip(model.labels_, truth, strict=True)
+                    ]
+                )
+            )
+        yield Row(
+            f"named by examples: {twins}", f"{np.mean(shares):.3f} ({min(shares):.3f}-{max(shares):.3f})"
+        )
+
+
+def spliced(sentences: list[str], count: int, seed: int = 0) -> list[str]:
     """Halves of two sentences joined. The corpus has too few, and repeats would make the work easier."""
-    rng, words = random.Random(0), [sentence.split() for sentence in sentences]
-    pairs = zip(rng.choices(words, k=count), rng.choices(words, k=count), strict=True)
+    rng = random.Random(seed)
+    pairs = zip(*(map(str.split, rng.choices(sentences, k=count)) for _ in range(2)), strict=True)
     return [" ".join(head[: len(head) // 2] + tail[len(tail) // 2 :]) for head, tail in pairs]
 
 
@@ -105,7 +270,7 @@ def matched_scores(truth: list[str], labels: np.ndarray) -> dict[str, tuple[floa
     table = np.zeros((len(codes), labels.max() + 2))
     np.add.at(table, (rows, labels), 1)
     hits, wanted, given = table[:, :-1], table.sum(axis=1)[:, None], table.sum(axis=0)[:-1]
-    precision, recall, f = hits / given, hits / wanted, 2 * hits / (wanted + given)
+    precision, recall, f = hits / np.maximum(given, 1), hits / wanted, 2 * hits / (wanted + given)
     scores = dict.fromkeys(codes.tolist(), (0.0, 0.0, 0.0))
     for pair in zip(*linear_sum_assignment(-f), strict=True):
         scores[codes[pair[0]]] = precision[pair], recall[pair], f[pair]

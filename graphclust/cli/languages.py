@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,12 +13,12 @@ from graphclust.cli.options import clusters_option, corpus_argument, jobs_option
 from graphclust.cli.output import Output, output_options
 from graphclust.cli.split_dir import prepare_folder, split_dir_option, split_lines
 from graphclust.cli.text_options import build_tokenizer, input_files, text_options
+from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
     from graphclust.core.types import Array, Texts
     from graphclust.tasks.languages.separator import LanguageSeparator
-
-DOUBTFUL = 0.5  # the summary counts the lines below this confidence
+    from graphclust.tasks.languages.verdict import Verdict
 
 
 @click.command("languages")
@@ -37,6 +38,13 @@ DOUBTFUL = 0.5  # the summary counts the lines below this confidence
     metavar="P",
     help="Leave the lines with a lower confidence unassigned.",
 )
+@click.option(
+    "--examples",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="A few sentences of each language, in files such as ug.txt. They name and guide the clusters.",
+)
+@click.option("--tags-out", metavar="FILE", help="Write every token with its language, in order.")
 @split_dir_option
 @output_options("keep_columns", "plot", "report", "save_model")
 @seed_option
@@ -45,6 +53,8 @@ DOUBTFUL = 0.5  # the summary counts the lines below this confidence
 @text_options
 def command(
     paths: tuple[str, ...],
+    examples: Path | None,
+    tags_out: str | None,
     split_dir: Path | None,
     out: Output,
     seed: int,
@@ -54,31 +64,98 @@ def command(
 ) -> None:
     """Sort the lines of a mixed corpus into languages.
 
-    Writes the columns id, cluster and confidence. A line with no letters gets the cluster -1.
+    Writes the columns id, cluster, confidence, mixed and reason, and with --examples, language. A line with
+    no letters, or in none of the languages, gets the cluster -1.
     """
+    from graphclust.io.tables import LazyColumns, check_table_path
     from graphclust.tasks.languages.separator import LanguageSeparator
 
-    corpus = open_corpus(paths, reading)
+    corpus, files = open_corpus(paths, reading), _example_files(examples)
     tokenizer = build_tokenizer(text, corpus, "languages")
-    out.check(input_files(paths, corpus, text), *prepare_folder(split_dir, out.files))
-    task = LanguageSeparator(tokenizer=tokenizer, random_state=seed, **options).fit(corpus)
-    remarks = []
-    if n_doubtful := int(((task.confidence_ < DOUBTFUL) & (task.labels_ >= 0)).sum()):
-        remarks.append(f"Doubtful lines: {n_doubtful:,}. --min-confidence {DOUBTFUL} leaves them unassigned.")
-    if split_dir is not None:
-        split_lines(corpus, task.labels_, task.n_clusters_, split_dir)
-        remarks.append(f"The lines of each language are in {split_dir}.")
-    ids = corpus.ids
-    out.finish(
-        {"id": ids, **_columns(task.labels_, task.confidence_)}, task, corpus, ids=ids, remarks=remarks
+    replaceable = prepare_folder(split_dir, corpus, files, [*out.files, tags_out])
+    out.check([*input_files(paths, corpus, text), *files.values()], tags_out, *replaceable)
+    check_table_path(tags_out)
+    as_text = {"format": "lines", "encoding": reading.get("encoding", "utf-8")}
+    sentences = {name: open_corpus(str(path), as_text) for name, path in files.items()} or None
+    task = LanguageSeparator(tokenizer=tokenizer, examples=sentences, random_state=seed, **options).fit(
+        corpus
     )
+    verdict = task._found("the table").verdict
+    remarks = list(_remarks(verdict))
+    if tags_out:
+        write_tags(tags_out, task, corpus)
+    if split_dir is not None:
+        split_lines(corpus, verdict.labels, task, split_dir, replaceable)
+        remarks.append(f"The lines of each language are in {split_dir}.")
+    ids = range(1, len(verdict.labels) + 1) if corpus.is_numbered else corpus.ids
+    columns = LazyColumns(lambda rows: {"id": ids[rows], **_columns(task, verdict.take(rows))}, len(ids))
+    out.finish(columns, task, corpus, ids=ids, remarks=remarks)
 
 
 def predict_columns(model: LanguageSeparator, texts: Texts) -> dict[str, Array]:
     """The columns that ``graphclust predict`` writes after the id."""
-    return _columns(*model.predict_with_confidence(texts))
+    return _columns(model, model._verdict(texts))
 
 
-def _columns(labels: Array, confidence: Array) -> dict[str, Array]:
+def write_tags(path: str, model: LanguageSeparator, texts: Texts) -> None:
+    """The table of --tags-out: a row for each token."""
+    from graphclust.io.tables import write_table_parts
+
+    batches = model._reader.tagged(texts, model.n_jobs)
+    parts: Iterator[dict[str, Any]] = (
+        {"token": tokens, "cluster": tags, **_names(model, tags)} for tokens, tags, _ in batches
+    )
+    write_table_parts(path, ["token", "cluster", *_names(model, [])], parts)
+
+
+def _example_files(folder: Path | None) -> dict[str, Path]:
+    """The text files of the folder, by their names without the suffix."""
+    from graphclust.io.files import compression, suffix
+    from graphclust.tasks.languages.examples import check_names
+
+    if folder is None:
+        return {}
+    files = sorted(path for path in folder.iterdir() if suffix(path) == ".txt" and path.name[0] != ".")
+    if not files:
+        raise InputError(f"{folder} holds no .txt file; put each language's sentences in one, such as ug.txt")
+    names = [Path(path.stem).stem if compression(path) else path.stem for path in files]
+    check_names(names)
+    return dict(zip(names, files, strict=True))
+
+
+def _columns(model: LanguageSeparator, verdict: Verdict) -> dict[str, Array]:
     """The confidence is rounded down, so that a row never shows a value that its line failed to reach."""
-    return {"cluster": labels, "confidence": (confidence * 10_000).astype(int) / 10_000}
+    import numpy as np
+
+    confidence = (np.multiply(verdict.confidence, 10_000, dtype=float).astype(np.int16) / 10_000).astype(
+        np.float32
+    )
+    columns = {"cluster": verdict.labels, "confidence": confidence, "mixed": verdict.mixed.round(3)}
+    return columns | {"reason": verdict.reasons()} | _names(model, verdict.labels)
+
+
+def _names(model: LanguageSeparator, labels: Any) -> dict[str, Array]:
+    """The column of a model that had examples: a name, or else the number, and nothing for -1."""
+    import numpy as np
+
+    if model._reader.languages.names is None:
+        return {}
+    names = [model.names_.get(cluster, str(cluster)) for cluster in range(model.n_clusters_)]
+    return {"language": np.array([*names, ""], object)[labels]}
+
+
+def _remarks(verdict: Verdict) -> Iterator[str]:
+    import numpy as np
+
+    from graphclust.tasks.languages.verdict import DOUBTFUL, REASONS
+
+    def reasons(is_counted: Array) -> str:
+        counts = np.bincount(verdict.doubts[is_counted]).tolist()
+        return ", ".join(
+            f"{count:,} {reason}" for count, reason in zip(counts, REASONS, strict=False) if count
+        )
+
+    if left_out := reasons(verdict.labels < 0):
+        yield f"Unassigned lines: {left_out}."
+    if doubtful := reasons((verdict.confidence < DOUBTFUL) & (verdict.labels >= 0)):
+        yield f"Doubtful lines: {doubtful}. --min-confidence {DOUBTFUL} leaves them unassigned."

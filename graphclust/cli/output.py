@@ -134,13 +134,13 @@ class Output:
 
     def table(self, columns: Columns, corpus: Corpus | None = None) -> None:
         """Write the main table. Its first column gives way to all of `corpus` under --keep-columns."""
-        from graphclust.io.tables import write_table
+        from graphclust.io.tables import row_count, write_table
 
         if self.keep_columns and corpus is not None:
             columns = _extended(corpus.columns(), dict(list(columns.items())[1:]))
         if not self.on_screen:
             write_table(self.path, columns)
-        elif self.fits(max(map(len, columns.values()))):
+        elif self.fits(row_count(columns)):
             write_table(None, {inert(name): [inert(value) for value in v] for name, v in columns.items()})
 
     @property
@@ -173,6 +173,8 @@ class Output:
         shown = overview.members[:SUMMARY_CLUSTERS]
         numbers = range(len(shown))
         columns: dict[str, Sequence[Any]] = {overview.cluster: numbers, "size": list(map(len, shown))}
+        if overview.item == "line" and overview.names:
+            columns["name"] = [overview.names.get(cluster, "") for cluster in numbers]
         gap = ", " if overview.item == "document" else " "  # Topics are named by phrases too.
         columns["top terms"] = [gap.join(overview.words(cluster, SUMMARY_TERMS)) for cluster in numbers]
         columns |= {name: values[: len(shown)] for name, values in overview.notes.items()}

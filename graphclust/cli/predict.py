@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 TASKS_OF_FLAGS = {
     "keep_columns": ("documents", "languages", "senses"),
-    "tags_out": ("classes",),
+    "tags_out": ("classes", "languages"),
     "split_dir": ("languages",),
     "min_confidence": ("documents", "languages"),
     "vectors": ("documents",),
@@ -31,7 +31,7 @@ TASKS_OF_FLAGS = {
 @click.command()
 @click.argument("model_path", metavar="MODEL")
 @click.argument("paths", metavar="INPUT...", nargs=-1, required=True)
-@click.option("--tags-out", metavar="FILE", help="Word classes: write every token with its class, in order.")
+@click.option("--tags-out", metavar="FILE", help="Classes, languages: write every token with its cluster.")
 @click.option(
     "--min-confidence",
     type=click.FloatRange(0, 1),
@@ -82,7 +82,10 @@ def command(
     if min_confidence is not None:
         model.set_params(min_confidence=min_confidence)
     corpus = open_corpus(paths, reading)
-    out.check([model_path, vectors, *paths, *corpus.files], tags_out, *prepare_folder(split_dir, out.files))
+    replaceable = prepare_folder(
+        split_dir, corpus, getattr(model, "names_", {}).values(), [*out.files, tags_out]
+    )
+    out.check([model_path, vectors, *paths, *corpus.files], tags_out, *replaceable)
     asked: dict[str, Any] = {"subtopics": True} if subtopics else {}
     asked |= {"vectors": read_vectors(vectors)} if vectors else {}
     with connect(scheduler, n_jobs) as client:
@@ -98,10 +101,14 @@ def command(
             write_table(tags_out, columns)
         out.table(word_columns(model, columns))
     else:
+        if tags_out:
+            from graphclust.cli.languages import write_tags
+
+            write_tags(tags_out, model, corpus)
         out.table({"id": corpus.ids, **columns}, corpus)
     labels = np.asarray(columns["cluster"], int)
     if split_dir is not None:
-        split_lines(corpus, labels, model.n_clusters_, split_dir)
+        split_lines(corpus, labels, model, split_dir, replaceable)
     placed = counted(int(np.count_nonzero(labels >= 0)), "token" if task == "classes" else "item")
     used = len(np.unique(labels[labels >= 0]))
     out.say(f"{placed} of {len(labels):,} went into {used:,} of the model's {model.n_clusters_:,} clusters.")

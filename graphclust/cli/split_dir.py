@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,20 +15,25 @@ from graphclust.core.errors import InputError
 if TYPE_CHECKING:
     from graphclust.core.types import Array
     from graphclust.io.corpus import Corpus
+    from graphclust.tasks.languages.separator import LanguageSeparator
 
-UNASSIGNED_FILE = "unassigned.txt"
-LANGUAGE_FILE = re.compile(r"language-(0|[1-9][0-9]*)\.txt")
+UNASSIGNED = "unassigned"
+NUMBERED = re.compile(r"language-(0|[1-9][0-9]*)")
 
 split_dir_option = click.option(
     "--split-dir",
     type=click.Path(path_type=Path),
     metavar="DIR",
-    help="Write the lines to language-N.txt and unassigned.txt here, replacing those of an earlier run.",
+    help="Write language-N.txt and unassigned.txt here, and a table's records in its own format too.",
 )
 
 
-def prepare_folder(folder: Path | None, outputs: Iterable[str | None]) -> list[Path]:
+def prepare_folder(
+    folder: Path | None, corpus: Corpus, names: Iterable[str], outputs: Iterable[str | None]
+) -> list[Path]:
     """Make the folder, and list the files in it that this run may replace, other `outputs` among them."""
+    from graphclust.io.corpus_parts import TEXT, record_layout
+
     if folder is None:
         return []
     if folder == Path("-"):
@@ -36,22 +42,23 @@ def prepare_folder(folder: Path | None, outputs: Iterable[str | None]) -> list[P
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder {folder}: {error.strerror}; choose another place") from None
-    names = {"language-0.txt", *(path.name for path in folder.iterdir())}
-    names |= {Path(path).name for path in outputs if path}
-    return [folder / name for name in (UNASSIGNED_FILE, *sorted(filter(LANGUAGE_FILE.fullmatch, names)))]
+    present = [path.stem for path in (*folder.iterdir(), *map(Path, filter(None, outputs)))]
+    stems = {UNASSIGNED, *(f"language-{name}" for name in (0, *names)), *filter(NUMBERED.fullmatch, present)}
+    suffixes = [TEXT, layout.suffix] if (layout := record_layout(corpus)) else [TEXT]
+    return [folder / f"{stem}{suffix}" for stem in sorted(stems) for suffix in suffixes]
 
 
-def split_lines(corpus: Corpus, labels: Array, n_clusters: int, folder: Path) -> None:
-    """Write every line to the file of its cluster."""
-    from graphclust.io.files import write_lines
+def split_lines(
+    corpus: Corpus, labels: Array, model: LanguageSeparator, folder: Path, replaceable: list[Path]
+) -> None:
+    """Write every line to the files of its language, and remove the `replaceable` ones that are left."""
+    from graphclust.io.corpus_parts import write_parts
 
-    # The last file serves the label -1.
-    paths = [*(folder / f"language-{cluster}.txt" for cluster in range(n_clusters)), folder / UNASSIGNED_FILE]
-    parts: list[list[str]] = [[] for _ in paths]
-    for line, label in zip(corpus.lines(), labels.tolist(), strict=True):
-        parts[label].append(line)
-    for path, lines in zip(paths, parts, strict=True):
-        write_lines(path, lines)
-    for stale in set(folder.iterdir()) - set(paths):
-        if LANGUAGE_FILE.fullmatch(stale.name):  # It would hold some lines a second time.
-            stale.unlink()
+    stems = [f"language-{model.names_.get(cluster, cluster)}" for cluster in range(model.n_clusters_)]
+    written = write_parts(corpus, labels, folder, [*stems, UNASSIGNED])  # The last serves the label -1.
+    for stale in set(replaceable) - set(written):  # It would hold some lines a second time.
+        stale.unlink(missing_ok=True)
+    if others := sorted(path.name for path in set(folder.glob("language-*")) - set(written)):
+        logging.getLogger("graphclust").warning(
+            f"This run did not write {', '.join(others[:5])} in {folder}."
+        )

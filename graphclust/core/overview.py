@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from graphclust.core.display import Displayed
 from graphclust.core.partition import groups
 from graphclust.core.types import Array, Matrix
@@ -38,6 +40,21 @@ class Explanation(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class SomeTexts(Sequence[str]):
+    """The texts of `total` items, of which only some are `held`. The others are empty."""
+
+    held: Mapping[int, str]
+    total: int
+
+    def __len__(self) -> int:
+        return self.total
+
+    def __getitem__(self, item: Any) -> Any:
+        found = range(self.total)[item]
+        return [self[i] for i in found] if isinstance(found, range) else self.held.get(found, "")
+
+
+@dataclass(frozen=True, eq=False)
 class Overview(Displayed):
     """A finished clustering, described in real words.
 
@@ -51,7 +68,8 @@ class Overview(Displayed):
     labels : array of int
         Each item's cluster, numbered largest first, or -1.
     strength : array of float
-        How firmly each item belongs to its cluster: high is typical and low is borderline.
+        How firmly each item belongs to its cluster: high is typical and low is borderline. It is NaN for an
+        item whose text is not at hand, and such items come last.
     terms : sequence of sequences of (str, float)
         Each cluster's most telling words with their positive scores, best first.
     affinity : sparse or dense array of shape (clusters, clusters)
@@ -68,6 +86,8 @@ class Overview(Displayed):
         The group, cluster number, size and share of each cluster in each group of items.
     explain : callable, optional
         Works out the `Explanation`, which may take as long as the clustering did.
+    spans : callable, optional
+        For each of some texts, the (start, stop, cluster) of its parts.
     """
 
     item: str
@@ -83,10 +103,16 @@ class Overview(Displayed):
     names: Mapping[int, str] = field(default_factory=dict)
     shares: Mapping[str, Sequence[Any]] | None = None
     explain: Callable[[], Explanation] | None = None
+    spans: Callable[[list[str]], list[list[tuple[int, int, int]]]] | None = None
 
     @cached_property
     def members(self) -> list[Array]:
         """Each cluster's item numbers, from typical to borderline."""
+        if isinstance(self.texts, SomeTexts) and len(self.texts.held) < len(self.labels):  # too many to sort
+            found = (
+                np.flatnonzero(self.labels == cluster).astype(np.uint32) for cluster in range(len(self.terms))
+            )
+            return [items[np.argsort(-self.strength[items], kind="stable")] for items in found]
         return groups(self.labels, self.strength)
 
     def text(self, item: int) -> str:

@@ -26,10 +26,12 @@ def format_cells(values: Sequence[Any] | Array, delimiter: str) -> list[str]:
     """A column's values as they stand in a file. None is an empty cell."""
     if isinstance(values, np.ndarray) and values.dtype.kind in "iuf":
         return format_numbers(values)
+    if isinstance(values, range):
+        return list(map(str, values))
     cells: Iterable[str] = map(as_text, values)
-    if delimiter == ",":
+    if delimiter in ",;":
         cells = map(escape_formula, cells)
-    needs_quotes = _NEEDS_QUOTES[delimiter].search
+    needs_quotes = _NEEDS_QUOTES[delimiter.replace(";", ",")].search
     return ['"' + cell.replace('"', '""') + '"' if needs_quotes(cell) else cell for cell in cells]
 
 

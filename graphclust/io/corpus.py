@@ -84,25 +84,30 @@ class Corpus:
         kept = None if tags is None else frozenset(tag.upper() for tag in tags)
         self.files = [Path(path) for path, _ in found if path != STANDARD]
         self.html = "html" in formats
-        self._parts = [
+        self.parts = [
             Part(source, kind, texts, id_column, lemmas, kept, len(sources) > 1, self.html)
             for source, kind in zip(sources, formats, strict=True)
         ]
 
     def __iter__(self) -> Iterator[str | list[str]]:
-        for part in self._parts:
+        for part in self.parts:
             yield from part.texts()
 
     def __repr__(self) -> str:
-        more = f" and {len(self._parts) - 1:,} more" if len(self._parts) > 1 else ""
-        return f"<Corpus of {self._parts[0].source.name}{more}>"
+        more = f" and {len(self.parts) - 1:,} more" if len(self.parts) > 1 else ""
+        return f"<Corpus of {self.parts[0].source.name}{more}>"
 
     @cached_property
     def ids(self) -> Sequence[Any]:
         """Each item's id: its own, its file's path, or else its line or row number from 1."""
-        if [part.format for part in self._parts] == ["lines"]:
-            return range(1, sum(1 for _ in self._parts[0].source.lines()) + 1)
+        if self.is_numbered:
+            return range(1, sum(1 for _ in self.parts[0].source.lines()) + 1)
         return [record.id for record in self.records()]
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether the ids are just the line numbers of one file."""
+        return [part.format for part in self.parts] == ["lines"]
 
     @cached_property
     def tokenized(self) -> bool:
@@ -111,14 +116,12 @@ class Corpus:
 
     def records(self) -> Iterator[Record]:
         """Each item with its id, and the line or row that it came from."""
-        for part in self._parts:
+        for part in self.parts:
             yield from part.records()
 
     def lines(self) -> Iterator[str]:
         """Each item as one line: the unchanged line that held it, or else its text without line breaks."""
-        for record in self.records():
-            text = record.text if isinstance(record.text, str) else " ".join(record.text)
-            yield " ".join(text.splitlines()) if record.line is None else record.line
+        return map(Record.as_line, self.records())
 
     def columns(self) -> dict[str, list[Any]]:
         """The whole table that the corpus was read from. Other formats give the columns id and text."""
@@ -127,7 +130,7 @@ class Corpus:
     @property
     def stored_bytes(self) -> int:
         """The size of all the files."""
-        return sum(part.source.path.stat().st_size for part in self._parts)
+        return sum(part.source.path.stat().st_size for part in self.parts)
 
     def shards(self, n: int) -> list[Iterable[str | list[str]]]:
         """Cut the corpus, in order, into at most `n` shards of about equal size that can be pickled.
@@ -137,7 +140,7 @@ class Corpus:
         """
         check_count("n", n)
         size = min(BLOCK, self.stored_bytes // (n * PIECES_PER_SHARD) + 1)
-        pieces = [piece for part in self._parts for piece in _pieces(part, size)]
+        pieces = [piece for part in self.parts for piece in _pieces(part, size)]
         total, done = max(1, sum(length for _, length in pieces)), 0
         groups: dict[int, list[Part]] = {}
         for piece, length in pieces:  # A piece goes to the shard in which its middle falls.

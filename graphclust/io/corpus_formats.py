@@ -58,6 +58,12 @@ class Record(NamedTuple):
     line: str | None = None
     row: Mapping[str, Any] | None = None
 
+    def as_line(self) -> str:
+        """The unchanged line that held it, or else its text without line breaks."""
+        if self.line is not None:
+            return self.line
+        return " ".join((self.text if isinstance(self.text, str) else " ".join(self.text)).splitlines())
+
 
 @dataclass(frozen=True)
 class Part:
@@ -89,6 +95,12 @@ class Part:
         if self.format == "lines":  # The biggest corpora come this way, so skip making records.
             return (line.removesuffix("\r") for line in self.source.lines())
         return (record.text for record in self.records())
+
+    @property
+    def wanted_columns(self) -> list[str]:
+        """The names by which a table's header is known."""
+        wanted = [name for given in self.text_columns for name in (given, *given.split(","))]
+        return wanted or list(chain.from_iterable(TEXT_COLUMNS))
 
     def id_at(self, number: int) -> int | str:
         """The id of an item that has only its place to go by."""
@@ -190,9 +202,7 @@ def _json(part: Part) -> Iterator[Record]:
 
 
 def _table(part: Part) -> Iterator[Record]:
-    wanted = [name for given in part.text_columns for name in (given, *given.split(","))]
-    rows = table_rows(part.source, wanted or list(chain.from_iterable(TEXT_COLUMNS)))
-    for number, (line, row) in enumerate(rows, 1):
+    for number, (line, row) in enumerate(table_rows(part.source, part.wanted_columns), 1):
         yield _record(part, row, number, f"line {line}")
 
 

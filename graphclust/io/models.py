@@ -9,7 +9,7 @@ from graphclust.io.archive import damaged, read_archive, write_archive
 from graphclust.io.files import PathLike
 from graphclust.io.source import Source
 
-KIND, VERSION = "model", 2
+KIND, VERSION = "model", 3
 TASKS = {
     "documents": "DocumentClusterer",
     "languages": "LanguageSeparator",

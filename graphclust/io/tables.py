@@ -1,7 +1,8 @@
 """Tables with a header: TSV, CSV, .xlsx, Parquet, JSON Lines and JSON arrays."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain, starmap
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -40,6 +41,22 @@ OTHER_FORMATS = (
 )
 
 
+class LazyColumns(Mapping[str, Any]):
+    """A table of `n_rows`, which `make` gives for any slice of them. As text it is never held whole."""
+
+    def __init__(self, make: Callable[[slice], Columns], n_rows: int) -> None:
+        self.make, self.n_rows, self.names = make, n_rows, list(make(slice(0)))
+
+    def __getitem__(self, name: str) -> Any:
+        return self.make(slice(None))[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+
 def read_table(
     path: PathLike,
     *,
@@ -64,9 +81,8 @@ def write_table(path: PathLike | None, columns: Columns) -> None:
     """
     check_table_path(path)
     kind = "" if path is None else suffix(path)
-    n_rows = max(map(len, columns.values()), default=0)
     if path is not None and kind == ".xlsx":
-        write_sheet(path, list(columns), _plain_rows(columns), n_rows)
+        write_sheet(path, list(columns), _plain_rows(columns), row_count(columns))
     elif path is not None and kind == ".parquet":
         from graphclust.io.parquet import write_parquet
 
@@ -76,7 +92,43 @@ def write_table(path: PathLike | None, columns: Columns) -> None:
         lines = (json_text(row) for row in rows)
         write_lines(path, lines if kind == ".jsonl" else ["[", ",\n".join(lines), "]"])
     else:
-        write_lines(path, _delimited_lines(columns, n_rows, "," if kind == ".csv" else "\t"))
+        write_table_parts(path, list(columns), [columns])
+
+
+def write_table_parts(path: PathLike | None, names: list[str], parts: Iterable[Columns]) -> None:
+    """`write_table` for rows that come a few at a time. Delimited text is written as they come."""
+    kind = "" if path is None else suffix(path)
+    if kind in TYPED_SUFFIXES:
+        parts = list(parts)
+        return write_table(
+            path, {name: [v for part in parts for v in plain_values(part[name])] for name in names}
+        )
+    check_table_path(path)
+    delimiter = "," if kind == ".csv" else "\t"
+    rows = chain.from_iterable(delimited_rows(part, delimiter) for part in parts)
+    return write_lines(path, chain([delimited_header(names, delimiter)], rows))
+
+
+def delimited_header(names: list[str], delimiter: str) -> str:
+    """The first line of a table."""
+    return delimiter.join(format_cells(names, delimiter))
+
+
+def delimited_rows(columns: Columns, delimiter: str) -> Iterator[str]:
+    """The lines below it."""
+    for rows in starmap(slice, spans(row_count(columns), BATCH)):
+        part = (
+            columns.make(rows)
+            if isinstance(columns, LazyColumns)
+            else {n: v[rows] for n, v in columns.items()}
+        )
+        cells = [format_cells(values, delimiter) for values in part.values()]
+        yield from map(delimiter.join, zip(*cells, strict=True))
+
+
+def row_count(columns: Columns) -> int:
+    """The length of the columns."""
+    return columns.n_rows if isinstance(columns, LazyColumns) else max(map(len, columns.values()), default=0)
 
 
 def check_table_path(path: PathLike | None) -> None:
@@ -100,15 +152,7 @@ def table_rows(source: Source, wanted: Sequence[str] = ()) -> Iterator[tuple[int
 
     The header is the first row that names a `wanted` column, or else the first row below any title.
     """
-
-    def has_names(cells: list[Any]) -> bool:
-        return not set(map(column_key, wanted)).isdisjoint(map(column_key, cells))
-
-    def fit(dialect: Dialect) -> tuple[int, int]:
-        sample = dialect.sample(head)
-        header = named_header(sample, has_names)
-        return (len(header[1]), 0) if header else (0, usual_width(sample)[1])
-
+    has_names = partial(_has_names, wanted)
     if source.suffix == ".parquet":
         from graphclust.io.parquet import parquet_rows
 
@@ -118,14 +162,24 @@ def table_rows(source: Source, wanted: Sequence[str] = ()) -> Iterator[tuple[int
         rows = read_sheet(source, has_names)
         sample = rows[:SAMPLE]
     else:
-        head = source.head(SAMPLE)
-        # The first delimiter wins a tie, as in a table of one column.
-        delimiters = "," + DELIMITERS if source.suffix == ".csv" else DELIMITERS
-        delimiters = " " if head and QUOTED_NAMES.fullmatch(head[0]) else delimiters
-        dialect = max(map(Dialect, delimiters), key=fit).settle_quoting(source)
+        head, dialect = source.head(SAMPLE), table_dialect(source, wanted).settle_quoting(source)
         rows, sample = dialect.rows(source), with_row_names(dialect.sample(head), head, dialect)
     header = named_header(sample, has_names) or next(iter(below_title(sample)), (0, []))
     return _below_header(source, chain([header], (row for row in rows if row[0] > header[0])))
+
+
+def table_dialect(source: Source, wanted: Sequence[str]) -> Dialect:
+    """The delimiter that shows a `wanted` column among most others, or else gives the most regular rows."""
+
+    def fit(dialect: Dialect) -> tuple[int, int]:
+        sample = dialect.sample(head)
+        header = named_header(sample, partial(_has_names, wanted))
+        return (len(header[1]), 0) if header else (0, usual_width(sample)[1])
+
+    head = source.head(SAMPLE)
+    # The first delimiter wins a tie, as in a table of one column.
+    delimiters = "," + DELIMITERS if source.suffix == ".csv" else DELIMITERS
+    return max(map(Dialect, " " if head and QUOTED_NAMES.fullmatch(head[0]) else delimiters), key=fit)
 
 
 def header_names(source: Source, line: int, cells: list[Any]) -> list[str]:
@@ -158,6 +212,10 @@ def plain_values(values: Sequence[Any] | Array) -> Sequence[Any]:
     return list(map(float, format_numbers(values))) if values.dtype == np.float32 else values.tolist()
 
 
+def _has_names(wanted: Sequence[str], cells: list[Any]) -> bool:
+    return not set(map(column_key, wanted)).isdisjoint(map(column_key, cells))
+
+
 def _below_header(source: Source, rows: Iterator[Row]) -> Iterator[tuple[int, dict[str, Any]]]:
     names = header_names(source, *next(rows))
     for line, cells in rows:
@@ -168,10 +226,3 @@ def _below_header(source: Source, rows: Iterator[Row]) -> Iterator[tuple[int, di
 
 def _plain_rows(columns: Columns) -> Iterator[tuple[Any, ...]]:
     yield from zip(*map(plain_values, columns.values()), strict=True)
-
-
-def _delimited_lines(columns: Columns, n_rows: int, delimiter: str) -> Iterator[str]:
-    yield delimiter.join(format_cells(list(columns), delimiter))
-    for start, stop in spans(n_rows, BATCH):
-        cells = [format_cells(values[start:stop], delimiter) for values in columns.values()]
-        yield from map(delimiter.join, zip(*cells, strict=True))

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
 
 from graphclust.core.matrices import membership
 from graphclust.core.types import Array, Matrix
 
+TERMS = 20
+
 
 def telling_terms(
-    counts: Matrix, labels: Array, words: Sequence[str], *, limit: int = 20
+    counts: Matrix, labels: Array, words: Sequence[str], *, limit: int = TERMS
 ) -> list[list[tuple[str, float]]]:
     """Each cluster's most telling words with their positive scores, best first.
 
@@ -27,8 +30,14 @@ def telling_terms(
     limit : int
         The most words to give for one cluster.
     """
-    table = (membership(labels, dtype=np.float64) @ (counts > 0)).tocsr()
-    table.sort_indices()
+    return distinctive_terms(membership(labels, dtype=np.float64) @ (counts > 0), words, limit)
+
+
+def distinctive_terms(
+    table: sparse.csr_array, words: Sequence[str], limit: int = TERMS
+) -> list[list[tuple[str, float]]]:
+    """`telling_terms`, from how many items of each cluster (row) hold each term."""
+    table = table.tocsr().sorted_indices()
     totals = table.sum(axis=0)
     grand_total, n_terms = totals.sum(), np.count_nonzero(totals)
     named = []

@@ -9,7 +9,16 @@ from scipy import sparse
 
 from graphclust.core.matrices import normalize_rows, squared_lengths
 from graphclust.core.types import Array
-from graphclust.text.ngrams import ngram_hashes, occurrences, only, only_texts, term_stream
+from graphclust.text.ngrams import (
+    is_among,
+    is_frequent,
+    ngram_hashes,
+    occurrences,
+    only,
+    only_texts,
+    spanned,
+    term_stream,
+)
 from graphclust.text.tokens import Tokens
 from graphclust.text.weighting import Weighting
 
@@ -47,7 +56,7 @@ class Boilerplate:
             stream, edges = term_stream(tokens)
             tokens = only(tokens, np.delete(~_covered(stream, self.runs), edges))
         if len(self.placeholders):
-            tokens = only_texts(tokens, ~_is_among(_text_hashes(tokens), self.placeholders))
+            tokens = only_texts(tokens, ~is_among(_text_hashes(tokens), self.placeholders))
         return tokens
 
     def to_state(self) -> dict[str, Any]:
@@ -70,16 +79,16 @@ def _passages(stream: Array, edges: Array) -> Array:
     Near-copies also repeat long runs. But what is their own is a word here and there, not a passage.
     """
     least, hashes = max(LEAST_TEXTS, LEAST_SHARE * len(edges)), ngram_hashes(stream, PASSAGE)
-    starts = np.flatnonzero(_is_frequent(hashes, least))
+    starts = np.flatnonzero(is_frequent(hashes, least))
     texts = np.searchsorted(edges, starts, "right") - 1
     is_inside = (starts > edges[texts]) & (starts + PASSAGE <= edges.take(texts + 1, mode="clip"))
     starts, texts = starts[is_inside], texts[is_inside]
     if not len(starts):
         return hashes[:0]
-    is_own = ~_spanned(starts, PASSAGE, len(stream))
+    is_own = ~spanned(starts, PASSAGE, len(stream))
     is_own[edges] = False
     has_body = _longest_runs(is_own, edges) >= 0.6 * np.add.reduceat(is_own, edges[:-1], dtype=np.int64)
-    has_body &= _longest_runs(is_own & ~_is_frequent(ngram_hashes(stream, 2), least), edges) >= OWN_RUN - 1
+    has_body &= _longest_runs(is_own & ~is_frequent(ngram_hashes(stream, 2), least), edges) >= OWN_RUN - 1
     found, kinds = np.unique(hashes[starts], return_inverse=True)
     holders = sparse.csr_array((np.ones(len(texts), bool), (kinds, texts)), (len(found), len(has_body)))
     # Copies of a text that has a footer may well outnumber the other texts that have it.
@@ -97,7 +106,7 @@ def _sign_offs(tokens: Tokens, stream: Array, edges: Array, is_covered: Array) -
             texts = np.flatnonzero(is_open & (lengths > n))
             windows = stream[(edges[texts + 1] - n if at_end else edges[texts])[:, None] + np.arange(n + 1)]
             hashes = ngram_hashes(windows.ravel(), n + 1)[:: n + 1]
-            for kind in np.unique(hashes[_is_frequent(hashes, least)]):
+            for kind in np.unique(hashes[is_frequent(hashes, least)]):
                 holders = texts[hashes == kind]
                 phrase = tokens.ids[tokens.offsets[holders[0] + at_end] - n * at_end :][:n]
                 if len(holders) < 0.8 * len(occurrences(tokens.ids, phrase)):
@@ -135,33 +144,12 @@ def _text_hashes(tokens: Tokens) -> Array:
     return np.add.reduceat(ngram_hashes(stream, 2)[:-1], edges[:-1])
 
 
-def _is_frequent(hashes: Array, least: float) -> Array:
-    ordered, reach = np.sort(hashes), int(np.ceil(least)) - 1
-    return _is_among(hashes, np.unique(ordered[reach:][ordered[reach:] == ordered[:-reach]]))
-
-
-def _is_among(hashes: Array, wanted: Array) -> Array:
-    """`np.isin` for many hashes and a few wanted ones: a table of their top bits rules out nearly all."""
-    table, shift = np.zeros(1 << 16, bool), np.uint64(48)
-    table[wanted >> shift] = True
-    found = table[(hashes >> shift).view(np.int64)]
-    found[found] = np.isin(hashes[found], wanted, kind="sort")  # numpy 2.0 overflows in its own table
-    return found
-
-
 def _covered(stream: Array, runs: dict[int, Array]) -> Array:
     """Which places lie in one of the `runs`."""
     is_covered = np.zeros(len(stream), bool)
     for n, wanted in runs.items():
-        is_covered |= _spanned(np.flatnonzero(_is_among(ngram_hashes(stream, n), wanted)), n, len(stream))
+        is_covered |= spanned(np.flatnonzero(is_among(ngram_hashes(stream, n), wanted)), n, len(stream))
     return is_covered
-
-
-def _spanned(starts: Array, n: int, length: int) -> Array:
-    is_spanned = np.zeros(length + n, bool)
-    for step in range(n):
-        is_spanned[starts + step] = True
-    return is_spanned[:length]
 
 
 def _longest_runs(marks: Array, edges: Array) -> Array:

@@ -42,6 +42,7 @@ def is_unspaced(word: str) -> bool:
     return bool(np.all(character_kinds(codes)[codes] == UNSPACED))
 
 
+@cache
 def script_of(letter: str) -> str:
     """The name of a letter's script, with which its name in Unicode starts."""
     name = unicodedata.name(letter, "UNNAMED").split()[0].split("-")[0]

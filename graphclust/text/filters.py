@@ -38,6 +38,13 @@ def strip_noise(text: str) -> str:
     return text
 
 
+def strip_noise_from_all(texts: list[str]) -> list[str]:
+    """`strip_noise`, without a call for the many texts that have none."""
+    return [
+        strip_noise(t) if "/" in t or "&" in t or "@" in t or "ww." in t or "WW." in t else t for t in texts
+    ]
+
+
 def strip_urls(text: str) -> str:
     """Replace each web address with a space."""
     if "://" not in text and "ww." not in text and "WW." not in text:  # many times quicker than the pattern

@@ -45,8 +45,22 @@ class Spans(NamedTuple):
     @staticmethod
     def of(words: Sequence[str]) -> "Spans":
         """The `words`, end to end."""
-        bounds = np.cumsum([0, *map(len, words)])
+        bounds = np.append(0, np.cumsum(np.fromiter(map(len, words), np.int64, len(words))))
         return Spans(code_points("".join(words)), bounds[:-1], bounds[1:])
+
+    @property
+    def words(self) -> list[str]:
+        """The words as strings."""
+        text, lengths = from_code_points(self.codes), self.stops - self.starts
+        if len(text) == np.sum(lengths + 2) == lengths.sum() + text.count("\0") and np.all(
+            self.starts[:1] == 1
+        ):
+            return (
+                text[1:-1].split("\0\0") if text else []
+            )  # A `SpanNumbering` puts a NUL at each end of each.
+        return [
+            text[start:stop] for start, stop in zip(self.starts.tolist(), self.stops.tolist(), strict=True)
+        ]
 
 
 class SpanNumbering:
@@ -97,9 +111,7 @@ class SpanNumbering:
     @property
     def words(self) -> list[str]:
         """The same as strings."""
-        codes, starts, stops = self.spans
-        text = from_code_points(codes)
-        return [text[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
+        return self.spans.words
 
     def _empty(self, size: int) -> None:
         self._slots, self._codes = np.zeros(size, np.int64), np.zeros(1, np.uint32)

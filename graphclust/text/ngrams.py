@@ -28,6 +28,29 @@ def ngram_hashes(stream: Array, n: int) -> Array:
     return _mixed(hashes)
 
 
+def is_frequent(hashes: Array, least: float) -> Array:
+    """Whether each of the `hashes` stands at `least` so many times, which is more than once."""
+    ordered, reach = np.sort(hashes), int(np.ceil(least)) - 1
+    return is_among(hashes, np.unique(ordered[reach:][ordered[reach:] == ordered[:-reach]]))
+
+
+def is_among(hashes: Array, wanted: Array) -> Array:
+    """`np.isin` for many hashes and a few wanted ones: a table of their top bits rules out nearly all."""
+    table, shift = np.zeros(1 << 16, bool), np.uint64(48)
+    table[wanted >> shift] = True
+    found = table[(hashes >> shift).view(np.int64)]
+    found[found] = np.isin(hashes[found], wanted, kind="sort")  # numpy 2.0 overflows in its own table
+    return found
+
+
+def spanned(starts: Array, n: int, length: int) -> Array:
+    """Which of `length` places lie in a run of `n` from one of the `starts`."""
+    is_spanned = np.zeros(length + n, bool)
+    for step in range(n):
+        is_spanned[starts + step] = True
+    return is_spanned[:length]
+
+
 def occurrences(ids: Array, phrase: Array) -> Array:
     """The places in `ids` where `phrase` starts."""
     places = np.flatnonzero(ids[: len(ids) - len(phrase) + 1] == phrase[0])

@@ -3,10 +3,11 @@
 Nothing here depends on the rest of the corpus, so blocks and shards can be scanned anywhere, in any order.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain, groupby, islice
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -20,8 +21,11 @@ from graphclust.text.splitting import sentence_ends
 from graphclust.text.tokenizer import Tokenizer
 from graphclust.text.words import Words
 
+R = TypeVar("R")
+
 BLOCK_SIZE = 4_000_000  # characters. Each block's distinct words are looked up again, so large is quick.
 TOKEN_SIZE = 16  # A token in a list takes about as much memory as so many characters of a block.
+CHUNK = 512  # items at most
 MOST_THREADS = 4  # More would only hold more blocks in memory while they wait for Python.
 
 
@@ -98,21 +102,30 @@ def scan(
     A unit is a sentence if `sentences`, and otherwise an item. Only a `Tokenizer` knows
     sentences: a token list, or what another callable returns, is one unit.
     """
-
-    def scan_batch(batch: list[Any]) -> tuple[Spans, Block]:
-        if isinstance(tokenizer, Tokenizer) and isinstance(batch[0], str):
-            return _scan_strings(batch, tokenizer, sentences)
-        tokens, block = _scan_lists(batch)
-        if isinstance(tokenizer, Tokenizer) and (isinstance(batch[0], Words) or tokenizer.language):
-            return _as_words(tokens, block, tokenizer)
-        return Spans.of([READY + token for token in tokens]), block
-
-    items = checked_items(texts)
-    if not isinstance(tokenizer, Tokenizer):  # Called here, since it may not be safe in threads.
-        items = (_token_list(tokenizer(item)) if isinstance(item, str) else item for item in items)
-    for words, block in thread_map(scan_batch, _batches(items), min(thread_count(n_jobs), MOST_THREADS)):
+    scanned = partial(scan_batch, tokenizer=tokenizer, sentences=sentences)
+    for words, block in map_batches(scanned, texts, tokenizer, n_jobs):
         numbers = vocabulary.add(words, np.bincount(block.ids, minlength=len(words.starts)))
         yield block._replace(ids=numbers[block.ids])
+
+
+def map_batches(
+    function: Callable[[list[Any]], R], texts: Texts, tokenizer: Tokenize, n_jobs: int | None
+) -> Iterator[R]:
+    """Apply `function`, in threads, to consecutive batches of `texts` that `scan_batch` can take."""
+    chunks = checked_chunks(texts)
+    if not isinstance(tokenizer, Tokenizer):  # Called here, since it may not be safe in threads.
+        chunks = ([_token_list(tokenizer(i)) if isinstance(i, str) else i for i in chunk] for chunk in chunks)
+    return thread_map(function, _batches(chunks), min(thread_count(n_jobs), MOST_THREADS))
+
+
+def scan_batch(batch: list[Any], tokenizer: Tokenize, sentences: bool = False) -> tuple[Spans, Block]:
+    """The distinct words of some items of one type, and the items as numbers of those."""
+    if isinstance(tokenizer, Tokenizer) and isinstance(batch[0], str):
+        return _scan_strings(batch, tokenizer, sentences)
+    tokens, block = _scan_lists(batch)
+    if isinstance(tokenizer, Tokenizer) and (isinstance(batch[0], Words) or tokenizer.language):
+        return _as_words(tokens, block, tokenizer)
+    return Spans.of([READY + token for token in tokens]), block
 
 
 def scan_shard(shard: Texts, tokenizer: Tokenize, sentences: bool) -> tuple[Spans, Array, Block]:
@@ -124,6 +137,11 @@ def scan_shard(shard: Texts, tokenizer: Tokenize, sentences: bool) -> tuple[Span
 
 def checked_items(texts: Texts) -> Iterator[str | Sequence[str]]:
     """Each item as a string or a list. A missing value is an empty text."""
+    return chain.from_iterable(checked_chunks(texts))
+
+
+def checked_chunks(texts: Texts) -> Iterator[list[Any]]:
+    """`checked_items` in short lists, so that no Python code runs for each of many short texts."""
     is_table = isinstance(texts, Mapping) or (hasattr(texts, "columns") and hasattr(texts, "shape"))
     if is_table or isinstance(texts, str | bytes | PathLike) or not isinstance(texts, Iterable):
         raise InputError(
@@ -132,13 +150,13 @@ def checked_items(texts: Texts) -> Iterator[str | Sequence[str]]:
         )
     if tuple(getattr(texts, "shape", ()))[1:] == (1,):
         raise InputError("expected a collection of texts, not an array of one column. Pass array[:, 0]")
-    for item in texts:
-        if isinstance(item, str):
-            yield item
-        elif is_missing(item):
-            yield ""
-        else:
-            yield _token_list(item)
+    rest, length = iter(texts), 1
+    while chunk := list(islice(rest, length)):
+        if set(map(type, chunk)) != {str}:
+            chunk = [i if isinstance(i, str) else "" if is_missing(i) else _token_list(i) for i in chunk]
+        is_short = sum(map(len, chunk)) * TOKEN_SIZE < BLOCK_SIZE
+        length = min(2 * length, CHUNK) if is_short else max(1, length // 2)
+        yield chunk
 
 
 def _token_list(item: Any) -> Sequence[str]:
@@ -147,21 +165,18 @@ def _token_list(item: Any) -> Sequence[str]:
     return item if isinstance(item, list) else list(item)
 
 
-def _batches(items: Iterable[str | Sequence[str]]) -> Iterator[list[Any]]:
+def _batches(chunks: Iterable[list[Any]]) -> Iterator[list[Any]]:
     """Lists of about `BLOCK_SIZE`, each with items of one type."""
     batch: list[Any] = []
-    room, kind, unit = 0, None, 1
-    for item in items:
-        if type(item) is not kind:  # Seldom, so that the usual item costs one test.
-            if batch and _kind(item) != _kind(batch[0]):
-                room = 0
-            kind, unit = type(item), 1 if isinstance(item, str) else TOKEN_SIZE
-        if room <= 0:
-            if batch:
+    room = BLOCK_SIZE
+    for chunk in chunks:
+        is_uniform = len(set(map(type, chunk))) == 1
+        for items in [chunk] if is_uniform else [list(run) for _, run in groupby(chunk, _kind)]:
+            if batch and (room <= 0 or _kind(items[0]) != _kind(batch[0])):
                 yield batch
-            batch, room = [], BLOCK_SIZE
-        batch.append(item)
-        room -= (len(item) + 1) * unit
+                batch, room = [], BLOCK_SIZE
+            batch += items
+            room -= (sum(map(len, items)) + len(items)) * (1 if isinstance(items[0], str) else TOKEN_SIZE)
     if batch:
         yield batch
 
@@ -190,12 +205,12 @@ def _as_words(tokens: list[str], block: Block, tokenizer: Tokenizer) -> tuple[Sp
 
 
 def _scan_strings(texts: list[str], tokenizer: Tokenizer, sentences: bool) -> tuple[Spans, Block]:
-    texts = list(map(tokenizer.prepare, texts))
+    texts = tokenizer.prepare_all(texts)
     codes = code_points("\n".join([*texts, ""]))
     starts, stops = tokenizer.find(codes)
     numbering = SpanNumbering()
     ids = numbering(Spans(codes, starts, stops))
-    offsets = np.searchsorted(starts, _bounds([len(text) + 1 for text in texts]))
+    offsets = np.searchsorted(starts, _bounds(np.fromiter(map(len, texts), np.int64, len(texts)) + 1))
     items = np.arange(len(offsets))
     if sentences and not tokenizer.pretokenized:
         inner = np.setdiff1d(np.searchsorted(starts, sentence_ends(codes)), offsets)

@@ -3,6 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from graphclust.text.characters import code_points, from_code_points
 
 JOINER = "\u200c"  # the zero-width non-joiner, which shows the seam between two parts of a word
 
@@ -15,14 +20,20 @@ _YEH_AND_HAMZA = re.compile("[یى]([\u064b-\u0652]*)\u0654")  # Unicode compose
 _FORM = "[²³¹¼-¾⁰⁴-⁹₀-₉⅐-⅟①-⒛]"
 _BESIDE_DIGIT = re.compile(rf"({_FORM}(?<!{_FORM}.)(?:(?<=\d.){_FORM}*|{_FORM}*+(?=\d)))")
 
+LONG_TEXT = 50_000  # characters
 TELLING_LENGTH = 6  # letters. Shorter words often differ only in a diacritic.
 MIXED_SHARE = 0.05  # of the uses of words that have diacritics. Edited text stays well under it.
 LEAST_TOKENS = 100  # So many long words cannot all lack diacritics by chance.
 
 
+def unchanged(text: str) -> str:
+    """A step that a language does not need."""
+    return text
+
+
 def on_lines(change: Callable[[str], str], words: list[str]) -> list[str]:
     """Change all the words in one call, as the lines of one string, which is many times quicker."""
-    return change("\n".join(words)).split("\n") if words else []
+    return change("\n".join(words)).split("\n") if words and change is not unchanged else words
 
 
 def replace_all(text: str, replacements: Mapping[str, str]) -> str:
@@ -30,6 +41,16 @@ def replace_all(text: str, replacements: Mapping[str, str]) -> str:
     for old, new in replacements.items():
         text = text.replace(old, new)
     return text
+
+
+def without(characters: Any, text: str) -> str:
+    """Remove a pattern's `characters`. A long text is quicker searched for just those that it has."""
+    if len(text) < LONG_TEXT:
+        return characters.sub("", text)
+    is_present = np.zeros(0x110000, bool)
+    is_present[code_points(text)] = True
+    found = characters.findall(from_code_points(np.flatnonzero(is_present).astype(np.uint32)))
+    return replace_all(text, dict.fromkeys("".join(found), ""))
 
 
 def drop_arabic_marks(text: str) -> str:

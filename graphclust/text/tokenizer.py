@@ -13,9 +13,9 @@ import regex
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.types import Array, Tokenize
 from graphclust.text.characters import character_kinds, code_points
-from graphclust.text.filters import strip_html
+from graphclust.text.filters import strip_html, strip_noise, strip_noise_from_all
 from graphclust.text.languages import Language, Stem, get_language
-from graphclust.text.spelling import is_typed_plainly, on_lines
+from graphclust.text.spelling import is_typed_plainly, on_lines, unchanged
 from graphclust.text.splitting import find_tokens
 from graphclust.text.stop_words import derive_stop_words
 
@@ -148,6 +148,15 @@ class Tokenizer:
             text = _WORD_BREAK.join(self.unspaced(text))
         return self._rules.attach(text) if self.normalize is True else text
 
+    def prepare_all(self, texts: list[str]) -> list[str]:
+        """`prepare` for many texts."""
+        is_usual = self.clean is True and not (self.html or self.pretokenized or callable(self.unspaced))
+        if not is_usual or self._rules.clean is not strip_noise:
+            return list(map(self.prepare, texts))
+        texts = strip_noise_from_all(texts)
+        is_attached = self.normalize is True and self._rules.attach is not unchanged
+        return list(map(self._rules.attach, texts)) if is_attached else texts
+
     def prepare_token(self, token: str) -> str:
         """What `prepare` and `find` do, for a token that is cut out already. It is "" if it is dropped."""
         if self.pretokenized:
@@ -170,12 +179,17 @@ class Tokenizer:
         if callable(self.normalize):
             words = list(map(self.normalize, words))
         elif self.normalize:
-            words = on_lines(self._rules.normalize, words)
+            normalize = self._rules.normalize
+            return on_lines(
+                (lambda lines: self._fold(normalize(lines))) if self.fold_case else normalize, words
+            )
         return on_lines(self._fold, words) if self.fold_case else words
 
     def terms(self, forms: list[str]) -> list[str | None]:
         """The term of each form, or None where it is dropped."""
         words, stop_list = self._plain(self._unify(forms)), self._stop_list
+        if not (stop_list or self.stem or self._uses_own_list):
+            return [word or None for word in words]
         stems = self._stem(self._transliterated(words) if self.stem is True else words)
         terms = [
             None if not word or key in stop_list else stem or word

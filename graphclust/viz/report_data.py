@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.overview import Overview
+from graphclust.core.overview import Overview, SomeTexts
 from graphclust.core.types import Array
 from graphclust.viz.layout import map_clusters
 from graphclust.viz.wording import shorten
@@ -31,8 +31,9 @@ def pack_overview(overview: Overview) -> dict[str, str]:
     as excerpts, so that the search covers them whole. If both would pass `MAX_BYTES`, each cluster keeps
     the same share of its members, half of them its most typical and half its most borderline.
     """
-    characters = sum(map(len, () if overview.texts is None else overview.texts))
-    share = min(1.0, MAX_MEMBERS / max(len(overview.labels), 1), MAX_CHARACTERS / max(characters, 1))
+    held = _at_hand(overview, np.arange(len(overview.labels))).tolist()
+    characters = 0 if overview.texts is None else sum(len(overview.texts[item]) for item in held)
+    share = min(1.0, MAX_MEMBERS / max(len(held), 1), MAX_CHARACTERS / max(characters, 1))
     n_clusters = min(len(overview.members), MAX_CLUSTERS)
     drawn = _map(overview)
     while True:
@@ -40,18 +41,20 @@ def pack_overview(overview: Overview) -> dict[str, str]:
         size = sum(map(len, blocks.values()))
         if size <= MAX_BYTES:
             return blocks
-        if share * len(overview.labels) < 2 * n_clusters:  # They are down to their last two members.
+        if share * len(held) < 2 * n_clusters:  # They are down to their last two members.
             n_clusters //= 2
         share *= 0.9 * MAX_BYTES / size
 
 
 def _pack(overview: Overview, n_clusters: int, share: float, drawn: list[list[float]]) -> dict[str, str]:
     unassigned = np.flatnonzero(overview.labels < 0)
-    kept = [_both_ends(members, share) for members in overview.members[:n_clusters]]
-    kept.append(unassigned[: int(share * len(unassigned))])
+    kept = [_both_ends(_at_hand(overview, members), share) for members in overview.members[:n_clusters]]
+    strays = _at_hand(overview, unassigned)
+    kept.append(strays[: int(share * len(strays))])
     items = np.concatenate(kept).tolist()
     texts = [] if overview.texts is None else [overview.texts[item] for item in items]
     length = _excerpt_length(np.array([len(text) for text in texts]))
+    excerpts = [shorten(text, length) for text in texts]
     affinity = sparse.csr_array(overview.affinity)[:n_clusters, :n_clusters]
     data = {
         "item": overview.item,
@@ -64,11 +67,20 @@ def _pack(overview: Overview, n_clusters: int, share: float, drawn: list[list[fl
         "map": drawn[:n_clusters],
         "kept": [len(members) for members in kept],
         "ids": [shorten(overview.ids[item], NAME_LENGTH) for item in items],
-        "texts": None if overview.texts is None else [shorten(text, length) for text in texts],
+        "texts": None if overview.texts is None else excerpts,
+        "spans": overview.spans and [cuts if len(cuts) > 1 else None for cuts in overview.spans(excerpts)],
+        "names": [
+            shorten(overview.names.get(overview.number(i), ""), NAME_LENGTH) for i in range(n_clusters)
+        ],
         "strengths": _rounded(overview.strength[items]),
     }
     index = _word_index([text if len(text) > length else "" for text in texts])
     return {"data": _compress(data), "index": _compress(index)}
+
+
+def _at_hand(overview: Overview, items: Array) -> Array:
+    """Those of the `items` that can be shown."""
+    return items[~np.isnan(overview.strength[items])] if isinstance(overview.texts, SomeTexts) else items
 
 
 def _map(overview: Overview) -> list[list[float]]:
@@ -82,9 +94,10 @@ def _describe(overview: Overview, cluster: int, affinity: sparse.csr_array) -> d
     others, closeness = affinity.indices[row], affinity.data[row] * (affinity.indices[row] != cluster)
     nearest = [i for i in np.argsort(-closeness, kind="stable")[:NEAREST] if closeness[i] > 0]
     terms, members = overview.terms[cluster][:TERMS], overview.members[cluster]
+    held = _at_hand(overview, members)
     return {
         "size": len(members),
-        "strength": _rounded(overview.strength[members].mean(keepdims=True))[0],
+        "strength": _rounded(overview.strength[held].sum(keepdims=True) / max(len(held), 1))[0],
         "terms": [[shorten(word, NAME_LENGTH), round(float(x / terms[0][1]), 2)] for word, x in terms],
         "nearest": [[int(others[i]), round(float(closeness[i] / closeness.max()), 2)] for i in nearest],
         "notes": [shorten(values[cluster], NAME_LENGTH) for values in overview.notes.values()],

@@ -27,3 +27,16 @@ def test_an_unseen_word_is_likelier_if_it_is_spelt_like_the_language():
 def test_the_least_likely_word_has_a_finite_score():
     words = ["a" * 24, "".join(map(chr, range(0x4E00, 0x5E00)))]
     assert np.isfinite(Spellings.of(words).log_probabilities(np.array([1e9, 0]))).all()
+
+
+@given(VOCABULARIES, st.lists(st.text("abc字", max_size=9)))
+def test_other_words_score_as_if_they_were_in_the_vocabulary(vocabulary, others):
+    counts = np.array(list(vocabulary.values()), np.float32)
+    known, new = Spellings.of(list(vocabulary)), Spellings.of(others)
+    gram_counts = np.append(known.gram_counts(counts), np.float32(0))[new.numbers_in(known)]
+    own = np.array([vocabulary.get(word, 0) for word in others], np.float32)
+    words = list(dict.fromkeys([*vocabulary, *others]))
+    expected = Spellings.of(words).log_probabilities(np.array([vocabulary.get(word, 0) for word in words]))
+    found = new.scores(own, gram_counts, counts.sum(), np.count_nonzero(counts))
+    assert np.array(found) == pytest.approx(np.array(expected)[:, [words.index(word) for word in others]])
+    assert new.sums(lambda code: code == ord("a")).tolist() == [word.count("a") for word in others]

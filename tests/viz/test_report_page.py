@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import graphclust as gc
+from graphclust import sample
 from graphclust.viz import report_data
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -165,6 +166,18 @@ def test_users_text_stays_text(show, topics, markup):
     expect(page.locator("#terms button").first).to_have_text(markup)
     assert search(page, "</script><img") == [markup] * 10
     assert page.locator("img").count() == 0
+
+
+def test_the_spans_of_a_mixed_line_take_the_colours_of_their_languages(show):
+    texts = [
+        *gc.Corpus(sample.path("mixed.txt")),
+        "😀 The children are at home with my friend, bugün hava çok soğuk.",
+    ]
+    model = gc.LanguageSeparator(examples={"English": [text for text in texts if " the " in text]}).fit(texts)
+    spans = show(model).locator("#panel .span")
+    expect(spans).to_have_text(["😀 The children are at home with my friend, ", "bugün hava çok soğuk."])
+    expect(spans.first).to_have_attribute("title", "0: English")
+    assert len({span.get_attribute("class") for span in spans.all()}) == 2
 
 
 def test_a_phone_needs_no_sideways_scrolling_and_persian_runs_from_the_right(show, topics):

@@ -6,27 +6,31 @@ import numpy as np
 
 from graphclust.clustering.reassignment import PASSES, Fit, reassign, refine
 from graphclust.clustering.whispers import propagate
+from graphclust.core.matrices import membership
 from graphclust.core.partition import by_size, groups
 from graphclust.core.progress import progress
 from graphclust.core.types import Array
 from graphclust.graphs.cooccurrence import feature_cooccurrences
 from graphclust.tasks.languages.classic import vote, word_clusters
 from graphclust.tasks.languages.count import with_count
-from graphclust.tasks.languages.distance import MIN_DISTANCE, Distances
+from graphclust.tasks.languages.distance import MIN_DISTANCE, RELIABLE_SIZE, Distances, deficit
 from graphclust.tasks.languages.lines import Lines
-from graphclust.tasks.languages.splitting import splits
+from graphclust.tasks.languages.splitting import contest, splits
 from graphclust.text.characters import script_of
 
-FIRST_SAMPLE = 200_000  # words. The languages that it misses turn up among the misfits.
+FIRST_SAMPLE = 100_000  # words. The languages that it misses turn up among the misfits.
 CLUSTER_SAMPLE = 25_000  # words. Distances between samples of one size mean the same in any corpus.
 MISFITS, MISFIT_SHARE = 5_000, 0.1  # the most lines to search for rare languages, and their greatest share
-SEEDS = 100  # the most clusters to start from. Splitting finds any further languages.
+SEEDS = 60  # the most clusters to start from. Splitting finds any further languages.
 MERGE_CANDIDATES = 2  # the clusters that each one tries to join
 ROUNDS = 6  # the most searches. They end as soon as one finds no new language.
 SMALLEST, SMALLEST_SHARE = 100, 0.05  # the words that a language needs, or its share of a small corpus
 MAX_CHURN = 0.05  # A cluster that loses more of its lines in one pass is not ready to be judged.
 SMALL_GROUP = 0.2  # of its cluster's lines
-LAST_PASSES = 3  # over the whole corpus, which starts from good models
+LAST_PASSES = 2  # over the whole corpus, which starts from good models
+# Each new cluster is scored on the whole sample, so a round tries only so many, and none that is closer
+# than this to the cluster that it comes from.
+CANDIDATES, PROMISING = 12, 0.5
 
 
 @dataclass(frozen=True)
@@ -44,35 +48,54 @@ class Discovery:
     def seeds(self) -> Array:
         """First clusters for a sample, from Chinese Whispers on its words."""
         first = self.lines.sample(np.arange(len(self.lines)), FIRST_SAMPLE, self.rng)
-        return self._seeded(self._labelled([]), first)
+        return self._labelled([first[rows] for rows in groups(self._seeded(self.lines.take(first)))])
 
     def searched(self, labels: Array) -> Array:
         """Split the clusters, seed new ones among the misfits, and merge, until no new language turns up."""
+        tried = np.full(len(self.lines), -1)  # each line's cluster, if that would not split
         with progress("Finding languages, step") as advance:
             for _ in range(ROUNDS):
-                advance(1)
-                n_found, parts = labels.max() + 1, []
-                for rows in groups(self._thinned(self._spread(labels).labels)):
-                    parts += self._parts(rows)
+                fit, parts = self._spread(labels), []
+                n_found, earlier = self._are_large(labels).sum(), tried.copy()
+                for cluster, members in enumerate(filter(len, groups(fit.labels))):
+                    rows = self.lines.sample(members, CLUSTER_SAMPLE, self.rng)
+                    found = [rows] if _is_unchanged(members, earlier) else self._parts(rows)
+                    tried[members] = cluster if len(found) == 1 else -1
+                    parts += found
                     advance(1)
-                labels = self._labelled(parts)
-                labels = self.merged(self._seeded(labels, self._misfits(self._spread(labels))))
-                if labels.max() + 1 <= n_found:
+                rare = self._rare(fit)
+                labels = self._labelled(parts + rare)
+                if len(parts) == fit.labels.max() + 1 and not rare:
+                    break
+                if self._are_large(labels := self.merged(labels)).sum() <= n_found:
                     break
         return labels
 
-    def completed(self, labels: Array, n_clusters: int | None) -> Array:
-        """Label every line, and bring the languages to the user's count."""
-        labels = refine(self.lines, self.lines.model, labels, self.n_jobs, passes=LAST_PASSES)
-        return labels if n_clusters in (None, labels.max() + 1) else self._counted(labels, n_clusters)
+    def completed(self, labels: Array) -> Array:
+        """Label every line. Those of a cluster that is too small for a language get -1."""
+        labels = by_size(self._spread(labels).labels)[0]
+        return by_size(np.where(self._are_large(labels)[labels], labels, -1))[0]
+
+    def counted(self, labels: Array, n_clusters: int) -> Array:
+        """Bring the languages to the user's count, and refine them if that loses none."""
+        sample = self._thinned(labels if labels.max() + 1 >= n_clusters else self._spread(labels).labels)
+        rows = np.flatnonzero(sample >= 0)
+        sample[rows] = with_count(self.lines.take(rows), sample[rows], n_clusters, self.n_jobs)
+        labels = np.where(sample >= 0, sample, self._spread(sample).labels)
+        refined = refine(self.lines, self.lines.model, labels, self.n_jobs, passes=LAST_PASSES)
+        return refined if refined.max() == labels.max() else labels
 
     @property
-    def _smallest(self) -> float:
+    def smallest(self) -> float:
+        """The words that a language needs."""
         return min(SMALLEST, SMALLEST_SHARE * self.lines.matrix.nnz)
 
-    def _seeded(self, labels: Array, rows: Array) -> Array:
-        """Put these lines in new clusters, by Chinese Whispers on their words. Too many do no harm."""
-        lines = self.lines.take(rows)
+    def _are_large(self, labels: Array) -> Array:
+        sizes = np.bincount(labels + 1, self.lines.lengths)[1:]
+        return sizes >= min(self.smallest, sizes.max())
+
+    def _seeded(self, lines: Lines) -> Array:
+        """Clusters for some lines, by Chinese Whispers on their words. Too many do no harm."""
         graph = feature_cooccurrences(lines, self.n_jobs)
         words = propagate(graph, "linear", self.rng, self.n_jobs)
         seeds = by_size(vote(lines, word_clusters(lines, graph.nodes, words.labels))[0])[0]
@@ -80,9 +103,26 @@ class Discovery:
         first_words = lines.matrix.indices[lines.matrix.indptr[rest]].tolist()
         scripts = [script_of(max(lines.words[word], key=str.isalpha)) for word in first_words]
         seeds[rest] = SEEDS + np.unique(scripts, return_inverse=True)[1]
-        labels = labels.copy()
-        labels[rows] = labels.max() + 1 + refine(lines, lines.model, seeds, self.n_jobs, passes=2)
-        return labels
+        return refine(lines, lines.model, seeds, self.n_jobs, passes=2)
+
+    def _rare(self, fit: Fit) -> list[Array]:
+        """Groups among the lines that fit worst, which stay apart when they vie with their clusters."""
+        misfits, hosts = self._misfits(fit), self._thinned(fit.labels)
+        hosts[misfits] = -1
+        counts = membership(hosts, fit.labels.max() + 1) @ self.lines.matrix
+        offers = []
+        for members in groups(self._seeded(self.lines.take(misfits))):
+            seed = misfits[members]
+            host, own = np.bincount(fit.labels[seed]).argmax(), self.lines.matrix[seed].sum(axis=0)
+            known = counts[[host]].toarray()[0]
+            offers.append(((deficit(own, known) if known.any() else 1) ** 3 * np.sqrt(own.sum()), host, seed))
+        found = []
+        for _, host, seed in sorted(offers, key=lambda offer: -offer[0])[:CANDIDATES]:
+            rows = np.append(np.flatnonzero(hosts == host), seed)
+            distance, _ = contest(self.lines.take(rows), np.arange(len(rows)) >= len(rows) - len(seed))
+            if len(rows) == len(seed) or distance >= PROMISING:
+                found.append(seed)
+        return found
 
     def merged(self, labels: Array) -> Array:
         """Reassign the sample, and merge the clusters that are one language, until neither changes much."""
@@ -93,13 +133,9 @@ class Discovery:
         for _ in range(PASSES):
             fit = reassign(lines, lines.model, found, self.n_jobs, memo)
             moved = _homes(Distances(lines, found, fit.rates))[fit.labels]
-            if _is_settled(found, moved):
-                sizes = np.bincount(moved, lines.lengths)
-                is_tiny = sizes < min(self._smallest, sizes.max())
-                if not is_tiny.any():
-                    break
-                moved = refine(lines, lines.model, np.where(is_tiny[moved], -1, moved), self.n_jobs, passes=1)
-            found = by_size(moved)[0]
+            is_settled, found = _is_settled(found, moved), by_size(moved)[0]
+            if is_settled:
+                break
         return self._labelled([rows[members] for members in groups(found)])
 
     def _parts(self, rows: Array) -> list[Array]:
@@ -109,11 +145,12 @@ class Discovery:
         lines cannot do one by one, since each is held back by the others.
         """
         lines, parts = self.lines.take(rows), [rows]
+        least = PROMISING if lines.matrix.nnz >= RELIABLE_SIZE else PROMISING / 2
         for distance, sides in splits(lines):
             large, small = rows[sides == 0], rows[sides == 1]
-            if distance >= MIN_DISTANCE and np.bincount(sides, lines.lengths).min() >= self._smallest:
+            if distance >= MIN_DISTANCE and np.bincount(sides, lines.lengths).min() >= self.smallest:
                 return self._parts(large) + self._parts(small)
-            if len(parts) == 1 and len(small) < SMALL_GROUP * len(rows):
+            if len(parts) == 1 and len(small) < SMALL_GROUP * len(rows) and distance >= least:
                 parts = [large, small]
         return parts
 
@@ -123,15 +160,6 @@ class Discovery:
         surplus = (fit.scores - fit.rates.diagonal()[fit.labels] * letters) / np.sqrt(letters)
         count = min(MISFITS, int(np.ceil(MISFIT_SHARE * len(letters))))
         return np.sort(np.argsort(surplus, kind="stable")[:count])
-
-    def _counted(self, labels: Array, n_clusters: int) -> Array:
-        """Bring the languages to the user's count, and refine them if that loses none."""
-        sample = self._thinned(labels)
-        rows = np.flatnonzero(sample >= 0)
-        sample[rows] = with_count(self.lines.take(rows), sample[rows], n_clusters, self.n_jobs)
-        labels = np.where(sample >= 0, sample, self._spread(sample).labels)
-        refined = refine(self.lines, self.lines.model, labels, self.n_jobs, passes=LAST_PASSES)
-        return refined if refined.max() == labels.max() else labels
 
     def _spread(self, labels: Array) -> Fit:
         """Score every line under the models of the sample."""
@@ -154,10 +182,18 @@ def _homes(distances: Distances) -> Array:
     homes = np.arange(len(distances.rates))
     for cluster in range(1, len(homes)):
         for host in np.argsort(-distances.rates[cluster, :cluster], kind="stable")[:MERGE_CANDIDATES]:
-            if distances.between(cluster, host) < MIN_DISTANCE:
+            if not distances.are_apart(cluster, host):
                 homes[cluster] = homes[host]
                 break
     return homes
+
+
+def _is_unchanged(members: Array, earlier: Array) -> bool:
+    """Whether these lines were one of the `earlier` clusters, give or take a few."""
+    counts = np.bincount(earlier[members] + 1)
+    shared, cluster = counts.max(), counts.argmax() - 1
+    n_moved = len(members) + np.count_nonzero(earlier == cluster) - 2 * shared
+    return bool(cluster >= 0 and n_moved <= MAX_CHURN * shared)
 
 
 def _is_settled(before: Array, after: Array) -> bool:

@@ -32,11 +32,13 @@ REVERSE_WEIGHT = 0.7
 PSEUDOCOUNT = 3  # words added to both sides of the deficit, which would be erratic in a few lines
 COMMON_WORDS = 100  # about where function words give way to the words of a topic
 ABSENCE_RATIO = 10  # A word is absent where it is this many times rarer, since no cluster is quite pure.
+NEGLIGIBLE = 0.01
 # Clustering picks lines for being different. Within one language it can pick odder ones where the cluster
 # is small, and where there are many lines to pick from, so the distance has a penalty for each.
 RELIABLE_SIZE = 6_000  # words, from which on a cluster is not small
 SIZE_PENALTY, IMBALANCE_PENALTY = 0.05, 0.045
-EXPECTED_VARIANTS = 2.5  # In a small cluster, about this many short words are absent and alike by chance.
+# About so many short words are absent and alike by chance: in the smallest cluster, and in a large one.
+EXPECTED_VARIANTS = 2.5, 0.6
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
@@ -49,26 +51,36 @@ class Distances:
         self.counts = (membership(labels) @ lines.matrix).tocsr()
         self.totals = self.counts.sum(axis=1)
 
+    def are_apart(self, first: int, second: int) -> bool:
+        """Whether two clusters are two languages. Most pairs show it without the variants, which are slow."""
+        deficit, surprise, _, penalty = self.features(first, second, with_variants=False)
+        is_clear = deficit + SURPRISE_WEIGHT * surprise - penalty >= MIN_DISTANCE
+        return is_clear or self.between(first, second) >= MIN_DISTANCE
+
     def between(self, first: int, second: int) -> float:
         """The distance between two clusters. From `MIN_DISTANCE` on, they are different languages."""
         deficit, surprise, variants, penalty = self.features(first, second)
         return float(deficit + SURPRISE_WEIGHT * surprise + VARIANT_WEIGHT * variants - penalty)
 
-    def features(self, first: int, second: int) -> tuple[float, float, float, float]:
+    def features(
+        self, first: int, second: int, *, with_variants: bool = True
+    ) -> tuple[float, float, float, float]:
         """The deficit, surprise and variants of two clusters, and the penalty for their sizes."""
         small, large = sorted([first, second], key=self.totals.__getitem__)
         here, there, rates = self._row(small), self._row(large), self.rates
         n_small, n_large = self.totals[small], self.totals[large]
-        deficit = max(
-            _deficit(here, there), REVERSE_WEIGHT * np.sqrt(n_small / n_large) * _deficit(there, here)
+        missing = max(
+            deficit(here, there), REVERSE_WEIGHT * np.sqrt(n_small / n_large) * deficit(there, here)
         )
         own_rate = min(rates[small, small], rates[large, large])
         surprise = own_rate - (rates[small, large] + rates[large, small]) / 2
         reliability = min(1, n_small / RELIABLE_SIZE)
-        by_chance = EXPECTED_VARIANTS * (1 - reliability)
-        variants = np.sqrt(reliability) * max(0, self._variants(here, there) - by_chance)
+        by_chance = float(np.interp(reliability, (0, 1), EXPECTED_VARIANTS))
+        variants = (
+            np.sqrt(reliability) * max(0, self._variants(here, there) - by_chance) if with_variants else 0
+        )
         penalty = SIZE_PENALTY * (1 - reliability) + IMBALANCE_PENALTY * np.log(n_large / n_small)
-        return deficit, surprise, variants, penalty
+        return missing, surprise, variants, penalty
 
     def _row(self, cluster: int) -> Array:
         span = slice(*self.counts.indptr[cluster : cluster + 2])
@@ -99,12 +111,14 @@ class Distances:
         expected = shares * there.sum()
         # Absence says little about a word that would only have come once or twice.
         certainty = np.exp(-ABSENCE_RATIO * there[words] / expected) * -np.expm1(-expected / 2)
+        is_absent = certainty > NEGLIGIBLE
+        words, certainty, shares = words[is_absent], certainty[is_absent], shares[is_absent]
         # Many people type without accents, so those alone make no variant.
         plain = (_ACCENTS.sub("", unicodedata.normalize("NFD", self.words[word])) for word in words)
         return zip(plain, certainty.tolist(), shares.tolist(), strict=True)
 
 
-def _deficit(text: Array, known: Array) -> float:
+def deficit(text: Array, known: Array) -> float:
     """How far the `known` words fall short of covering a `text` as they cover their own. Both are counts."""
     own_coverage = 1 - np.count_nonzero(known == 1) / known.sum()
     return 1 - (text[known > 0].sum() + PSEUDOCOUNT) / (own_coverage * text.sum() + PSEUDOCOUNT)

@@ -1,70 +1,92 @@
 """Describing the languages to people."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 from scipy import sparse
 
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import distinct_rows, membership, normalize_rows
-from graphclust.core.overview import Overview
-from graphclust.core.types import Array, Tokenize
+from graphclust.core.overview import Overview, SomeTexts
+from graphclust.core.types import Array
 from graphclust.graphs.cooccurrence import feature_cooccurrences
 from graphclust.tasks.languages.lines import Lines
-from graphclust.tasks.languages.models import Verdict
+from graphclust.tasks.languages.reading import Reader
+from graphclust.tasks.languages.sampling import Sample
+from graphclust.tasks.languages.text import Text
+from graphclust.tasks.languages.verdict import Verdict
+from graphclust.tasks.languages.whole_lines import WordVote
 from graphclust.tasks.readable import readable
-from graphclust.tasks.terms import telling_terms
+from graphclust.tasks.terms import distinctive_terms
 from graphclust.text.characters import script_of
 
 SCRIPT_WORDS = 300  # the commonest words, whose letters stand for the language's
 SCRIPT_SHARE = 0.15  # of the letters, for a further script to be named, as Japanese needs
 
 
-class LanguageFindings(NamedTuple):
-    """All `lines` with their `verdict` and `items`, the `pieces` to learn from, and the words' forms."""
+@dataclass(frozen=True, eq=False)
+class LanguageFindings:
+    """The `sample` that was learnt from, its `text`, its words' `forms`, and the `verdict` on every line."""
 
-    items: Sequence[str | Sequence[str]]
-    tokenizer: Tokenize
-    lines: Lines
-    pieces: Lines
+    sample: Sample
+    reader: Reader
+    text: Text
     forms: list[str]
     verdict: Verdict
     n_jobs: int | None
 
     def overview(self) -> Overview:
-        """Name each language by its telling words and its scripts."""
-        lines, labels = self.lines, self.verdict.labels
-        counts = (membership(labels, dtype=np.float64) @ lines.matrix).tocsr()
-        roots, rows = normalize_rows(counts.sqrt()), (counts[[cluster]] for cluster in range(counts.shape[0]))
-        once, originals = np.full(len(lines), -1), distinct_rows(lines.matrix)[0]
-        once[originals] = labels[originals]  # A repeated line does not name a language.
+        """Name each language by its telling words and its scripts. Only the sample's texts are at hand."""
+        model, rows = self.reader.languages, self.sample.rows
+        counts = model.counts.astype(np.float64)
+        if isinstance(model, WordVote):  # It has no counts of its own.
+            labels, originals = self.verdict.labels[rows], distinct_rows(self._lines.matrix)[0]
+            counts = (
+                membership(labels[originals], len(model.sizes), np.float64) @ self._lines.matrix[originals]
+            )
+        roots, languages = normalize_rows(counts.sqrt()), (counts[[i]] for i in range(counts.shape[0]))
+        held = {
+            row: readable(item, self.reader.tokenizer)
+            for row, item in zip(rows.tolist()[::-1], self.sample.items[::-1], strict=True)
+        }
+        strength = np.full(self.sample.total, np.nan, np.float32)
+        found = self.verdict.take(rows)
+        strength[rows] = np.minimum(found.strength, found.strength * found.confidence)
         return Overview(
             item="line",
             cluster="language",
-            ids=range(1, len(lines) + 1),
-            labels=labels,
-            strength=self.verdict.strength,
-            terms=telling_terms(lines.matrix, once, self.forms),
+            ids=range(1, self.sample.total + 1),
+            labels=self.verdict.labels,
+            strength=strength,
+            terms=distinctive_terms(counts, self.forms),
             affinity=(roots @ roots.T).toarray(),  # the Bhattacharyya overlap of the word frequencies
-            texts=[readable(item, self.tokenizer) for item in self.items],
-            notes={"script": [_scripts(self.forms, row.indices, row.data) for row in rows]},
+            texts=SomeTexts(held, self.sample.total),
+            notes={"script": [_scripts(self.forms, row.indices, row.data) for row in languages]},
+            names={cluster: name for cluster, name in enumerate(model.names or ()) if name},
+            spans=partial(self.reader.spans, n_jobs=self.n_jobs),
         )
 
     def graphs(self) -> dict[str, ArrayGraph]:
         """Lines with their words, and words with each other."""
-        return {"words": replace(self.lines, features=self.forms).joined(), "cooccurrence": self.word_graph()}
+        rows, places = np.unique(self.sample.rows, return_inverse=True)
+        lines = Lines((membership(places) @ self._lines.matrix).sign().tocsr(), self.forms)
+        return {"words": lines.joined(rows.tolist()), "cooccurrence": self.word_graph()}
 
     def word_graph(self) -> ArrayGraph:
         """The co-occurrence graph of the distinct lines."""
-        return feature_cooccurrences(replace(self.pieces, features=self.forms), self.n_jobs)
+        return feature_cooccurrences(replace(self.text.pieces().lines(), features=self.forms), self.n_jobs)
 
     def word_shares(self, n_clusters: int) -> sparse.csr_array:
         """For each word, the share of its labelled lines that is in each cluster."""
-        shares = (membership(self.verdict.labels, n_clusters, np.float64) @ self.lines.matrix).T.tocsr()
+        labels = self.verdict.labels[self.sample.rows]
+        shares = (membership(labels, n_clusters, np.float64) @ self._lines.matrix).T.tocsr()
         return normalize_rows(shares, shares.sum(axis=1))
+
+    @cached_property
+    def _lines(self) -> Lines:
+        return self.text.lines()
 
 
 def _scripts(forms: list[str], words: Array, counts: Array) -> str:

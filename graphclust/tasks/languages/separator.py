@@ -1,39 +1,41 @@
 """Sorting the lines of a mixed corpus into languages."""
 
+import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from itertools import chain, pairwise
 from numbers import Real
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import networkx as nx
 import numpy as np
 from scipy import sparse
 
 from graphclust.core.errors import InputError, check_choice, check_count
-from graphclust.core.matrices import checked_csr, membership
-from graphclust.core.partition import by_size
 from graphclust.core.seeds import generator
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.core.view import as_networkx
 from graphclust.tasks.base import Task
 from graphclust.tasks.languages.classic import classic_clusters
-from graphclust.tasks.languages.discovery import Discovery
+from graphclust.tasks.languages.examples import check_names
 from graphclust.tasks.languages.findings import LanguageFindings
-from graphclust.tasks.languages.lines import Lines, Text
-from graphclust.tasks.languages.models import LanguageModels, Model, Verdict, WordVote
+from graphclust.tasks.languages.learning import learn
+from graphclust.tasks.languages.reading import Reader, Span, folds_case
+from graphclust.tasks.languages.sampling import Sample
+from graphclust.tasks.languages.storing import model_state, stored_model
+from graphclust.tasks.languages.text import Text
+from graphclust.tasks.languages.verdict import Verdict
+from graphclust.tasks.languages.whole_lines import WordVote
 from graphclust.tasks.sharding import on_cluster
 from graphclust.text.scanning import checked_items
 from graphclust.text.tokenizer import Tokenizer, chosen_tokenizer, tokenizer_state
-from graphclust.text.tokens import encode
+from graphclust.text.tokens import encode, tokenizer_for
 
-METHODS = {"refined": LanguageModels, "classic": WordVote}
-
-
-class _Predictor(NamedTuple):
-    tokenizer: Tokenize
-    words: list[str]
-    languages: Model
+METHODS = ("refined", "classic")
+SCORES_AT_ONCE = 20_000_000  # words times languages. A larger text is read again, in batches.
+LEAST_WORDS = 100  # that keep a language which is the main one of no line
+TOO_LITTLE = "too little text for the classic method: no words recur together; use the default"
 
 
 @dataclass(eq=False, repr=False)
@@ -42,7 +44,8 @@ class LanguageSeparator(Task):
 
     Chinese Whispers on the word co-occurrence graph gives the first clusters. Each cluster learns a model
     of its words and their spelling, and lines move to the model that explains them best. Clusters that
-    differ only as topics do are merged, and clusters that hold two relatives are split.
+    differ only as topics do are merged, and clusters that hold two relatives are split. A hidden Markov
+    model then gives each word its language, so a line may mix several, or be in none.
 
     Parameters
     ----------
@@ -51,7 +54,9 @@ class LanguageSeparator(Task):
     method : {"refined", "classic"}
         "classic" keeps the large clusters of the graph as they are, and lets the words of each line vote.
     min_confidence : float, default 0
-        Lines with a lower confidence get -1, as lines with no letters always do.
+        Lines with a lower confidence get -1, as those with no letters or in no known language always do.
+    examples : mapping of str to texts, optional
+        A few sentences under the name of their language. They name the clusters, and part near twins.
     tokenizer : callable, optional
         By default, words. In scripts without spaces, each character.
     random_state : int, numpy.random.Generator or None, default 0
@@ -63,7 +68,13 @@ class LanguageSeparator(Task):
     labels_, n_clusters_, overview_
         As in every task.
     confidence_ : array of float
-        From 0 to 1, how sure each line's best language is.
+        From 0 to 1, how sure it is that each line is wholly in its language.
+    mixed_ : array of float
+        The share of each line's letters outside its main language.
+    reasons_ : array of str
+        Why each line was left out or has a confidence under 0.5, or "".
+    names_ : dict of int to str
+        The clusters that match `examples`.
     words_ : list of str
         The distinct words, commonest first.
     graphs_ : dict of networkx.Graph
@@ -71,7 +82,8 @@ class LanguageSeparator(Task):
 
     Notes
     -----
-    A loaded model has only `n_clusters_` of these.
+    A loaded model has only `n_clusters_` and `names_`. Past 8 million characters, the words and the graphs
+    are those of a sample.
 
     Examples
     --------
@@ -85,6 +97,7 @@ class LanguageSeparator(Task):
     _: KW_ONLY
     method: str = "refined"
     min_confidence: float = 0.0
+    examples: Mapping[str, Texts] | None = None
     tokenizer: Tokenize | None = None
     random_state: Any = 0
     n_jobs: int | None = None
@@ -92,47 +105,90 @@ class LanguageSeparator(Task):
     def fit(self, texts: Texts, y: object = None) -> Self:
         """Find the languages of `texts`, an iterable of strings or of token lists. `y` is ignored."""
         self._check_options()
-        items = list(texts) if isinstance(texts, Iterator) else texts  # They are read again, to be shown.
-        text, tokenizer = self._text(items)
-        pieces, rng = text.pieces(), generator(self.random_state)
-        if self.method == "classic":
-            clusters = classic_clusters(pieces, self.n_clusters, rng, self.n_jobs)
-            model: Model = WordVote(clusters, np.ones(clusters.shape[0], np.int64))
+        texts = list(texts) if isinstance(texts, Iterator) else texts  # They are read more than once.
+        tokenizer = tokenizer_for(texts, chosen_tokenizer("languages", None, self.tokenizer))
+        examples, rng = self._checked_examples(), generator(self.random_state)
+        sample = Sample.of(texts, rng)
+        reader, text, forms = self._learnt(sample, examples, tokenizer, rng, sample.is_whole)
+        texts = sample.items if sample.is_whole else texts
+        if sample.is_whole and len(text.words) * len(reader.languages.sizes) <= SCORES_AT_ONCE:
+            verdict = Verdict.joined([reader.languages.judge(text)[0]])
         else:
-            search = Discovery(pieces, rng, self.n_jobs)
-            labels = search.merged(search.seeds())
-            labels = search.searched(labels)
-            labels = search.completed(labels, self.n_clusters)
-            model = LanguageModels((membership(labels) @ pieces.matrix).tocsr(), np.bincount(labels))
-        model, verdict = self._numbered(model, lines := text.lines())
+            verdict = reader.verdict(texts, self.n_jobs)
+        if not sample.is_whole:
+            wider = sample.with_misfits(texts, verdict)
+            again = self._learnt(wider, examples, tokenizer, rng, True)
+            if self.n_clusters or len(again[0].languages.sizes) > len(reader.languages.sizes):
+                sample, (reader, text, forms) = wider, again
+                del verdict
+                verdict = reader.verdict(texts, self.n_jobs)
+        reader, verdict = self._numbered(reader, verdict, text, texts)
 
-        self.labels_, self.confidence_, self.words_ = verdict.labels, verdict.confidence, text.forms
-        shown = list(checked_items(items))
-        findings = LanguageFindings(shown, tokenizer, lines, pieces, text.forms, verdict, self.n_jobs)
-        return self._keep(_Predictor(tokenizer, text.words, model), len(model.sizes), findings)
+        self.words_ = forms
+        self._adopt(reader, LanguageFindings(sample, reader, text, forms, verdict, self.n_jobs))
+        if unmatched := [name for name in examples if name not in self.names_.values()]:
+            logging.getLogger("graphclust").info(
+                f"No language here matches the examples of {', '.join(unmatched)}."
+            )
+        return self
 
     def predict(self, texts: Texts, *, client: Any = None) -> Array:
-        """Each line's language. It is -1 without a known letter, or below `min_confidence`.
+        """Each line's main language. It is -1 where none fits, or below `min_confidence`.
 
         With a Dask `client`, its workers read and label the texts.
         """
         if client is not None:
             return on_cluster(type(self).predict, self, texts, client)
-        return self.predict_with_confidence(texts)[0]
+        return self._verdict(texts).labels.astype(np.int64)
 
     def predict_with_confidence(self, texts: Texts) -> tuple[Array, Array]:
         """The labels and the confidence of new lines, as in `labels_` and `confidence_`.
 
-        Unlike `predict_proba`, the confidence allows that a line is in none of the languages.
+        Unlike `predict_proba`, the confidence allows that a line is mixed, or in none of the languages.
         """
-        lines = self._read(texts)
-        verdict = self._thresholded(self._model.languages.verdict(lines, self.n_jobs))
-        return verdict.labels, verdict.confidence
+        verdict = self._verdict(texts)
+        return verdict.labels.astype(np.int64), verdict.confidence.astype(float)
 
     def predict_proba(self, texts: Texts) -> Array:
         """Each line's probability of each language. Rows sum to 1, and are uniform without evidence."""
-        lines = self._read(texts)
-        return self._model.languages.probabilities(lines, self.n_jobs)
+        return self._reader.probabilities(texts, self.n_jobs)
+
+    def spans(self, texts: Texts) -> list[list[Span]]:
+        """For each text, the (start, stop, cluster) of each stretch of characters in one language.
+
+        The spans cover the text, and a list of tokens counts as joined by spaces. The cluster -1 is no known
+        language. `min_confidence` does not apply.
+
+        Examples
+        --------
+        >>> import graphclust as gc
+        >>> from graphclust import sample
+        >>> model = gc.LanguageSeparator().fit(gc.Corpus(sample.path("mixed.txt")))
+        >>> text = "The children are at home, çünkü bugün hava çok soğuk."
+        >>> [text[start:stop] for start, stop, _ in model.spans([text])[0]]
+        ['The children are at home, ', 'çünkü bugün hava çok soğuk.']
+        """
+        return self._reader.spans(texts, self.n_jobs)
+
+    @cached_property
+    def labels_(self) -> Array:  # type: ignore[override]
+        """Each line's main language, or -1. Like the next three, it takes memory only when asked for."""
+        return self._found("labels_").verdict.labels.astype(np.int64)
+
+    @cached_property
+    def confidence_(self) -> Array:
+        """How sure it is that each line is wholly in that language."""
+        return self._found("confidence_").verdict.confidence.astype(float)
+
+    @cached_property
+    def mixed_(self) -> Array:
+        """The share of each line's letters outside it."""
+        return self._found("mixed_").verdict.mixed.astype(float)
+
+    @cached_property
+    def reasons_(self) -> Array:
+        """Why each line was left out or doubted, or ""."""
+        return self._found("reasons_").verdict.reasons()
 
     @cached_property
     def graph_(self) -> nx.Graph:
@@ -146,16 +202,9 @@ class LanguageSeparator(Task):
 
     def to_state(self) -> dict[str, Any]:
         """The tokenizer, the words, and their counts in each language."""
-        self._check_fitted()
-        tokenizer, words, model = self._model
-        return {
-            "method": next(name for name, kind in METHODS.items() if isinstance(model, kind)),
-            "min_confidence": float(self.min_confidence),
-            "tokenizer": tokenizer_state(tokenizer),
-            "words": words,
-            "counts": model.counts,
-            "sizes": model.sizes,
-        }
+        tokenizer, model = self._reader
+        options = {"min_confidence": float(self.min_confidence), "tokenizer": tokenizer_state(tokenizer)}
+        return options | model_state(model)
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Self:
@@ -163,16 +212,7 @@ class LanguageSeparator(Task):
         tokenizer = Tokenizer.from_state(state["tokenizer"])
         task = cls(method=state["method"], min_confidence=state["min_confidence"], tokenizer=tokenizer)
         task._check_options()
-        words, counts, sizes = list(state["words"]), checked_csr(state["counts"]), np.asarray(state["sizes"])
-        numbers = np.concatenate([sizes, counts.data])
-        if (
-            counts.shape != (len(sizes), len(words))
-            or min(counts.shape) == 0
-            or len({word for word in words if isinstance(word, str) and word}) != len(words)
-            or not np.all((numbers >= 1) & (numbers < 2**63))
-        ):
-            raise InputError("the saved words and counts do not fit together; save the model again")
-        return task._keep(_Predictor(tokenizer, words, METHODS[task.method](counts, sizes)), len(sizes))
+        return task._adopt(Reader(tokenizer, stored_model(state)))
 
     def _check_options(self) -> None:
         check_choice("method", self.method, METHODS)
@@ -180,35 +220,84 @@ class LanguageSeparator(Task):
         if not isinstance(self.min_confidence, Real) or not 0 <= self.min_confidence <= 1:
             raise InputError(f"`min_confidence=` must be a number from 0 to 1, not {self.min_confidence!r}")
 
-    def _text(self, texts: Texts) -> tuple[Text, Tokenize]:
-        tokens = encode(texts, chosen_tokenizer("languages", None, self.tokenizer), n_jobs=self.n_jobs)
-        if not (text := Text.of(tokens)).words:
+    def _checked_examples(self) -> dict[str, list[Any]]:
+        if self.examples is None:
+            return {}
+        if not isinstance(self.examples, Mapping):
+            raise InputError("`examples=` must map each language's name to a list of its sentences")
+        if self.method == "classic":
+            raise InputError("the classic method cannot use `examples=`; leave one of the two out")
+        check_names(self.examples)
+        return {name: list(checked_items(sentences)) for name, sentences in self.examples.items()}
+
+    def _learnt(
+        self,
+        sample: Sample,
+        examples: dict[str, list[Any]],
+        tokenizer: Tokenize,
+        rng: np.random.Generator,
+        is_last: bool,
+    ) -> tuple[Reader, Text, list[str]]:
+        """A model of the sample, its text, and its words' forms. Only the last obeys `n_clusters`."""
+        parts = [sample.items, *examples.values()]
+        tokens = encode(chain.from_iterable(parts), tokenizer, n_jobs=self.n_jobs)
+        whole, forms = Text.of(tokens, fold=self.method == "refined" and folds_case(tokenizer))
+        text, *given = (whole.take(np.arange(*ends)) for ends in pairwise(np.cumsum([0, *map(len, parts)])))
+        if not len(text.ids):
             raise InputError("no line holds a letter, so there are no languages to find; check the input")
-        return text, tokens.tokenizer
+        for name, sentences in zip(examples, given, strict=True):
+            if not len(sentences.ids):
+                raise InputError(f"the examples of {name} hold no letter; give a few sentences")
+        tokenizer, n_clusters = tokens.tokenizer, self.n_clusters if is_last else None
+        del tokens, whole
+        if self.method == "refined":
+            model = learn(text, dict(zip(examples, given, strict=True)), n_clusters, rng, self.n_jobs)
+            return Reader(tokenizer, model), text, forms
+        clusters = classic_clusters(text.pieces().lines(), n_clusters, rng, self.n_jobs)
+        if not clusters.shape[0]:
+            raise InputError(TOO_LITTLE)
+        return (
+            Reader(tokenizer, WordVote(text.words, clusters, np.ones(clusters.shape[0], np.int64))),
+            text,
+            forms,
+        )
 
-    def _numbered(self, model: Model, lines: Lines) -> tuple[Model, Verdict]:
-        """Drop the clusters that win no line, put the largest first, and label the lines."""
-        verdict = model.verdict(lines, self.n_jobs)
-        used = by_size(verdict.labels)[1]
-        if len(used) == 0:
-            raise InputError(
-                "too little text for the classic method: no words recur together; use the default"
+    def _numbered(self, reader: Reader, verdict: Verdict, text: Text, texts: Texts) -> tuple[Reader, Verdict]:
+        """Drop the clusters that win no line and hardly a word, and put the largest first."""
+        model = reader.languages
+        is_used = np.bincount(verdict.labels + 1, minlength=len(model.sizes) + 1)[1:] > 0
+        if not is_used.all() and self.method == "refined":
+            tags = model.judge(text)[1]
+            is_used |= np.bincount(tags + 1, minlength=len(is_used) + 1)[1:] > (
+                0 if self.n_clusters else LEAST_WORDS
             )
-        if len(used) < (self.n_clusters or 0):
+            is_used[0] |= not is_used.any()
+        if not is_used.any():
+            raise InputError(TOO_LITTLE)
+        if is_used.sum() < (self.n_clusters or 0):
             raise InputError(
-                f"these lines make only {len(used)} clusters, not {self.n_clusters}; ask for fewer"
+                f"these lines make only {is_used.sum()} clusters, not {self.n_clusters}; ask for fewer"
             )
-        sizes = np.bincount(self._thresholded(verdict).labels + 1, minlength=len(model.sizes) + 1)[1:]
-        order = used[np.argsort(-sizes[used], kind="stable")]
-        if not np.array_equal(order, np.arange(len(model.sizes))):
-            model = model.select(order)
-            verdict = model.verdict(lines, self.n_jobs)  # afresh, so that it is exactly what `predict` gives
-        return model, self._thresholded(verdict)
+        sizes = np.bincount(verdict.above(self.min_confidence).labels + 1, minlength=len(is_used) + 1)[1:]
+        order = np.flatnonzero(is_used)[np.argsort(-sizes[is_used], kind="stable")]
+        reader = reader._replace(languages=model.select(order))
+        if is_used.all() and self.method == "refined":
+            verdict = verdict._replace(
+                labels=np.append(np.argsort(order), -1).astype(np.int32)[verdict.labels]
+            )
+        else:  # afresh, so that it is exactly what `predict` gives
+            verdict = reader.verdict(texts, self.n_jobs)
+        return reader, verdict.above(self.min_confidence)
 
-    def _thresholded(self, verdict: Verdict) -> Verdict:
-        return verdict._replace(labels=np.where(verdict.confidence < self.min_confidence, -1, verdict.labels))
+    def _adopt(self, reader: Reader, findings: LanguageFindings | None = None) -> Self:
+        self.names_ = {cluster: name for cluster, name in enumerate(reader.languages.names or ()) if name}
+        return self._keep(reader, len(reader.languages.sizes), findings)
 
-    def _read(self, texts: Texts) -> Lines:
+    @property
+    def _reader(self) -> Reader:
         self._check_fitted()
         self._check_options()
-        return Text.of(encode(texts, self._model.tokenizer, n_jobs=self.n_jobs), self._model.words).lines()
+        return self._model
+
+    def _verdict(self, texts: Texts) -> Verdict:
+        return self._reader.verdict(texts, self.n_jobs).above(self.min_confidence)

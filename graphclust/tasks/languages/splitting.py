@@ -4,22 +4,36 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from graphclust.clustering.reassignment import reassign, refine
+from graphclust.clustering.reassignment import PASSES, reassign, refine
 from graphclust.core.types import Array
-from graphclust.tasks.languages.distance import COMMON_WORDS, Distances
+from graphclust.tasks.languages.distance import COMMON_WORDS, MIN_DISTANCE, Distances
 from graphclust.tasks.languages.lines import Lines
 
 AXES = 2  # A stock phrase or a few foreign lines often take the first axis. A third rarely adds anything.
 OUTLIER_CUT = 0.3  # of the way from the centre to the furthest line
+FIRST_PASSES, HOPELESS = 3, 0.2  # Two sides that are so close after so many passes are one language.
 REGULARIZATION = 0.25  # of the mean total, added to each row's and column's, so that small ones do not rule
 
 
 def splits(lines: Lines) -> Iterator[tuple[float, Array]]:
     """Ways to label `lines` 0 and 1, each after the distance between its two sides."""
     for cut in rough_cuts(lines) if len(lines) > 1 else ():
-        labels = refine(lines, lines.model, cut)
+        distance, labels = contest(lines, cut)
         if labels.max() == 1:
-            yield Distances(lines, labels, reassign(lines, lines.model, labels).rates).between(0, 1), labels
+            yield distance, labels
+
+
+def contest(lines: Lines, cut: Array) -> tuple[float, Array]:
+    """Let the two sides of a cut vie for the lines. Returns their distance, or 0 if one runs empty."""
+    labels, distance = cut, 0.0
+    for passes in FIRST_PASSES, PASSES - FIRST_PASSES:
+        labels = refine(lines, lines.model, labels, passes=passes)
+        if labels.max() == 0:
+            return 0.0, labels
+        distance = Distances(lines, labels, reassign(lines, lines.model, labels).rates).between(0, 1)
+        if distance < HOPELESS or distance >= 2 * MIN_DISTANCE:
+            break
+    return distance, labels
 
 
 def rough_cuts(lines: Lines) -> Iterator[Array]:

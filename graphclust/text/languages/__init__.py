@@ -16,7 +16,7 @@ import Stemmer
 
 from graphclust.core.errors import InputError
 from graphclust.text.filters import strip_noise
-from graphclust.text.spelling import compatibility_form, replace_all
+from graphclust.text.spelling import compatibility_form, replace_all, unchanged, without
 
 Stem = Callable[[list[str]], list[str]]
 
@@ -31,10 +31,6 @@ _INVISIBLE = regex.compile(r"(?V1)[[\p{Cf}\p{Variation_Selector} ]--[\u200c\u200
 _LOOSE_JOINERS = re.compile(
     r"[\u200c\u200d](?:(?<![\u200c\u200d].)[\u200c\u200d]*+$|(?<=^.)[\u200c\u200d]*|(?=\u200c))", re.MULTILINE
 )
-
-
-def _unchanged(text: str) -> str:
-    return text
 
 
 def _lower(text: str) -> str:
@@ -79,12 +75,12 @@ class Language:
 
     stop_words: Mapping[str, str] = field(default_factory=dict)
     clean: Callable[[str], str] = strip_noise
-    attach: Callable[[str], str] = _unchanged
+    attach: Callable[[str], str] = unchanged
     glyphs: Mapping[str, str] = field(default_factory=dict)
     compose: Callable[[str], str] = compatibility_form
     lower: Callable[[str], str] = _lower
-    respell: Callable[[str], str] = _unchanged
-    unify: Callable[[str], str] = _unchanged
+    respell: Callable[[str], str] = unchanged
+    unify: Callable[[str], str] = unchanged
     plain: Callable[[str], str] | None = None
     transliterate: Callable[[str], str] | None = None
     stemmer: Callable[[Sequence[str]], Stem] | None = None
@@ -94,9 +90,11 @@ class Language:
     def normalize(self, lines: str) -> str:
         """Put words, one on each line, in Unicode's compatibility form and the standard spelling."""
         lines = self.compose(replace_all(lines, self.glyphs))
-        lines = _INVISIBLE.sub("", lines).replace("’", "'")
+        lines = without(_INVISIBLE, lines).replace("’", "'")
         lines = self.respell(unicodedata.normalize("NFC", lines))
-        return unicodedata.normalize("NFC", _LOOSE_JOINERS.sub("", lines))
+        if "\u200c" in lines or "\u200d" in lines:
+            lines = _LOOSE_JOINERS.sub("", lines)
+        return unicodedata.normalize("NFC", lines)
 
 
 def snowball(code: str, corpus: Sequence[str]) -> Stem:

@@ -33,6 +33,7 @@ function colorClass(cluster) {
 /** A cluster's first terms. */
 function nameOf(cluster, count = 3) {
   if (cluster.number < 0) return "unassigned";
+  if (cluster.name) return cluster.name;
   return cluster.terms.slice(0, count).map(([word]) => word).join(" · ") || "no terms";
 }
 

@@ -81,7 +81,7 @@ class Panel {
     const chip = (member) => element("li", { dir: "auto", title: `strength ${member.strength}` }, member.id);
     const list = (members) =>
       this.report.texts
-        ? this.list(members, (member) => this.member(member, marked(member.text)), SHOWN.texts)
+        ? this.list(members, (member) => this.member(member, this.spanned(member, marked)), SHOWN.texts)
         : this.list(members, chip, SHOWN.names, { class: "chips", style: directionOf(members) });
     if (cluster.number < 0) return this.section("typical", "Members", list(cluster.members));
     const half = Math.ceil(cluster.members.length / 2);
@@ -89,6 +89,18 @@ class Panel {
       this.section("typical", "Typical members", list(cluster.members.slice(0, half))),
       this.section("borderline", "Borderline members", list(cluster.members.slice(half).reverse())),
     ];
+  }
+
+  /** A member's text, with each span of a mixed line in the colour of its language. */
+  spanned({ text, spans }, marked) {
+    const characters = [...text];
+    const span = ([start, stop, number]) => {
+      const cluster = this.report.clusters[number] ?? { number: -1 };
+      const title = number < 0 ? "no known language" : `${number}: ${nameOf(cluster)}`;
+      const pieces = marked(characters.slice(start, stop).join(""));
+      return element("span", { class: `span ${colorClass(cluster)}`, title }, pieces);
+    };
+    return spans ? spans.map(span) : marked(text);
   }
 
   member(member, pieces) {

@@ -11,9 +11,13 @@ function unpack(id) {
 /** Link members and clusters. The members come cluster by cluster, firmest first, and the unassigned last. */
 function linked(report) {
   const unassigned = { number: -1, size: report.unassigned, strength: 0, terms: [], nearest: [], notes: [] };
-  report.clusters.forEach((cluster, number) => Object.assign(cluster, { number, hue: report.map[number]?.[3] }));
+  report.clusters.forEach((cluster, number) =>
+    Object.assign(cluster, { number, hue: report.map[number]?.[3], name: report.names[number] }),
+  );
   report.groups = unassigned.size ? [...report.clusters, unassigned] : report.clusters;
-  report.members = report.ids.map((id, i) => ({ id, text: report.texts?.[i], strength: report.strengths[i] }));
+  report.members = report.ids.map((id, i) => {
+    return { id, text: report.texts?.[i], strength: report.strengths[i], spans: report.spans?.[i] };
+  });
   let start = 0;
   report.groups.forEach((cluster, i) => {
     cluster.members = report.members.slice(start, (start += report.kept[i]));

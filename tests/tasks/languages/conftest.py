@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from graphclust import Tokenizer, sample
-from graphclust.tasks.languages.lines import Text
+from graphclust.tasks.languages.text import Text
 from graphclust.text.tokens import encode
 
 
@@ -50,4 +50,4 @@ def mixed():
 
 @pytest.fixture(scope="session")
 def read():
-    return lambda texts: Text.of(encode(texts, Tokenizer(unspaced="characters")))
+    return lambda texts: Text.of(encode(texts, Tokenizer(unspaced="characters")))[0]

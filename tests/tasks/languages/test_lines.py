@@ -2,7 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphclust.tasks.languages.lines import PIECE
+from graphclust.tasks.languages.text import PIECE, Text
+from graphclust.text.tokens import encode
 
 
 def word_sets(lines):
@@ -17,19 +18,19 @@ def test_lines_hold_each_word_that_has_a_letter_once(read):
     assert set(lines.matrix.data) == {1}
 
 
-def test_ways_of_typing_an_arabic_script_word_are_one_word_shown_as_typed(read):
-    text = read(["كتاب كتاب", "کتاب", "كِتَاب"])
-    assert text.forms == ["كتاب"]
+def test_ways_of_typing_an_arabic_script_word_are_one_word_shown_as_typed():
+    text, forms = Text.of(encode(["كتاب كتاب", "کتاب", "كِتَاب"]))
+    assert forms == ["كتاب"]
     assert text.ids.tolist() == [0, 0, 0, 0]
 
 
 def test_pieces_have_no_repeats_and_no_empty_lines(read):
-    assert word_sets(read(["a b", "", "B a a!", "b c"]).pieces()) == [{"a", "b"}, {"b", "c"}]
+    assert word_sets(read(["a b", "", "B a a!", "b c"]).pieces().lines()) == [{"a", "b"}, {"b", "c"}]
 
 
 @given(st.lists(st.integers(0, 5 * PIECE), max_size=4))
 def test_long_lines_are_cut_into_equal_pieces(read, lengths):
-    pieces = read([[f"w{line}x{i}" for i in range(n)] for line, n in enumerate(lengths)]).pieces()
+    pieces = read([[f"w{line}x{i}" for i in range(n)] for line, n in enumerate(lengths)]).pieces().lines()
     expected = [len(part) for n in lengths if n for part in np.array_split(range(n), -(-n // PIECE))]
     assert sorted(pieces.lengths) == sorted(expected)
     assert set(pieces.matrix.sum(axis=0)) <= {1}

@@ -119,10 +119,12 @@ def test_any_iterable_serves(model, mixed):
 
 
 @given(st.lists(st.text("abд字 1.", max_size=12), max_size=12), st.sampled_from([None, 1, 2]))
-def test_every_line_with_a_letter_gets_a_language(texts, k):
+def test_a_line_is_only_left_out_for_a_reason(texts, k):
     texts = [*texts, "some words", "другие слова"]
     model = LanguageSeparator(k).fit(texts)
-    assert (model.labels_ >= 0).tolist() == [any(map(str.isalpha, text)) for text in texts]
+    assert (model.reasons_ == "no letters").tolist() == [not any(map(str.isalpha, text)) for text in texts]
+    assert set(model.reasons_[model.labels_ < 0]) <= {"no letters", "unlike any language here"}
+    assert model.labels_.max() >= 0
     assert np.all(np.diff(np.bincount(model.labels_[model.labels_ >= 0])) <= 0)
     assert np.all((model.confidence_ >= 0) & (model.confidence_ <= 1))
     assert k in (None, model.n_clusters_)
