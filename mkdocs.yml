@@ -73,6 +73,6 @@ plugins:
             filters:
               - "!^_(?!_call__)"
               - "!^(to_state|from_state)$"  # every model
-              - "!^(locate|prepare|prepare_token|find|forms|terms|learn)$"  # Tokenizer
+              - "!^(locate|prepare|prepare_all|prepare_token|find|forms|terms|learn)$"  # Tokenizer
               - "!^(encode|fit_counts|count|weigh)$"  # TextVectorizer
-              - "!^(records|lines|columns|shards|tokenized)$"  # Corpus
+              - "!^(records|lines|columns|shards|tokenized|is_numbered|parts)$"  # Corpus
