@@ -9,7 +9,13 @@ import numpy as np
 from benchmarks.harness import Row, at_least, at_most, in_new_process, lines, race
 from graphclust import Tokenizer, WordClassInducer, evaluate
 
-ACCURACY_TARGETS = {"eng_brown": 0.87, "eng_ewt": 0.77, "fas_perdt": 0.74, "tur_kenet": 0.71, "uig_udt": 0.72}
+ACCURACY_TARGETS = {
+    "eng_brown": 0.9,
+    "eng_ewt": 0.83,
+    "fas_perdt": 0.815,
+    "tur_kenet": 0.745,
+    "uig_udt": 0.775,
+}
 AS_TYPED = Tokenizer(pretokenized=True)
 
 
@@ -17,9 +23,9 @@ def bench_quality() -> Iterator[Row]:
     """Many-to-one accuracy: the share of all tokens whose tag is the commonest in their class."""
     for name, target in ACCURACY_TARGETS.items():
         yield at_least(f"{name}, 45 classes: many-to-one", _scores(name, 45)["many_to_one"], target)
-    yield at_least("eng_brown, 282 classes: many-to-one", _scores("eng_brown", 282)["many_to_one"], 0.915)
+    yield at_least("eng_brown, 282 classes: many-to-one", _scores("eng_brown", 282)["many_to_one"], 0.935)
     scores = _scores("eng_brown", None)
-    yield at_least(f"eng_brown, {scores['k']} classes by choice: V-measure", scores["v_measure"], 0.62)
+    yield at_least(f"eng_brown, {scores['k']:.0f} classes by choice: V-measure", scores["v_measure"], 0.68)
 
 
 def bench_unseen() -> Iterator[Row]:
@@ -50,18 +56,17 @@ def bench_classic() -> Iterator[Row]:
 
 
 def bench_speed() -> Iterator[Row]:
-    """The target is at most 5 times the peer's time, which is a speed of 0.2x."""
+    """Without the classes in context."""
     from sklearn.feature_extraction.text import CountVectorizer
 
     texts = tagged("eng_brown")[0]
     WordClassInducer(5).fit(texts[:500])
     yield race(
         "45 classes for eng_brown, against CountVectorizer counting its bigrams",
-        lambda: WordClassInducer(45, tokenizer=AS_TYPED).fit(texts),
+        lambda: WordClassInducer(45, tokenizer=AS_TYPED, in_context=False).fit(texts),
         lambda: CountVectorizer(ngram_range=(1, 2)).fit_transform(texts),
-        0.2,
-        rounds=2,
-        warm=False,
+        1.5,
+        rounds=5,
     )
 
 
@@ -92,9 +97,11 @@ def tagged(name: str) -> tuple[list[str], np.ndarray]:
 
 
 def _scores(name: str, k: int | None) -> dict[str, float]:
+    """Means over three seeds, since a seed can move them by a point."""
     texts, tags = tagged(name)
-    model = WordClassInducer(k, tokenizer=AS_TYPED).fit(texts)
-    return {**evaluate(model.tag(texts)["cluster"], tags), "k": model.n_clusters_}
+    models = (WordClassInducer(k, tokenizer=AS_TYPED, random_state=seed).fit(texts) for seed in range(3))
+    runs = [{**evaluate(model.tag(texts)["cluster"], tags), "k": model.n_clusters_} for model in models]
+    return {score: np.mean([run[score] for run in runs]) for score in ("many_to_one", "v_measure", "k")}
 
 
 def _commonest(groups: np.ndarray, tags: np.ndarray) -> np.ndarray:

@@ -2,13 +2,15 @@
 
 import json
 import random
+import subprocess
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from benchmarks.harness import Row, at_least, lines, seconds
+from benchmarks.harness import Row, at_least, at_most, data, lines, seconds
 from graphclust import SenseInducer, evaluate
 
 ENOUGH = 100  # uses of one sense to try it alone
@@ -17,9 +19,11 @@ ENOUGH = 100  # uses of one sense to try it alone
 def bench_quality() -> Iterator[Row]:
     """The adjusted Rand index, averaged over the words."""
     given = _agreement(give_count=True, language="en")
-    yield at_least("senses, count given: adjusted Rand", np.mean(list(given.values())), 0.4)
+    yield at_least("senses, count given: adjusted Rand", np.mean(list(given.values())), 0.62)
     yield Row("senses, count given: by word", ", ".join(f"{word} {x:.2f}" for word, x in given.items()))
-    yield at_least("senses, count chosen: adjusted Rand", np.mean([*_agreement(language="en").values()]), 0.3)
+    yield at_least(
+        "senses, count chosen: adjusted Rand", np.mean([*_agreement(language="en").values()]), 0.58
+    )
     for name, options in {"no language": {}, "classic": {"method": "classic", "language": "en"}}.items():
         yield Row(
             f"senses, count chosen, {name}: adjusted Rand",
@@ -42,6 +46,18 @@ def bench_speed() -> Iterator[Row]:
     texts, model = [text for text, _ in labelled_uses()["apple"]], SenseInducer("apple", language="en")
     model.fit(texts[:100])
     yield Row(f"senses of {len(texts):,} uses", f"{seconds(lambda: model.fit(texts)):.1f} s")
+
+
+def bench_inventory() -> Iterator[Row]:
+    """The command for 5,000 words, against that for one."""
+    corpus = [str(data(f"raw/eng_oanc_{part}.txt.gz")) for part in ("general", "technical")]
+
+    def timed(*flags: str) -> float:
+        command = [sys.executable, "-m", "graphclust", "senses", *corpus, "--language", "en", *flags]
+        return seconds(lambda: subprocess.run(command, capture_output=True, check=True))
+
+    one, every = min(timed("--word", "interest") for _ in range(2)), timed("--all", "--top", "5000")
+    yield at_most(f"senses of 5,000 words ({every:.0f} s), over one word's time", every / one, 20, "times")
 
 
 def labelled_uses() -> dict[str, list[tuple[str, str]]]:

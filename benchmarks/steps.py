@@ -17,6 +17,7 @@ from graphclust.clustering.reassignment import Emissions, refine
 from graphclust.clustering.seeding import spread_centers
 from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.types import Array
+from graphclust.tasks.senses.uses import WEIGHTING
 from graphclust.tasks.word_classes.spelling import learn_traits
 
 SEEDS = range(2)
@@ -124,7 +125,8 @@ def bench_classes() -> Iterator[Row]:
         ),
         "without damping": _with(here + "methods.DAMPING", 1.0),
         "without spelling": _with(here + "inducer.learn_traits", no_traits),
-        "without annealing": _with(here + "methods.TEMPERATURES", (0,) * 6),
+        "without annealing": _with(here + "methods.SWEEPS", (0, 0)),
+        "without context": _with(here + "context.LEAST_SHARE", 2),
     }
     return _table("classes", scores, steps)
 
@@ -143,9 +145,11 @@ def bench_senses() -> Iterator[Row]:
         return np.eye(shares.shape[1])[labels]
 
     steps = {
-        "without collocations": _with("tasks.senses.uses.COLLOCATION_WEIGHT", 1e-9),
-        "without spare groups": _with("tasks.senses.consensus.SPARE_GROUPS", (0,) * 12),
-        "without the runs' vote": _with("tasks.senses.consensus.SPARE_GROUPS", (4,)),
+        "without collocations": _with(
+            "tasks.senses.consensus.WEIGHTING", WEIGHTING._replace(collocation=1e-9)
+        ),
+        "without spare groups": _with("tasks.senses.consensus.SPARE_GROUPS", (0,) * 18),
+        "without the runs' vote": _with("tasks.senses.inducer.RUNS", 1),
         "with reassignment for the mixture": _with("clustering.mixture.Mixture.refine", by_reassignment),
     }
     return _table("senses", scores, steps)

@@ -25,9 +25,11 @@ from .io.graph_files import read_graph as read_graph
 from .io.graph_files import write_graph as write_graph
 from .io.models import load_model as load_model
 from .io.models import save_model as save_model
+from .tasks.collocates import collocates as collocates
 from .tasks.documents.clusterer import DocumentClusterer as DocumentClusterer
 from .tasks.languages.separator import LanguageSeparator as LanguageSeparator
 from .tasks.senses.inducer import SenseInducer as SenseInducer
+from .tasks.thesaurus import Thesaurus as Thesaurus
 from .tasks.word_classes.inducer import WordClassInducer as WordClassInducer
 from .text.tokenizer import Tokenizer as Tokenizer
 from .text.vectorizer import TextVectorizer as TextVectorizer

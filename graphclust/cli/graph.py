@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graphclust.cli.corpus_options import corpus_options, open_corpus
-from graphclust.cli.options import COUNT, corpus_argument, jobs_option, refuse_flags, scheduler_option
+from graphclust.cli.options import (
+    COUNT,
+    corpus_argument,
+    jobs_option,
+    memory_option,
+    numbers_option,
+    refuse_flags,
+    scheduler_option,
+)
 from graphclust.cli.output import Output, output_options
 from graphclust.cli.text_options import build_tokenizer, input_files, language_hint, text_options
 from graphclust.core.errors import InputError
@@ -43,17 +51,18 @@ def command() -> None:
 @click.option(
     "--neighbors", "n_neighbors", type=COUNT, metavar="N", help="Keep each word's N strongest edges."
 )
-@click.option("--around", metavar="WORD", help="Keep only this word's neighbourhood.")
+@click.option("--around", metavar="WORD", help="Keep only this word and its --neighbors strongest.")
 @click.option("--second-order", is_flag=True, help="Link words by the left and right neighbours they share.")
 @click.option(
     "--similarity",
-    type=click.Choice(["shared", "cosine"]),
-    help="The weight of a second-order edge.  [default: shared]",
+    type=click.Choice(["shared", "cosine", "thesaurus"]),
+    help="The weight of a second-order edge. thesaurus is that of 'graphclust similar'.  [default: shared]",
 )
 @click.option(
     "--max-sentence", type=COUNT, metavar="N", help="Limit on a sentence's tokens.  [default: 10,000]"
 )
-@click.option("--memory", metavar="SIZE", help="Count within this budget, such as 1G, by spilling to disk.")
+@numbers_option
+@memory_option
 @output_options("plot")
 @jobs_option
 @scheduler_option

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -83,7 +84,7 @@ def command(
     verdict = task._found("the table").verdict
     remarks = list(_remarks(verdict))
     if tags_out:
-        write_tags(tags_out, task, corpus)
+        write_languages(tags_out, task, corpus)
     if split_dir is not None:
         split_lines(corpus, verdict.labels, task, split_dir, replaceable)
         remarks.append(f"The lines of each language are in {split_dir}.")
@@ -97,15 +98,24 @@ def predict_columns(model: LanguageSeparator, texts: Texts) -> dict[str, Array]:
     return _columns(model, model._verdict(texts))
 
 
-def write_tags(path: str, model: LanguageSeparator, texts: Texts) -> None:
+def write_languages(path: str, model: LanguageSeparator, texts: Texts) -> None:
     """The table of --tags-out: a row for each token."""
+    from graphclust.io.conllu import is_conllu, write_conllu
     from graphclust.io.tables import write_table_parts
 
     batches = model._reader.tagged(texts, model.n_jobs)
+    if is_conllu(path):
+        rows = (
+            (place - start + 1, tokens[place], model.names_.get(tags[place], tags[place]))
+            for tokens, tags, offsets in batches
+            for start, stop in pairwise(offsets.tolist())
+            for place in range(start, stop)
+        )
+        return write_conllu(path, rows, "Lang")
     parts: Iterator[dict[str, Any]] = (
         {"token": tokens, "cluster": tags, **_names(model, tags)} for tokens, tags, _ in batches
     )
-    write_table_parts(path, ["token", "cluster", *_names(model, [])], parts)
+    return write_table_parts(path, ["token", "cluster", *_names(model, [])], parts)
 
 
 def _example_files(folder: Path | None) -> dict[str, Path]:

@@ -28,6 +28,8 @@ COMMANDS = [
     "languages",
     "classes",
     "senses",
+    "similar",
+    "collocates",
     "tokenize",
     "predict",
     "evaluate",

@@ -23,6 +23,16 @@ seed_option = click.option(
 jobs_option = click.option(
     "--jobs", "n_jobs", type=COUNT, metavar="N", help="Threads.  [default: every core]"
 )
+numbers_option = click.option(
+    "--no-numbers",
+    "numbers",
+    flag_value=False,
+    default=True,
+    help="Leave out tokens with a digit and no letter.",
+)
+memory_option = click.option(
+    "--memory", metavar="SIZE", help="Count within this budget, such as 1G, by spilling to disk."
+)
 scheduler_option = click.option(
     "--scheduler",
     metavar="ADDRESS",

@@ -13,6 +13,7 @@ from graphclust.cli.corpus_options import corpus_options, open_corpus
 from graphclust.cli.options import jobs_option, refuse_flags, scheduler_option
 from graphclust.cli.output import Output, output_options
 from graphclust.cli.split_dir import prepare_folder, split_dir_option, split_lines
+from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
     from graphclust.core.types import Texts
@@ -68,12 +69,14 @@ def command(
     from graphclust.core.distributed import connect
     from graphclust.core.overview import counted
     from graphclust.io.models import load_model, task_name
-    from graphclust.io.tables import write_table
     from graphclust.io.vectors import read_vectors
     from graphclust.tasks.sharding import on_cluster
 
-    model = load_model(model_path).set_params(n_jobs=n_jobs)
-    task = task_name(model)
+    if (task := task_name(model := load_model(model_path))) == "similar":
+        raise InputError(
+            f"{model_path} is a thesaurus; ask it with 'graphclust similar {model_path} --word WORD'"
+        )
+    model.set_params(n_jobs=n_jobs)
     refuse_flags(
         f"to a model of {task}", *(flag for flag, tasks in TASKS_OF_FLAGS.items() if task not in tasks)
     )
@@ -95,16 +98,16 @@ def command(
             else on_cluster(_columns, model, corpus, client)
         )
     if task == "classes":
-        from graphclust.cli.classes import word_columns
+        from graphclust.cli.classes import word_columns, write_tags
 
         if tags_out:
-            write_table(tags_out, columns)
+            write_tags(tags_out, columns)
         out.table(word_columns(model, columns))
     else:
         if tags_out:
-            from graphclust.cli.languages import write_tags
+            from graphclust.cli.languages import write_languages
 
-            write_tags(tags_out, model, corpus)
+            write_languages(tags_out, model, corpus)
         out.table({"id": corpus.ids, **columns}, corpus)
     labels = np.asarray(columns["cluster"], int)
     if split_dir is not None:

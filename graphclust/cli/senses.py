@@ -1,4 +1,4 @@
-"""``graphclust senses``: the senses of one word."""
+"""``graphclust senses``: the senses of a word, of several, or of every frequent word."""
 
 from __future__ import annotations
 
@@ -9,9 +9,17 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graphclust.cli.corpus_options import corpus_options, open_corpus
-from graphclust.cli.options import clusters_option, corpus_argument, jobs_option, seed_option
+from graphclust.cli.options import (
+    COUNT,
+    clusters_option,
+    corpus_argument,
+    jobs_option,
+    refuse_flags,
+    seed_option,
+)
 from graphclust.cli.output import SUMMARY_CLUSTERS, Output, output_options
 from graphclust.cli.text_options import build_tokenizer, input_files, language_hint, text_options
+from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
     from graphclust.core.types import Texts
@@ -23,7 +31,11 @@ WIDTH = 34  # characters on each side of the word, so that a concordance line fi
 
 @click.command("senses")
 @corpus_argument
-@click.option("--word", required=True, metavar="WORD", help="The word whose senses you want.")
+@click.option(
+    "--word", "words", multiple=True, metavar="WORD", help="The word whose senses you want. It may repeat."
+)
+@click.option("--all", "every", is_flag=True, help="List the senses of every content word with 30 uses.")
+@click.option("--top", type=COUNT, metavar="N", help="With --all, only the N commonest of those.")
 @clusters_option
 @click.option(
     "--method",
@@ -38,6 +50,9 @@ WIDTH = 34  # characters on each side of the word, so that a concordance line fi
 @jobs_option
 def command(
     paths: tuple[str, ...],
+    words: tuple[str, ...],
+    every: bool,
+    top: int | None,
     seed: int,
     out: Output,
     text: dict[str, Any],
@@ -46,17 +61,43 @@ def command(
 ) -> None:
     """Find the senses of a word.
 
-    Writes each item's sense, or -1 if it lacks the word. Items should be sentences or short passages.
+    Writes each item's sense, or -1 if it lacks the word. Several words have such rows each, and the column
+    word. --all writes word, cluster, share, clues and example. Items should be sentences or short passages.
     """
-    from graphclust.tasks.senses.inducer import SenseInducer
+    from graphclust.tasks.senses.inducer import SenseInducer, fit_each
 
+    if every == bool(words):
+        raise InputError("give --word WORD or --all, one of the two")
+    if every or len(words := tuple(dict.fromkeys(words))) > 1:
+        refuse_flags("to several words", "plot", "report", "save_model", "keep_columns")
+    refuse_flags(*(("with --all", "method") if every else ("without --all", "top")))
     corpus = open_corpus(paths, reading)
     out.check(input_files(paths, corpus, text))
-    model = SenseInducer(tokenizer=build_tokenizer(text, corpus, "topics"), random_state=seed, **options)
-    labels, ids = model.fit_predict(corpus), corpus.ids
-    used = [ids[item] for item in model.overview_.ids]
-    remarks = [*_concordance(model), "", *_remarks(model), *language_hint(text)]
-    out.finish({"id": ids, "cluster": labels}, model, corpus, ids=used, remarks=remarks)
+    tokenizer = build_tokenizer(text, corpus, "topics")
+    if every:
+        from graphclust.core.overview import counted
+        from graphclust.tasks.senses.inventory import inventory
+
+        out.table(table := inventory(corpus, tokenizer, top, options["n_clusters"], seed, options["n_jobs"]))
+        found = f"{counted(len(table['word']), 'sense')} of {counted(len(set(table['word'])), 'word')}."
+        return out.say(found, *language_hint(text))
+
+    fit_each(
+        models := [SenseInducer(word, tokenizer=tokenizer, random_state=seed, **options) for word in words],
+        corpus,
+    )
+    ids = corpus.ids
+    if len(models) == 1:
+        used = [ids[item] for item in models[0].overview_.ids]
+        remarks = [*_concordance(models[0]), "", *_remarks(models[0]), *language_hint(text)]
+        return out.finish(
+            {"id": ids, "cluster": models[0].labels_}, models[0], corpus, ids=used, remarks=remarks
+        )
+    labels = [label for model in models for label in model.labels_.tolist()]
+    out.table({"id": [*ids] * len(words), "cluster": labels, "word": [word for word in words for _ in ids]})
+    for model in [] if out.quiet else models:
+        out.summary(model.overview_, [*_concordance(model), "", *_remarks(model), ""])
+    return out.say(*language_hint(text))
 
 
 def predict_columns(model: SenseInducer, texts: Texts) -> dict[str, Any]:

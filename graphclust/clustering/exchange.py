@@ -5,6 +5,7 @@ integrated out, so that a rare node cannot vote for itself. As in Clark (2003), 
 prior on their classes, which decides where their own transitions are too few to.
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -13,12 +14,15 @@ from scipy import sparse
 from scipy.special import gammaln
 
 from graphclust.core.directed import DirectedGraph
-from graphclust.core.jit import inline, lean_kernel
+from graphclust.core.jit import inline, lean_kernel, prefetch, vector_log
 from graphclust.core.progress import progress
 from graphclust.core.threads import spans
 from graphclust.core.types import Array
 
 SMOOTHING = 0.7  # imaginary transitions between any two classes
+TABLE = 2**24  # values of the log gamma function that are worked out beforehand
+# A node whose class leads by so many times its temperature sits out the next sweep, and by twice that, two.
+LEAD, LONGEST_REST = 4.0, 3
 WORK_AT_ONCE = 100_000  # nodes times classes in one kernel call, which then takes well under a second
 
 
@@ -75,16 +79,23 @@ def exchange(
     labels = np.append(np.where(start < 0, k, start), k + 1).astype(np.int32)
     links = _arrays(transitions), _arrays(transitions.T.tocsr())
     tallies = _tally(graph, traits, labels, k)
-    log_gamma = gammaln(np.arange(tallies.outgoing.sum() + 1) + SMOOTHING)
+    log_gamma = gammaln(np.arange(min(tallies.outgoing.sum() + 1, TABLE)) + SMOOTHING)
     counts = transitions.sum(axis=1)[:-1]
     order, rng = np.argsort(-counts, kind="stable"), np.random.default_rng(seed)
-    scratch = np.empty((2, k + 2), np.int64), np.empty((3, k))
+    scratch = np.empty((2, k + 2), np.int64), np.empty(k), np.empty((2, k), np.float32)
+    leads, rests = np.zeros((2, len(order)))
     with progress("Refining classes", len(temperatures) * len(order)) as advance:
         for temperature in temperatures:
             heat, draws = temperature * np.sqrt(counts), rng.random(len(order))
-            for first, stop in spans(len(order), WORK_AT_ONCE // k):
-                _sweep(order[first:stop], heat, draws, links, traits, log_gamma, labels, tallies, scratch)
-                advance(stop - first)
+            is_due = (rests < 1) | (temperature == 0)
+            due = order[is_due[order]]
+            for first, stop in spans(len(due), WORK_AT_ONCE // k):
+                _sweep(
+                    due[first:stop], heat, draws, links, traits, log_gamma, labels, tallies, leads, scratch
+                )
+            earned = np.minimum(leads / (LEAD * heat), LONGEST_REST) if temperature else 0
+            rests = np.where(is_due, earned, rests - 1)
+            advance(len(order))
     return labels[:-1].astype(np.int64)
 
 
@@ -99,12 +110,13 @@ def trait_holders(traits: Traits, labels: Array, k: int) -> Array:
 def trait_priors(traits: Traits, holders: Array, sizes: Array) -> Array:
     """The log prior of each class (column) for new nodes (rows), given the tallies of the old ones."""
     priors = np.zeros((len(traits.ids), len(sizes)))
-    _add_priors(priors, traits, holders, sizes, np.empty((2, len(sizes))))
+    _add_priors(priors, traits, holders, sizes, np.empty((2, len(sizes)), np.float32))
     return priors
 
 
 def _arrays(matrix: sparse.csr_array) -> tuple[Array, Array, Array]:
-    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data.astype(np.int64)
+    indices, counts = (part.astype(np.int32, copy=False) for part in (matrix.indices, matrix.data))
+    return matrix.indptr.astype(np.int64), indices, counts
 
 
 def _tally(graph: DirectedGraph, traits: Traits, labels: Array, k: int) -> _Tallies:
@@ -138,20 +150,24 @@ def _sweep(
     log_gamma: Array,
     labels: Array,
     tallies: _Tallies,
-    scratch: tuple[Array, Array],
+    leads: Array,
+    scratch: tuple[Array, Array, Array],
 ) -> None:
     """Take each of `nodes` out of its class, score every class for it, and put it in one."""
     k = len(tallies.sizes)
-    after, before, scores = scratch[0][0], scratch[0][1], scratch[1][2]
-    for node in nodes:
+    after, before, scores = scratch[0][0], scratch[0][1], scratch[1]
+    for place, node in enumerate(nodes):
+        for trait in traits.ids[nodes[min(place + 1, len(nodes) - 1)]]:
+            for label in range(0, min(k, 64), 16):
+                prefetch(tallies.holders, trait * k + label)
         if labels[node] < k and tallies.sizes[labels[node]] == 1:
             continue
         loops = _count_neighbors(node, links[0], labels, after)
         _count_neighbors(node, links[1], labels, before)
         _shift(np.int64(-1), labels[node], after, before, loops, traits.ids[node], tallies)
         _score_transitions(scores, after, before, loops, log_gamma, tallies)
-        _add_prior(scores, node, traits, tallies.holders, tallies.sizes, scratch[1])
-        labels[node] = _draw(scores, heat[node], draws[node])
+        _add_prior(scores, node, traits, tallies.holders, tallies.sizes, scratch[2])
+        labels[node], leads[node] = _draw(scores, heat[node], draws[node])
         _shift(np.int64(1), labels[node], after, before, loops, traits.ids[node], tallies)
 
 
@@ -174,7 +190,7 @@ def _count_neighbors(node: Any, links: Any, labels: Array, by_class: Array) -> i
 def _shift(sign: Any, label: Any, after: Array, before: Array, loops: int, held: Array, t: _Tallies) -> None:
     """Add a node's counts to the class `label`, or with a negative `sign` take them away."""
     n_out = n_in = loops
-    for other in range(len(after)):
+    for other in range(np.uint64(len(after))):
         if after[other] or before[other]:
             t.forward[label, other] += sign * after[other]
             t.backward[other, label] += sign * after[other]
@@ -198,25 +214,27 @@ def _score_transitions(
 ) -> None:
     """The gain in log likelihood if a node with these transitions joins each class."""
     n_out = n_in = loops
-    for other in range(len(after)):
+    for other in range(np.uint64(len(after))):
         n_out, n_in = n_out + after[other], n_in + before[other]
-    for label in range(len(scores)):
+    for label in range(np.uint64(len(scores))):
         # The cell from a class to itself grows from both sides at once. The loops below count each alone.
         inner, out, into = t.forward[label, label], after[label], before[label]
         overlap = _gain(log_gamma, inner + out, into + loops) - _gain(log_gamma, inner, into)
         margins = _gain(log_gamma, t.outgoing[label], n_out) + _gain(log_gamma, t.incoming[label], n_in)
         scores[label] = overlap - margins
-    for other in range(len(after)):
+    for other in range(np.uint64(len(after))):
         if after[other]:
-            for label in range(len(scores)):
+            for label in range(np.uint64(len(scores))):
                 scores[label] += _gain(log_gamma, t.backward[other, label], after[other])
         if before[other]:
-            for label in range(len(scores)):
+            for label in range(np.uint64(len(scores))):
                 scores[label] += _gain(log_gamma, t.forward[other, label], before[other])
 
 
 @inline
 def _gain(log_gamma: Array, count: Any, added: Any) -> float:
+    if count + added >= len(log_gamma):
+        return math.lgamma(count + added + SMOOTHING) - math.lgamma(count + SMOOTHING)
     return log_gamma[np.uint64(count + added)] - log_gamma[np.uint64(count)]
 
 
@@ -226,47 +244,53 @@ def _add_prior(
 ) -> None:
     """Add each class's log share of the nodes, and the log factor by which each chain changes that share."""
     shares, given = scratch[0], scratch[1]
-    k, n_nodes = len(sizes), _total(sizes)
+    k, n_nodes, own_weight = np.uint64(len(sizes)), _total(sizes), 1.0
+    for weight in traits.weights:
+        own_weight -= weight
     for label in range(k):
-        shares[label] = (sizes[label] + 0.5) / (n_nodes + 0.5 * k)
-        scores[label] += np.log(np.float32(shares[label]))
+        shares[label] = (np.float32(np.int32(sizes[label])) + np.float32(0.5)) / np.float32(n_nodes + 0.5 * k)
+        scores[label] += own_weight * vector_log(shares[label])
     for chain in range(len(traits.weights)):
         for label in range(k):
             given[label] = shares[label]
-        smoothing = traits.smoothing[chain]
+        smoothing, weight = np.float32(traits.smoothing[chain]), traits.weights[chain]
         for column in range(traits.bounds[chain], traits.bounds[chain + 1]):
-            trait = traits.ids[node, column]
-            if trait >= 0:
-                scale = 1 / (_total(holders[trait]) + smoothing)
+            if traits.ids[node, column] >= 0:
+                trait = np.uint64(traits.ids[node, column])
+                scale = np.float32(1 / (_total(holders[trait]) + smoothing))
                 for label in range(k):
-                    given[label] = (holders[trait, label] + smoothing * given[label]) * scale
+                    given[label] = (np.float32(holders[trait, label]) + smoothing * given[label]) * scale
         for label in range(k):
-            scores[label] += traits.weights[chain] * np.log(np.float32(given[label] / shares[label]))
+            scores[label] += weight * vector_log(given[label])
 
 
 @inline
 def _total(counts: Array) -> int:
     total = 0
-    for i in range(len(counts)):
+    for i in range(np.uint64(len(counts))):
         total += counts[i]
     return total
 
 
 @inline
-def _draw(scores: Array, temperature: float, uniform: float) -> int:
-    """The class with the best score, or one drawn in proportion to ``exp(score / temperature)``."""
-    best = 0
-    for label in range(len(scores)):
-        if scores[label] > scores[best]:
-            best = label
+def _draw(scores: Array, temperature: float, uniform: float) -> tuple[int, float]:
+    """The class with the best score, or one drawn in proportion to ``exp(score / temperature)``.
+
+    Also by how much that class leads all others, or 0.
+    """
+    best, top, second = 0, -np.inf, -np.inf
+    for label in range(np.uint64(len(scores))):
+        second = max(second, min(top, scores[label]))
+        if scores[label] > top:
+            best, top = int(label), scores[label]
     if temperature == 0:
-        return best
-    top, total = scores[best], 0.0
-    for label in range(len(scores)):
+        return best, top - second
+    total = 0.0
+    for label in range(np.uint64(len(scores))):
         exponent = (scores[label] - top) / temperature
-        total += np.exp(exponent) if exponent > -20 else 0.0
+        total += np.exp(exponent) if exponent > -12 else 0.0
         scores[label] = total
-    for label in range(len(scores)):
+    for label in range(np.uint64(len(scores))):
         if scores[label] > uniform * total:
-            return label
-    return best
+            return int(label), (top - second) * (int(label) == best)
+    return best, top - second

@@ -1,4 +1,4 @@
-"""Hidden Markov models over sequences of tokens: the forward-backward algorithm.
+"""Hidden Markov models in which each symbol has only a few possible states: the forward-backward algorithm.
 
 Rabiner (1989). A tutorial on hidden Markov models and selected applications in speech recognition.
 """
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphclust.core.jit import inline, kernel
+from graphclust.core.jit import kernel
 from graphclust.core.types import Array
 
 
@@ -16,100 +16,85 @@ class Posterior(NamedTuple):
 
     Attributes
     ----------
-    states, confidence : array
-        Each token's likeliest state, and the probability of that.
-    log_likelihoods : array
-        Of each sequence.
-    starts, transitions, emissions : array
-        The expected counts, in the shapes of the model's three parts. Normalised, they are Baum and Welch's
+    states : array
+        Each token's likeliest state.
+    transitions, emissions : array
+        The expected counts, in the shapes of the model's two parts. Normalised, they are Baum and Welch's
         next model.
     """
 
     states: Array
-    confidence: Array
-    log_likelihoods: Array
-    starts: Array
     transitions: Array
     emissions: Array
 
 
 def forward_backward(
-    ids: Array, offsets: Array, starts: Array, transitions: Array, emissions: Array
+    ids: Array, offsets: Array, transitions: Array, choices: Array, emissions: Array
 ) -> Posterior:
     """Infer the states behind the sequences ``ids[offsets[i]:offsets[i + 1]]``.
 
     Parameters
     ----------
     ids, offsets : array of int
-        Each token's row in `emissions`. Give each token a row of its own to get its whole posterior back.
-    starts : array of shape (states,)
-    transitions : array of shape (states, states)
-        From the row's state to the column's. Like `starts`, they are positive.
-    emissions : array of shape (symbols, states)
-        The likelihood of each symbol in each state. A row may be scaled by any factor, and needs one positive
-        entry. States with a zero take no time.
+        Each token's row in `choices`. Give each token a row of its own to get its whole posterior back.
+    transitions : array of shape (states + 1, states + 1)
+        From the row's state to the column's, all positive. The last state stands at both ends of a sequence.
+    choices, emissions : array of shape (symbols, width)
+        The states that each symbol may have, and its likelihood in those, which a row may scale by any
+        factor. A row's positive entries come first, and the others take no time.
     """
-    starts, transitions, emissions = (
-        np.ascontiguousarray(part, float) for part in (starts, transitions, emissions)
-    )
-    counts = np.zeros_like(starts), np.zeros_like(transitions), np.zeros_like(emissions)
-    found = Posterior(np.empty(len(ids), np.int32), np.empty(len(ids)), np.zeros(len(offsets) - 1), *counts)
-    _forward_backward(ids.astype(np.int32), offsets.astype(np.int64), starts, transitions, emissions, found)
-    found.transitions[:] *= transitions
+    transitions, emissions = (np.ascontiguousarray(part, float) for part in (transitions, emissions))
+    found = Posterior(np.empty(len(ids), np.int32), np.zeros_like(transitions), np.zeros_like(emissions))
+    widths, longest = np.count_nonzero(emissions, axis=1), int(np.diff(offsets).max(initial=0))
+    model = transitions, np.ascontiguousarray(choices, np.uint32), emissions, widths
+    _forward_backward(ids.astype(np.uint32), offsets.astype(np.int64), longest, model, found)
     return found
 
 
 @kernel
 def _forward_backward(
-    ids: Array, offsets: Array, starts: Array, transitions: Array, emissions: Array, found: Posterior
+    ids: Array, offsets: Array, longest: int, model: tuple[Array, Array, Array, Array], found: Posterior
 ) -> None:
-    """Fill `found`, whose transitions then lack one factor: the model's own."""
-    n_states, longest = len(starts), 0
-    for sequence in range(len(offsets) - 1):
-        longest = max(longest, offsets[sequence + 1] - offsets[sequence])
-    forward, scales = np.empty((longest, n_states)), np.empty(longest)
-    backward, ahead = np.empty(n_states), np.empty(n_states)
+    (transitions, choices, emissions, widths), (states, moves, uses) = model, found
+    edge, width = np.uint32(len(transitions) - 1), choices.shape[1]
+    forward, scales = np.empty((longest, width)), np.empty(longest)
+    backward, ahead = np.empty(width), np.empty(width)
     for sequence in range(len(offsets) - 1):
         first, length = offsets[sequence], offsets[sequence + 1] - offsets[sequence]
+        if length == 0:
+            continue
         for t in range(length):
-            for state in range(n_states):
-                forward[t, state] = starts[state] if t == 0 else 0.0
-            for before in range(n_states if t else 0):
-                chance = forward[t - 1, before]
-                if chance > 0:
-                    for state in range(n_states):
-                        forward[t, state] += chance * transitions[before, state]
-            scales[t] = _observe(forward, t, emissions, ids[first + t])
-            found.log_likelihoods[sequence] += np.log(scales[t])
+            symbol, earlier, total = ids[first + t], ids[first + max(t - 1, 0)], 0.0
+            for j in range(widths[symbol]):
+                chance = transitions[edge, choices[symbol, j]] if t == 0 else 0.0
+                for i in range(widths[earlier] if t else 0):
+                    chance += forward[t - 1, i] * transitions[choices[earlier, i], choices[symbol, j]]
+                if t == length - 1:
+                    chance *= transitions[choices[symbol, j], edge]
+                forward[t, j] = chance * emissions[symbol, j]
+                total += forward[t, j]
+            scales[t] = 1 / total
+            for j in range(widths[symbol]):
+                forward[t, j] *= scales[t]
 
-        backward[:] = 1.0
+        for j in range(width):
+            backward[j] = 1.0
         for t in range(length - 1, -1, -1):
-            token, symbol, best = first + t, ids[first + t], -1.0
-            for state in range(n_states):
-                chance = forward[t, state] * backward[state]
-                found.emissions[symbol, state] += chance
-                ahead[state] = emissions[symbol, state] * backward[state] / scales[t]
+            symbol, earlier, best = ids[first + t], ids[first + max(t - 1, 0)], -1.0
+            for j in range(widths[symbol]):
+                state, chance = choices[symbol, j], forward[t, j] * backward[j]
+                uses[symbol, j] += chance
+                ahead[j] = emissions[symbol, j] * backward[j] * scales[t]
+                if t == length - 1:
+                    ahead[j] *= transitions[state, edge]
+                    moves[state, edge] += chance
                 if t == 0:
-                    found.starts[state] += chance
+                    moves[edge, state] += chance
                 if chance > best:
-                    found.states[token], found.confidence[token], best = state, chance, chance
-            for before in range(n_states if t else 0):
-                total = 0.0
-                chance = forward[t - 1, before]
-                if chance > 0:
-                    for state in range(n_states):
-                        total += transitions[before, state] * ahead[state]
-                        found.transitions[before, state] += chance * ahead[state]
-                backward[before] = total
-
-
-@inline
-def _observe(forward: Array, t: int, emissions: Array, symbol: int) -> float:
-    """Weigh the states at `t` by a symbol, scale them to sum to 1, and return the sum that they had."""
-    total = 0.0
-    for state in range(forward.shape[1]):
-        forward[t, state] *= emissions[symbol, state]
-        total += forward[t, state]
-    for state in range(forward.shape[1]):
-        forward[t, state] /= total
-    return total
+                    states[first + t], best = state, chance
+            for i in range(widths[earlier] if t else 0):
+                before, backward[i] = choices[earlier, i], 0.0
+                for j in range(widths[symbol]):
+                    step = transitions[before, choices[symbol, j]] * ahead[j]
+                    moves[before, choices[symbol, j]] += forward[t - 1, i] * step
+                    backward[i] += step

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphclust.core.bipartite import BipartiteGraph
-from graphclust.core.jit import kernel
+from graphclust.core.jit import kernel, vector_log
 from graphclust.core.types import Array
 
 # Each cluster is smoothed with as many imaginary features as it has real ones, and a few more. A fixed amount
 # would blur the small clusters and leave the large ones sharp, and EM would then make them all equal.
 SMOOTHING = 0.1  # the few more, for each feature
-TEMPERATURE = 1.4  # The features of an item are not independent, so their evidence is divided by this.
+TEMPERATURE = 1.1  # The features of an item are not independent, so their evidence is divided by this.
 MAX_ROUNDS, TOLERANCE = 40, 0.002  # EM ends when the mean item's shares change by less
 
 
@@ -70,19 +70,23 @@ def _update(
     sizes: Array,
 ) -> float:
     """Give each row in turn new shares, keep the tallies in step, and return the total change."""
-    n_clusters, change = len(sizes), 0.0
-    scores = np.empty(n_clusters)
+    n_clusters, change = np.uint64(len(sizes)), 0.0
+    scores, imaginary, scales = np.empty(n_clusters), np.empty(n_clusters), np.empty(n_clusters)
     for row in range(len(shares)):
         length, top = indptr[row + 1] - indptr[row], -np.inf
         for cluster in range(n_clusters):
-            own = shares[row, cluster]
-            total = totals[cluster] - own * length
-            imaginary = total + SMOOTHING * len(background)
-            score = np.log(sizes[cluster] - own + 0.5)
-            for slot in range(indptr[row], indptr[row + 1]):
-                count = (counts[indices[slot], cluster] - own) / background[indices[slot]]
-                score += evidence[slot] * np.log((count + imaginary) / (total + imaginary))
-            scores[cluster], top = score, max(top, score)
+            total = totals[cluster] - shares[row, cluster] * length
+            imaginary[cluster] = total + SMOOTHING * len(background)
+            scales[cluster] = 1 / (total + imaginary[cluster])
+            scores[cluster] = vector_log(sizes[cluster] - shares[row, cluster] + 0.5)
+        for slot in range(indptr[row], indptr[row + 1]):
+            feature, weight = np.uint64(indices[slot]), evidence[slot]
+            rarity = 1 / background[feature]
+            for cluster in range(n_clusters):
+                count = (counts[feature, cluster] - shares[row, cluster]) * rarity
+                scores[cluster] += weight * vector_log((count + imaginary[cluster]) * scales[cluster])
+        for cluster in range(n_clusters):
+            top = max(top, scores[cluster])
         norm = 0.0
         for cluster in range(n_clusters):
             scores[cluster] = np.exp(scores[cluster] - top)
@@ -92,7 +96,9 @@ def _update(
             shares[row, cluster] += step
             sizes[cluster] += step
             totals[cluster] += step * length
-            for slot in range(indptr[row], indptr[row + 1]):
-                counts[indices[slot], cluster] += step
-            change += abs(step)
+            scores[cluster], change = step, change + abs(step)
+        for slot in range(indptr[row], indptr[row + 1]):
+            feature = np.uint64(indices[slot])
+            for cluster in range(n_clusters):
+                counts[feature, cluster] += scores[cluster]
     return change

@@ -49,6 +49,21 @@ def mix(key: Any, value: Any) -> np.uint64:
     return x ^ (x >> np.uint64(31))
 
 
+@inline
+def vector_log(x: float) -> float:
+    """The logarithm of a positive number, to about 1e-7, in plain arithmetic that LLVM can vectorise."""
+    bits = np.float32(x).view(np.int32)
+    exponent = np.int32(bits - np.int32(0x3F3504F3)) >> np.int32(23)  # of 2, which leaves 0.71 to 1.41
+    rest = np.int32(bits - np.int32(exponent << np.int32(23))).view(np.float32)
+    z = (rest - np.float32(1)) / (rest + np.float32(1))
+    square = z * z
+    series = np.float32(2 / 3) + square * (np.float32(2 / 5) + square * np.float32(2 / 7))
+    return float(
+        np.float32(np.int32(exponent)) * np.float32(0.6931471805599453)
+        + z * (np.float32(2) + square * series)
+    )
+
+
 @intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Ask the processor to start loading ``array[index]``. An index out of range is harmless."""

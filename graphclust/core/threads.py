@@ -15,6 +15,7 @@ from typing import TypeVar
 from threadpoolctl import ThreadpoolController
 
 from graphclust.core.errors import check_count
+from graphclust.core.progress import hidden_progress
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -46,6 +47,20 @@ def thread_map(function: Callable[[T], R], items: Iterable[T], n_jobs: int | Non
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def side_by_side(first: Callable[[], T], second: Callable[[], R], *, n_jobs: int | None) -> tuple[T, R]:
+    """Do two jobs, the second in a thread of its own, where it shows no progress."""
+    if thread_count(n_jobs) == 1:
+        return first(), second()
+
+    def quietly() -> R:
+        with hidden_progress():
+            return second()
+
+    with ThreadPoolExecutor(1) as pool:
+        later = pool.submit(quietly)
+        return first(), later.result()
 
 
 class _SerialBlas(ContextDecorator):

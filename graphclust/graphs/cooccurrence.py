@@ -33,6 +33,7 @@ def cooccurrence_graph(
     threshold: float | None = None,
     n_neighbors: int | None = None,
     around: str | None = None,
+    numbers: bool = True,
     max_sentence: int = MAX_SENTENCE,
     memory: int | str | None = None,
     n_jobs: int | None = None,
@@ -59,7 +60,9 @@ def cooccurrence_graph(
         Keep only the edges that are among this many strongest of either end. About 10 turns a few broad
         domains into many clusters of related words.
     around : str, optional
-        Keep only this word, its neighbours and the edges among them.
+        Keep only this word, its neighbours and the edges among them. `n_neighbors` limits those too.
+    numbers : bool, default True
+        Whether tokens with a digit and no letter may be nodes. It changes no weight.
     max_sentence : int
         Refuse a sentence of more tokens than this, unless `window` is a number.
     memory : int or str, optional
@@ -81,7 +84,7 @@ def cooccurrence_graph(
     >>> list(gc.cooccurrence_graph(["green tea", "black coffee"] * 5).edges)
     [('black', 'coffee'), ('green', 'tea')]
     """
-    rules = Rules(window, measure, min_freq, min_pair_count, threshold, n_neighbors, max_sentence)
+    rules = Rules(window, measure, min_freq, min_pair_count, threshold, n_neighbors, max_sentence, numbers)
     tokenizer = tokenizer_for(corpus, tokenizer)
     if client is not None and memory is not None:
         raise InputError(
@@ -90,11 +93,13 @@ def cooccurrence_graph(
     if client is not None:
         return sharded_cooccurrences(corpus, tokenizer, rules, around, client)
     if memory is not None:
-        return word_graph(*spilled_cooccurrences(corpus, tokenizer, rules, memory, n_jobs), around)
+        return word_graph(
+            *spilled_cooccurrences(corpus, tokenizer, rules, memory, n_jobs), around, n_neighbors
+        )
     tokens = encode(corpus, tokenizer, sentences=True, n_jobs=n_jobs)
     rules.check_length(Block(tokens.ids, tokens.offsets, tokens.items))
     graph = _linked(tokens.ids, tokens.offsets, tokens.terms, tokens.counts, rules, n_jobs)
-    return word_graph(graph, tokens, around)
+    return word_graph(graph, tokens, around, n_neighbors)
 
 
 def feature_cooccurrences(graph: BipartiteGraph, n_jobs: int | None) -> ArrayGraph:
@@ -106,7 +111,7 @@ def feature_cooccurrences(graph: BipartiteGraph, n_jobs: int | None) -> ArrayGra
 def _linked(
     ids: Array, offsets: Array, terms: list[str], counts: Array, rules: Rules, n_jobs: int | None
 ) -> ArrayGraph:
-    contexts = Contexts.of(rules.countable(counts)[ids], offsets, len(terms), rules.reach)
+    contexts = Contexts.of(rules.countable(terms, counts)[ids], offsets, len(terms), rules.reach)
     ranges = row_ranges(contexts.work, WORK_AT_ONCE)
     with progress("Counting pairs", len(ranges)) as advance:
 

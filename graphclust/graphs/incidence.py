@@ -1,5 +1,7 @@
 """Bipartite graphs that link each item to the words or features that it holds."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 
@@ -17,11 +19,17 @@ def incidence_graph(ids: Array, offsets: Array, words: list[str]) -> BipartiteGr
     return BipartiteGraph(matrix, words)
 
 
-def feature_graph(items: Array, features: list[str], weights: Array, n_items: int) -> BipartiteGraph:
-    """Link `items` to named `features`, which are sorted. Of repeated links, the heaviest alone counts."""
-    numbers = {name: number for number, name in enumerate(sorted(set(features)))}
-    columns = np.fromiter(map(numbers.__getitem__, features), np.int64)
-    order = np.argsort(-weights)
-    best = order[np.unique((items * len(numbers) + columns)[order], return_index=True)[1]]
-    matrix = sparse.csr_array((weights[best], (items[best], columns[best])), (n_items, len(numbers)))
-    return BipartiteGraph(matrix, list(numbers))
+def feature_graph(
+    items: Array, features: Array, weights: Array, n_items: int, name: Callable[[int], str]
+) -> tuple[BipartiteGraph, Array]:
+    """Link `items` to those numbered `features` that occur, which are returned too.
+
+    Of repeated links, the heaviest alone counts.
+    """
+    used, columns = np.unique(features, return_inverse=True)
+    cells = items * len(used) + columns
+    order = np.argsort(cells)
+    starts = np.flatnonzero(np.diff(cells[order], prepend=-1))
+    heaviest = np.maximum.reduceat(weights[order], starts) if len(starts) else weights
+    parts = heaviest, columns[order[starts]], np.searchsorted(items[order[starts]], np.arange(n_items + 1))
+    return BipartiteGraph(sparse.csr_array(parts, (n_items, len(used))), list(map(name, used.tolist()))), used

@@ -1,11 +1,12 @@
 """From counted pairs to a graph: the steps that every way of counting shares."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.graph import ArrayGraph
@@ -16,6 +17,8 @@ from graphclust.graphs.significance import MEASURES, SIGNIFICANT, association
 from graphclust.text.scanning import Block
 
 MAX_SENTENCE = 10_000  # tokens, which make up to 50 million pairs
+
+_LETTER, _DIGIT = regex.compile(r"\pL").search, regex.compile(r"\pN").search
 
 
 class Edges(NamedTuple):
@@ -38,6 +41,7 @@ class Rules:
     threshold: float | None = None
     n_neighbors: int | None = None
     max_sentence: int = MAX_SENTENCE
+    numbers: bool = True
 
     def __post_init__(self) -> None:
         if self.window != "sentence":
@@ -45,6 +49,7 @@ class Rules:
         check_choice("measure", self.measure, MEASURES)
         for name in ("min_freq", "min_pair_count", "max_sentence"):
             check_count(name, getattr(self, name))
+        check_choice("numbers", self.numbers, (True, False))
         check_count("n_neighbors", self.n_neighbors, optional=True)
         if self.threshold is not None and not (
             isinstance(self.threshold, Real) and np.isfinite(self.threshold)
@@ -56,10 +61,14 @@ class Rules:
         """The window in tokens, or None for whole sentences."""
         return None if self.window == "sentence" else int(self.window)
 
-    def countable(self, counts: Array) -> Array:
-        """Each term's own number, or -1 where it is too rare to have an edge."""
+    def countable(self, terms: Sequence[str], counts: Array) -> Array:
+        """Each term's own number, or -1 where it is too rare to have an edge, or an unwanted number."""
         least = max(self.min_freq, 1 if self.reach else self.min_pair_count)
-        return np.where(counts >= least, np.arange(len(counts), dtype=np.int32), np.int32(-1))
+        return np.where(
+            (counts >= least) & allowed(terms, self.numbers),
+            np.arange(len(counts), dtype=np.int32),
+            np.int32(-1),
+        )
 
     def check_length(self, block: Block, items_before: int = 0) -> None:
         """Refuse a sentence whose pairs would take too long to count."""
@@ -101,6 +110,13 @@ class Rules:
                 held = [_strongest(held, self.n_neighbors)]
             held.append(piece)
         yield _strongest(held, self.n_neighbors)
+
+
+def allowed(terms: Sequence[str], numbers: bool, punctuation: bool = True) -> Array:
+    """Which `terms` may be nodes. A number has a digit and no letter, and punctuation has neither."""
+    if numbers and punctuation:
+        return np.ones(len(terms), bool)
+    return np.array([bool(_LETTER(t)) or (numbers if _DIGIT(t) else punctuation) for t in terms], bool)
 
 
 def link_terms(pieces: Iterable[Edges], terms: list[str], counts: Array) -> ArrayGraph:

@@ -13,16 +13,18 @@ from graphclust.text.lexicon import Lexicon
 from graphclust.text.tokens import Tokens
 
 
-def word_graph(graph: ArrayGraph, lexicon: Lexicon | Tokens, around: str | None = None) -> nx.Graph:
+def word_graph(
+    graph: ArrayGraph, lexicon: Lexicon | Tokens, around: str | None, n_neighbors: int | None
+) -> nx.Graph:
     """Name each node of `graph`, a term of `lexicon`, by its commonest form.
 
-    With `around`, only that word's neighbourhood is left, and the word is the first node.
+    With `around`, only that word, as the first node, and its `n_neighbors` strongest neighbours are left.
     """
     if around is not None:
         centre = graph.position[_term(graph, lexicon, around)]
-        graph = graph.subgraph(
-            np.append(centre, graph.indices[graph.indptr[centre] : graph.indptr[centre + 1]])
-        )
+        slots = np.arange(graph.indptr[centre], graph.indptr[centre + 1])
+        slots = np.sort(slots[np.argsort(-graph.weights[slots], kind="stable")[:n_neighbors]])
+        graph = graph.subgraph(np.append(centre, graph.indices[slots]))
     forms = dict(zip(lexicon.terms, lexicon.forms, strict=True))
     return as_networkx(replace(graph, nodes=[forms[term] for term in graph.nodes]))
 

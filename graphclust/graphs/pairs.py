@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from graphclust.core.jit import kernel, prefetch
 from graphclust.core.types import Array
@@ -90,6 +91,16 @@ def merge_pairs(parts: Sequence[Pairs], start: int, n_words: int, min_count: int
     stretches = np.ascontiguousarray(by_part.swapaxes(0, 1)).reshape(-1, 2)
     starts = np.arange(by_part.shape[1] + 1) * len(parts)
     return _sum(start, starts, stretches, partners, counts, n_words, min_count, len(partners))
+
+
+def tally_rows(values: Array, bounds: Array, width: int) -> sparse.csr_array:
+    """Count the `values` between each two `bounds`, as a row of a matrix with unsorted indices."""
+    n_rows, stretches = len(bounds) - 1, np.column_stack([bounds[:-1], bounds[1:]])
+    room = np.minimum(np.diff(bounds), width).sum()
+    # With negative numbers for the rows, every value is a higher word.
+    rows = _sum(-n_rows, np.arange(n_rows + 1), stretches, values, _ONCE, width, 1, room)
+    indptr = np.append(0, np.cumsum(rows.lengths)).astype(np.int32)
+    return sparse.csr_array((rows.counts, rows.partners, indptr), (n_rows, width))
 
 
 def row_ranges(costs: Array, limit: float) -> list[tuple[int, int]]:

@@ -1,24 +1,27 @@
 """Graphs that link words which stand between the same neighbours, and so can replace each other."""
 
 from dataclasses import replace
+from typing import Any
 
 import networkx as nx
 import numpy as np
 from scipy import sparse
 
 from graphclust.core.directed import DirectedGraph
-from graphclust.core.errors import check_choice
+from graphclust.core.errors import InputError, check_choice
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.graphs.bigrams import bigram_graph
-from graphclust.graphs.linking import Rules
+from graphclust.graphs.chain import read_chain
+from graphclust.graphs.linking import Rules, allowed
 from graphclust.graphs.naming import word_graph
 from graphclust.graphs.similarity.builder import similarity_arrays
 from graphclust.graphs.similarity.rows import Rows
+from graphclust.graphs.thesaurus import MIN_FREQ, thesaurus_entries
 from graphclust.text.tokenizer import Tokenizer
-from graphclust.text.tokens import encode
 
-SIMILARITIES = ("shared", "cosine")
+SIMILARITIES = ("shared", "cosine", "thesaurus")
+THESAURUS_RULES: dict[str, Any] = {"measure": "log-likelihood", "min_pair_count": 2, "threshold": None}
 
 
 def second_order_graph(
@@ -27,11 +30,12 @@ def second_order_graph(
     tokenizer: Tokenize | None = None,
     similarity: str = "shared",
     measure: str = "log-likelihood",
-    min_freq: int = 1,
+    min_freq: int | None = None,
     min_pair_count: int = 2,
     threshold: float | None = None,
     n_neighbors: int | None = 20,
     around: str | None = None,
+    numbers: bool = True,
     n_jobs: int | None = None,
 ) -> nx.Graph:
     """Link the words of a corpus by the significant left and right neighbours that they share.
@@ -46,18 +50,21 @@ def second_order_graph(
     tokenizer : callable, optional
         A `Tokenizer`, or any function from a text to its tokens. The default keeps stop words and
         punctuation, which are the most telling neighbours.
-    similarity : {"shared", "cosine"}
+    similarity : {"shared", "cosine", "thesaurus"}
         An edge weighs the number of shared neighbours, or the cosine of the two words' context vectors,
-        which hold the score of each significant neighbour.
+        which hold the score of each significant neighbour. "thesaurus" gives the graph of `Thesaurus`, which
+        reads two words on each side and has no use for the next three options.
     measure, min_pair_count, threshold
         What makes a neighbour significant, as in `cooccurrence_graph`.
-    min_freq : int
-        Leave out rarer words, both as nodes and as neighbours.
+    min_freq : int, optional
+        Leave out rarer words, both as nodes and as neighbours. The default is 1, or 5 for the thesaurus.
     n_neighbors : int or None, default 20
         Keep only the edges that are among this many strongest of either end. A tie goes to the more
         frequent word. None keeps all.
     around : str, optional
-        Keep only this word, the words linked to it and the edges among them.
+        Keep only this word, its `n_neighbors` nearest and the edges among them.
+    numbers : bool, default True
+        Whether tokens with a digit and no letter may be nodes.
     n_jobs : int, optional
         Threads. The default is every core.
 
@@ -74,11 +81,19 @@ def second_order_graph(
     [('bloom', 'grow')]
     """
     check_choice("similarity", similarity, SIMILARITIES)
-    rules = Rules(1, measure, min_freq, min_pair_count, threshold, n_neighbors)
+    least = (MIN_FREQ if similarity == "thesaurus" else 1) if min_freq is None else min_freq
+    rules = Rules(1, measure, least, min_pair_count, threshold, n_neighbors, numbers=numbers)
+    if similarity == "thesaurus" and (n_neighbors is None or rules != replace(rules, **THESAURUS_RULES)):
+        raise InputError("the thesaurus needs `n_neighbors=`, and takes no measure, pair count or threshold")
     tokenizer = Tokenizer(punctuation=True) if tokenizer is None else tokenizer
-    tokens = encode(corpus, tokenizer, sentences=True, n_jobs=n_jobs)
-    graph = second_order_arrays(bigram_graph(tokens), rules, similarity, n_jobs=n_jobs)
-    return word_graph(replace(graph, nodes=[tokens.terms[i] for i in graph.nodes]), tokens, around)
+    with read_chain(corpus, tokenizer, None, n_jobs) as chain:
+        lexicon = chain.lexicon
+        if similarity == "thesaurus" and n_neighbors:
+            graph = thesaurus_entries(chain, least, numbers, n_neighbors).graph(lexicon.counts, n_jobs)
+        else:
+            graph = second_order_arrays(bigram_graph(chain), rules, similarity, n_jobs=n_jobs)
+    graph = replace(graph, nodes=[lexicon.terms[term] for term in graph.nodes])
+    return word_graph(graph, lexicon, around, n_neighbors)
 
 
 def second_order_arrays(
@@ -97,6 +112,7 @@ def second_order_arrays(
     contexts = _context_vectors(bigrams.matrix[:-1, :-1], frequencies >= rules.min_freq, rules)
     terms = np.argsort(-frequencies, kind="stable")[ranks]  # The search gives a tie to the earlier row.
     terms = terms[np.diff(contexts.indptr)[terms] > 0]
+    terms = terms[allowed([bigrams.nodes[term] for term in terms.tolist()], rules.numbers)]
     contexts = contexts[terms]
     neighbors = contexts.sign()
     rows = _equally_long(neighbors) if similarity == "shared" else contexts

@@ -77,7 +77,7 @@ def _plan(
     # A row holds only higher words, and a word meets new partners ever more slowly.
     costs = np.cumsum(lexicon.counts**0.8 * np.linspace(1, 0, len(lexicon.counts)))
     inner = np.searchsorted(costs, np.linspace(0, costs.max(initial=0), n_parts + 1)[1:-1]).tolist()
-    countable, bounds = rules.countable(lexicon.counts), [0, *inner, len(costs)]
+    countable, bounds = rules.countable(lexicon.terms, lexicon.counts), [0, *inner, len(costs)]
     befores = np.cumsum([0] + [shard.n_items for shard in shards[:-1]]).tolist()
     plans = [_Plan(lexicon.term_of[n], countable, bounds, b) for n, b in zip(numbers, befores, strict=True)]
     return lexicon, plans
@@ -110,4 +110,4 @@ def _reduce(parts: list[tuple[Any, ...]], margins: Margins, rules: Rules) -> lis
 
 def _assemble(parts: list[list[Edges]], lexicon: Lexicon, rules: Rules, around: str | None) -> nx.Graph:
     pieces = list(rules.prune(piece for part in parts for piece in part))
-    return word_graph(link_terms(pieces, lexicon.terms, lexicon.counts), lexicon, around)
+    return word_graph(link_terms(pieces, lexicon.terms, lexicon.counts), lexicon, around, rules.n_neighbors)

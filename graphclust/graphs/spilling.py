@@ -4,16 +4,11 @@ The corpus is read once and kept on disk as word numbers. As many tokens as fit 
 and their pairs go to disk as a run sorted by first word. The runs are merged a range of words at a time.
 """
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from numbers import Integral
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Generic, TypeVar
 
 import numpy as np
 
-from graphclust.core.errors import InputError
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.progress import progress
 from graphclust.core.scratch import spill_folder
@@ -21,15 +16,14 @@ from graphclust.core.threads import thread_count, thread_map
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.graphs.linking import Edges, Rules, link_terms
 from graphclust.graphs.pairs import Contexts, Margins, Pairs, merge_pairs, row_ranges
+from graphclust.graphs.shelf import Shelf, parse_size
 from graphclust.text.lexicon import Lexicon, build_lexicon
-from graphclust.text.scanning import Block, Vocabulary, scan
+from graphclust.text.scanning import Block, Vocabulary
+from graphclust.text.tokens import read_blocks
 
 # Bytes of the budget for each token of a run and each pair in flight: twice their peak use, so that half is
 # left for the vocabulary and the interpreter.
 TOKEN_BYTES, PAIR_BYTES = 64, 128
-LEAST_BUDGET = 2**20
-
-T = TypeVar("T", bound=Sequence[Array])
 
 
 def spilled_cooccurrences(
@@ -39,8 +33,11 @@ def spilled_cooccurrences(
     budget = parse_size(memory)
     pairs_at_once = budget // PAIR_BYTES // (thread_count(n_jobs) + 1)
     with spill_folder() as folder:
-        blocks, edges = _Shelf(folder / "words", Block), _Shelf(folder / "edges", Edges)
-        lexicon = _spool(texts, tokenizer, blocks, n_jobs)
+        blocks, edges = Shelf(folder / "words", Block), Shelf(folder / "edges", Edges)
+        for block in read_blocks(texts, tokenizer, vocabulary := Vocabulary(), True, n_jobs):
+            blocks.append(block)
+        lexicon = build_lexicon(vocabulary.words, vocabulary.counts, tokenizer)
+        del vocabulary
         runs: list[_Run] = []
         sizes = np.zeros(len(lexicon.terms), np.int64)
         margins = Margins(sizes.copy(), 0)
@@ -62,38 +59,6 @@ def spilled_cooccurrences(
                 edges.append(piece)
                 advance(1)
         return link_terms(edges, lexicon.terms, lexicon.counts), lexicon
-
-
-def parse_size(size: int | str) -> int:
-    """Bytes from a number of them, or from text such as "500M" or "1.5GB". The units are powers of 1024."""
-    match = (
-        re.fullmatch(r"(\d+\.?\d*) *([KMGT]?)I?B?", size.strip().upper()) if isinstance(size, str) else None
-    )
-    amount = int(float(match[1]) * 1024 ** " KMGT".index(match[2] or " ")) if match else size
-    if not isinstance(amount, Integral) or int(amount) < LEAST_BUDGET:
-        raise InputError(f"memory must be a size of 1M or more, such as 500M or 2G, not {size!r}")
-    return int(amount)
-
-
-class _Shelf(Generic[T]):
-    """A list of tuples of arrays, kept in a file."""
-
-    def __init__(self, path: Path, kind: Callable[..., T]) -> None:
-        self.path, self.kind = path, kind
-        self.widths: list[int] = []
-        path.touch()
-
-    def append(self, arrays: T) -> None:
-        with self.path.open("ab") as file:
-            for array in arrays:
-                # Given a real file, numpy writes by itself, and hides the cause of a failure.
-                np.save(SimpleNamespace(write=file.write), array)
-        self.widths.append(len(arrays))
-
-    def __iter__(self) -> Iterator[T]:
-        with self.path.open("rb") as file:
-            for width in self.widths:
-                yield self.kind(*(np.load(file) for _ in range(width)))
 
 
 class _Run:
@@ -126,18 +91,9 @@ class _Run:
         return Pairs(np.diff(bounds), partners, np.fromfile(self.counts, np.uint32, size, offset=offset))
 
 
-def _spool(texts: Texts, tokenizer: Tokenize, blocks: _Shelf[Block], n_jobs: int | None) -> Lexicon:
-    vocabulary = Vocabulary()
-    with progress("Reading tokens") as advance:
-        for block in scan(texts, tokenizer, vocabulary, sentences=True, n_jobs=n_jobs):
-            blocks.append(block)
-            advance(len(block.ids))
-    return build_lexicon(vocabulary.words, vocabulary.counts, tokenizer)
-
-
 def _parts(blocks: Iterable[Block], lexicon: Lexicon, rules: Rules, n_tokens: int) -> Iterator[Block]:
     """The corpus as countable term numbers, in at least one part of about `n_tokens`."""
-    countable, items = rules.countable(lexicon.counts), 0
+    countable, items = rules.countable(lexicon.terms, lexicon.counts), 0
     held: list[Block] = []
     for words in blocks:
         block = words.translate(lexicon.term_of)

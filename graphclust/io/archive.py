@@ -7,6 +7,7 @@ import io
 import json
 import math
 import mmap
+import os
 import struct
 import zipfile
 import zlib
@@ -20,7 +21,7 @@ from graphclust import __version__
 from graphclust.core.errors import InputError
 from graphclust.core.matrices import checked_csr
 from graphclust.core.types import Array
-from graphclust.io.files import PathLike, writing
+from graphclust.io.files import PathLike, reading, writing
 from graphclust.io.source import Source
 
 HEADER = "graphclust.json"
@@ -55,6 +56,15 @@ def write_archive(path: PathLike, kind: str, version: int, state: Mapping[str, A
             info.extra = struct.pack("<HH", PADDING_ID, padding) + bytes(padding)
             with archive.open(info, "w", force_zip64=True) as member:  # numpy pads its own header to 64 too.
                 np.lib.format.write_array(member, np.asarray(array, order="C"), (1, 0), allow_pickle=False)
+
+
+def is_archive(path: PathLike) -> bool:
+    """Whether `path` is a file that `write_archive` wrote."""
+    if not os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a long name)
+        return False
+    with reading(path, str(path)) as stream:
+        start = stream.read(LOCAL_HEADER + len(HEADER))
+    return start.startswith(b"PK") and start.endswith(HEADER.encode())
 
 
 def read_archive(source: Source, kind: str, newest: int) -> dict[str, Any]:

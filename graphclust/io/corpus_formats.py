@@ -16,7 +16,7 @@ from graphclust.io.ris import OPENING, ris_rows
 from graphclust.io.rows import FENCE, QUOTED_NAMES, TITLE_ROWS, fenced
 from graphclust.io.source import Source
 from graphclust.io.tables import table_rows
-from graphclust.text.words import Words
+from graphclust.text.words import Parsed, Words
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 SUFFIXES = {
@@ -260,7 +260,8 @@ def _chosen_columns(
 def _conllu(part: Part) -> Iterator[Record]:
     """One item for each sentence: its syntactic words, without multiword tokens and empty nodes."""
     for number, block in enumerate(_conllu_sentences(part.source.numbered_lines()), 1):
-        key, words = part.id_at(number), Words()
+        key, words = part.id_at(number), Parsed()
+        words.fields = []
         for line_number, line in block:
             if line.startswith("#"):
                 name, _, value = line[1:].partition("=")
@@ -273,6 +274,7 @@ def _conllu(part: Part) -> Iterator[Record]:
             index, form, lemma, universal, specific = fields[:5]
             if index.isdigit() and (part.pos is None or {universal.upper(), specific.upper()} & part.pos):
                 words.append(lemma if part.lemmas and lemma != "_" else form)
+                words.fields.append(fields)
         yield Record(key, words)
 
 

@@ -15,6 +15,7 @@ TASKS = {
     "languages": "LanguageSeparator",
     "classes": "WordClassInducer",
     "senses": "SenseInducer",
+    "similar": "Thesaurus",
 }
 
 
@@ -23,7 +24,7 @@ def save_model(model: Any, path: PathLike) -> None:
 
     Parameters
     ----------
-    model : DocumentClusterer, LanguageSeparator, WordClassInducer or SenseInducer
+    model : DocumentClusterer, LanguageSeparator, WordClassInducer, SenseInducer or Thesaurus
     path : path
         Any name will do. The file appears whole or not at all.
 
@@ -45,7 +46,7 @@ def load_model(path: PathLike) -> Any:
 
     Returns
     -------
-    DocumentClusterer, LanguageSeparator, WordClassInducer or SenseInducer
+    DocumentClusterer, LanguageSeparator, WordClassInducer, SenseInducer or Thesaurus
         It predicts exactly as the saved one did. It does not hold the texts that it was fitted on.
 
     Examples

@@ -1,6 +1,6 @@
 """A whole corpus as arrays of term numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -90,16 +90,8 @@ def encode(
         A Dask cluster, whose workers then read and scan the texts. The result is the same.
     """
     tokenizer = tokenizer_for(texts, tokenizer)
-    vocabulary, blocks = Vocabulary(), []
-    if client is None:
-        with progress("Reading tokens") as advance:
-            for block in scan(texts, tokenizer, vocabulary, sentences=sentences, n_jobs=n_jobs):
-                blocks.append(block)
-                advance(len(block.ids))
-    else:
-        shards = shards_of(texts, client)
-        for met, counts, block in cluster_map(client, scan_shard, shards, tokenizer, sentences):
-            blocks.append(block.translate(vocabulary.add(met, counts)))
+    vocabulary = Vocabulary()
+    blocks = list(read_blocks(texts, tokenizer, vocabulary, sentences, n_jobs, client))
     lexicon = build_lexicon(vocabulary.words, vocabulary.counts, tokenizer)
     is_kept = lexicon.term_of >= 0
     kept = np.where(is_kept, np.arange(len(is_kept), dtype=np.int32), np.int32(-1))
@@ -116,6 +108,27 @@ def encode(
         [word.removeprefix(READY) for word in vocabulary.words],
         words.ids,
     )
+
+
+def read_blocks(
+    texts: Texts,
+    tokenizer: Tokenize,
+    vocabulary: Vocabulary,
+    sentences: bool,
+    n_jobs: int | None,
+    client: Any = None,
+) -> Iterator[Block]:
+    """`scan`, here or on the workers of a Dask `client`."""
+    if client is None:
+        with progress("Reading tokens") as advance:
+            for block in scan(texts, tokenizer, vocabulary, sentences=sentences, n_jobs=n_jobs):
+                advance(len(block.ids))
+                yield block
+    else:
+        for met, counts, block in cluster_map(
+            client, scan_shard, shards_of(texts, client), tokenizer, sentences
+        ):
+            yield block.translate(vocabulary.add(met, counts))
 
 
 def tokenizer_for(texts: Texts, tokenizer: Tokenize | None) -> Tokenize:

@@ -6,3 +6,9 @@ class Words(list[str]):
 
     A plain list is what a user's own pipeline has finished with.
     """
+
+
+class Parsed(Words):
+    """The words of a sentence in a treebank. `fields` has the ten CoNLL-U fields of each."""
+
+    fields: list[list[str]]

@@ -1,3 +1,4 @@
+import numba
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,6 +8,7 @@ from scipy import sparse
 from graphclust.clustering import mixture
 from graphclust.clustering.mixture import SMOOTHING, TEMPERATURE, Mixture
 from graphclust.core.bipartite import BipartiteGraph
+from graphclust.core.jit import vector_log
 
 
 def mixture_of(X):
@@ -38,7 +40,7 @@ def test_a_round_matches_a_slow_reference(monkeypatch, seed):
         shares[row] = 0
         odds = np.exp(slow_scores(X, row, shares))
         shares[row] = odds / odds.sum()
-    assert found == pytest.approx(shares)
+    assert found == pytest.approx(shares, abs=1e-5)  # Its logarithms are in single precision.
 
 
 @given(st.integers(0, 10_000))
@@ -55,3 +57,9 @@ def test_equal_halves_become_clusters_of_very_unequal_size():
     X = (rng.random((300, 60)) < 0.5) & ((np.arange(60) < 20) == truth[:, None])
     halves = np.eye(2)[(np.arange(300) < 150).astype(int)]
     assert mixture_of(X).refine(halves).argmax(axis=1).tolist() == truth.tolist()
+
+
+def test_the_vector_log_is_the_logarithm():
+    values = np.exp(np.random.default_rng(0).uniform(-80, 80, 500))
+    log = numba.njit(lambda x: vector_log(x))
+    assert list(map(log, values)) == pytest.approx(np.log(values), rel=1e-6, abs=1e-6)

@@ -16,8 +16,8 @@ from graphclust import Corpus, InputError, Tokenizer, cooccurrence_graph
 from graphclust.core.convert import as_arrays
 from graphclust.core.distributed import connect
 from graphclust.graphs.pruning import among_strongest
+from graphclust.graphs.shelf import parse_size
 from graphclust.graphs.significance import MEASURES, association
-from graphclust.graphs.spilling import parse_size
 from graphclust.text import scanning
 
 corpora = st.lists(st.lists(st.sampled_from("abcdefghij"), max_size=7), max_size=30)

@@ -1,4 +1,3 @@
-import json
 import runpy
 from pathlib import Path
 
@@ -12,13 +11,8 @@ from graphclust.io.archive import read_archive, write_archive
 from graphclust.io.source import Source
 
 STORED = Path(__file__).parent / "stored"
-# For each stored model, some texts and what it predicted for them when it was saved.
-PREDICTED = json.loads((STORED / "predicted.json").read_text(encoding="utf-8"))
 MAKE = runpy.run_path(str(STORED / "make.py"))
-
-
-def predictions(model, texts):
-    return [np.asarray(labels).tolist() for labels in model.predict(texts)]
+predictions = MAKE["predictions"]
 
 
 @pytest.mark.parametrize(("task", "version"), sorted(path.stem.split("-") for path in STORED.glob("*.model")))
@@ -88,7 +82,7 @@ def test_parts_that_do_not_fit_give_a_result_or_our_error(tmp_path, task, versio
             home[key] = other
             write_archive(tmp_path / "m", "model", int(version), state)
             try:
-                texts = PREDICTED[task]["texts"]
+                texts = MAKE["predicted"](task, int(version))["texts"]
                 assert len(predictions(load_model(tmp_path / "m"), texts)) == len(texts)
             except InputError:
                 refused += 1

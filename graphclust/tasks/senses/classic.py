@@ -21,7 +21,7 @@ MOST_NEIGHBORS = 300  # Weaker neighbours belong to no sense in particular, and 
 def neighborhood(uses: Uses, n_jobs: int | None) -> ArrayGraph:
     """The co-occurrence graph of the word's neighbours, without the word."""
     tokens = uses.tokens
-    kept = np.flatnonzero(uses.is_content[tokens.spelling_ids] & ~np.isin(tokens.ids, uses.target))
+    kept = np.flatnonzero(uses.corpus.is_cue[tokens.spelling_ids] & ~np.isin(tokens.ids, uses.target))
     held = incidence_graph(tokens.ids[kept], np.searchsorted(kept, tokens.offsets), tokens.terms).matrix
     terms = _neighbors(held, uses.items)
     return feature_cooccurrences(BipartiteGraph(held[:, terms], [tokens.terms[i] for i in terms]), n_jobs)

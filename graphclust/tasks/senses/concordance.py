@@ -1,24 +1,15 @@
-"""Showing a use as a concordance line: the word between its left and right context."""
+"""The uses of a word as concordance lines."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-from graphclust.core.types import Texts
+from graphclust.tasks.concordance import Line, line_at
 from graphclust.tasks.senses.uses import Uses
-from graphclust.text.tokenizer import Tokenizer
 
-WIDTH = 100  # characters on each side
-
-
-class Line(NamedTuple):
-    """One line of a concordance. Its parts keep their spaces, and a long context is cut with an ellipsis."""
-
-    left: str
-    word: str
-    right: str
+NEAR = 20  # letters on each side. Two lines that agree in these read as one.
 
 
 class Concordance(Sequence[str]):
@@ -27,10 +18,10 @@ class Concordance(Sequence[str]):
     `forms` counts the ways in which a word of one token was typed.
     """
 
-    def __init__(self, uses: Uses, texts: Texts) -> None:
-        tokens, wanted = uses.tokens, set(uses.items.tolist())
+    def __init__(self, uses: Uses, texts: Mapping[int, Any]) -> None:
+        tokens = uses.tokens
         firsts = np.searchsorted(uses.owners, np.arange(len(uses)))
-        self._texts = [text for item, text in enumerate(texts) if item in wanted]
+        self._texts = [texts[item] for item in uses.items.tolist()]
         self._spans = np.column_stack([uses.starts, uses.stops])[firsts] - tokens.offsets[uses.items, None]
         self._tokenizer = tokens.tokenizer
         typed = tokens.spelling_ids[uses.starts[uses.stops - uses.starts == 1]].tolist()
@@ -38,27 +29,20 @@ class Concordance(Sequence[str]):
 
     def line(self, use: int) -> Line:
         """The first occurrence in the use with this number."""
-        text, (first, last) = self._texts[use], self._spans[use]
-        if isinstance(text, str) and isinstance(self._tokenizer, Tokenizer):
-            text, spans = self._tokenizer.locate(text)
-            word = [span for span in spans if span.term is not None][first:last]
-            start, stop = word[0].start, word[-1].stop
-        else:
-            words = [str(word) for word in (self._tokenizer(text) if isinstance(text, str) else text)]
-            text, start = " ".join(words), sum(len(word) + 1 for word in words[:first])
-            stop = start + len(" ".join(words[first:last]))
-        left = text[:start] if start <= WIDTH else "…" + text[start - WIDTH : start]
-        right = text[stop:] if len(text) - stop <= WIDTH else text[stop : stop + WIDTH] + "…"
-        return Line(left, text[start:stop], right)
+        return line_at(self._texts[use], self._tokenizer, *self._spans[use])
 
     def distinct_lines(self, uses: Iterable[int], n: int) -> list[Line]:
-        """The first `n` different lines of these uses."""
-        lines: dict[Line, None] = {}
+        """The first `n` lines of these uses that differ near the word, in more than case and numbers."""
+        lines: dict[str, Line] = {}
         for use in uses:
-            lines[self.line(use)] = None
+            left, _, right = line = self.line(use)
+            near = "_".join(
+                ("".join(filter(str.isalpha, left))[-NEAR:], "".join(filter(str.isalpha, right))[:NEAR])
+            )
+            lines.setdefault(near.lower(), line)
             if len(lines) == n:
                 break
-        return list(lines)
+        return list(lines.values())
 
     def __len__(self) -> int:
         return len(self._texts)
@@ -66,4 +50,4 @@ class Concordance(Sequence[str]):
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return [self[use] for use in range(len(self))[index]]
-        return "{}[{}]{}".format(*self.line(index))
+        return str(self.line(index))

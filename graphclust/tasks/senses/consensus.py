@@ -5,6 +5,9 @@ each run finds more groups than there are senses, and joins them by average link
 for equal sizes. The runs then vote.
 """
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 
@@ -13,36 +16,70 @@ from graphclust.clustering.mixture import Mixture
 from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.graph import ArrayGraph
-from graphclust.core.matrices import membership
+from graphclust.core.matrices import membership, normalize_rows, with_values
 from graphclust.core.partition import by_size
 from graphclust.core.progress import progress
 from graphclust.core.threads import thread_map
 from graphclust.core.types import Array
 from graphclust.graphs.similarity.builder import similarity_arrays
+from graphclust.tasks.senses.rule import Rule
+from graphclust.tasks.senses.uses import WEIGHTING, Uses
 
-SPARE_GROUPS = (2, 3, 4, 5, 6, 8) * 2  # for each run, how many more groups than senses it looks for
+SPARE_GROUPS = (6, 10, 5, 14, 8, 12) * 3  # for each run, how many more groups than senses it looks for
+USES_A_GROUP = 12  # Fewer groups are looked for where they would be smaller.
 USUAL_SENSES = 2  # what those are added to when the count is not given
 LEAST_SHARE, LEAST_USES = 0.03, 5  # A smaller group is more often a set phrase than a sense.
+DECISIVENESS = 3  # A use's votes are raised to this power, or stray votes would swamp a rare sense.
 IDF_SMOOTHING = 0.05  # Features in a smaller share of the uses weigh much the same, however many uses.
 
 # The mean cosine of unrelated sentences, which was much the same in English, Persian and Turkish. It is
 # higher without a language, since some function words then pass for content words.
-UNRELATED, UNRELATED_WITHOUT_LANGUAGE = 0.0075, 0.0095
+UNRELATED, UNRELATED_WITHOUT_LANGUAGE = 0.0087, 0.011
+SPECIFIC = 0.15  # It is lower where the words of a genre count less, by this power of their mean factor.
 FORMULAIC = 0.03  # In all but formulaic text, the mean cosine of a word's uses is below this.
 
 
-def use_graph(contexts: BipartiteGraph, n_jobs: int | None) -> ArrayGraph:
+def sense_rule(
+    uses: Uses, n_senses: int | None, n_runs: int, rng: np.random.Generator, n_jobs: int | None
+) -> tuple[Rule, ArrayGraph]:
+    """The rule on which so many runs agree, and the `use_graph`."""
+    contexts = uses.contexts(WEIGHTING)
+    factors, X = uses.specificity(contexts), contexts.matrix
+    specific = replace(contexts, matrix=with_values(X, X.data * factors[X.indices]))
+    graph, mixture = use_graph(specific), Mixture(specific.take(min_degree=2))
+    runs = fine_groupings(mixture, graph, n_senses, SPARE_GROUPS[:n_runs], rng, n_jobs)
+    unrelated = UNRELATED if getattr(uses.corpus.tokenizer, "language", None) else UNRELATED_WITHOUT_LANGUAGE
+    shares = consensus(runs, graph, n_senses, unrelated * np.mean(factors[X.indices]) ** SPECIFIC)
+    weights, offsets = mixture.coefficients(shares)
+    weights *= factors[contexts.feature_degrees >= 2, None]
+    return Rule(mixture.graph.features, weights, offsets, False, WEIGHTING), graph
+
+
+def use_graph(contexts: BipartiteGraph) -> ArrayGraph:
     """Link all pairs of uses by the cosine of their features, of which the common ones count for less."""
     in_others = (contexts.feature_degrees - 1) / len(contexts)
     rarity = np.log((1 + IDF_SMOOTHING) / (in_others + IDF_SMOOTHING))
-    return similarity_arrays(sparse.csr_array(contexts.matrix * rarity), n_neighbors=None, n_jobs=n_jobs)
+    rows = normalize_rows(
+        with_values(contexts.matrix, contexts.matrix.data * rarity[contexts.matrix.indices])
+    )
+    cosines = (rows @ rows.T).toarray()
+    np.fill_diagonal(cosines, 0)
+    return ArrayGraph.from_symmetric(sparse.csr_array(cosines), range(len(cosines)))
 
 
 def fine_groupings(
-    mixture: Mixture, graph: ArrayGraph, n_senses: int | None, rng: np.random.Generator, n_jobs: int | None
+    mixture: Mixture,
+    graph: ArrayGraph,
+    n_senses: int | None,
+    spares: Sequence[int],
+    rng: np.random.Generator,
+    n_jobs: int | None,
 ) -> list[tuple[Array, Dendrogram]]:
     """For each run of the `mixture` from a random start, its groups and their tree in the `use_graph`."""
-    sizes = [min(len(graph), (n_senses or USUAL_SENSES) + spare) for spare in SPARE_GROUPS]
+    spares = [
+        min(spare, max(2, round(len(graph) / USES_A_GROUP * spare / max(1, *spares)))) for spare in spares
+    ]
+    sizes = [min(len(graph), (n_senses or USUAL_SENSES) + spare) for spare in spares]
     starts = [rng.dirichlet(np.full(size, 3), len(graph)) for size in sizes]
 
     def run(start: Array) -> tuple[Array, Dendrogram]:
@@ -55,21 +92,20 @@ def fine_groupings(
 
 
 def consensus(
-    runs: list[tuple[Array, Dendrogram]], graph: ArrayGraph, n_senses: int | None, language: str | None
+    runs: list[tuple[Array, Dendrogram]], graph: ArrayGraph, n_senses: int | None, unrelated: float
 ) -> Array:
     """Cut each run's tree into senses, and give each use its share of the runs' votes for each sense."""
     least = max(LEAST_USES, round(LEAST_SHARE * len(graph)))
-    apart = _threshold(graph, language)
+    apart = _threshold(graph, unrelated)
     k = n_senses or int(np.median([len(tree.cut(threshold=apart, min_size=least)) for _, tree in runs]))
     ballots = [tree.cut(min(k, len(tree.nodes)), min_size=least).labels[groups] for groups, tree in runs]
     return _vote(ballots, k)
 
 
-def _threshold(graph: ArrayGraph, language: str | None) -> float:
+def _threshold(graph: ArrayGraph, unrelated: float) -> float:
     """The mean cosine under which two groups of uses are two senses, and not two topics of one sense."""
     n = len(graph)
     mean = graph.weights.sum() / (n * (n - 1))
-    unrelated = UNRELATED if language else UNRELATED_WITHOUT_LANGUAGE
     in_formulaic_text = 0.7 * (mean - FORMULAIC)  # where even different senses share many words
     by_chance = (0.85 - 2.5 / np.sqrt(n)) * mean  # The fewer the uses, the cleaner a split that luck allows.
     return float(min(max(unrelated, in_formulaic_text), by_chance))
@@ -80,4 +116,5 @@ def _vote(ballots: list[Array], k: int) -> Array:
     clusters = sparse.vstack([membership(labels) for labels in ballots], format="csr")
     tree = average_linkage(similarity_arrays(clusters, n_neighbors=None, n_jobs=1))
     senses = tree.cut(min(k, len(tree.nodes))).labels
-    return (membership(senses) @ clusters).T.toarray() / len(ballots)
+    votes = (membership(senses) @ clusters).T.toarray().astype(float) ** DECISIVENESS
+    return votes / votes.sum(axis=1, keepdims=True)

@@ -1,32 +1,34 @@
 """The senses of one word, induced from its uses."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from difflib import get_close_matches
 from typing import Any, Self
 
 import numpy as np
 
-from graphclust.clustering.mixture import Mixture
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.matrices import distinct_rows
 from graphclust.core.overview import counted
 from graphclust.core.partition import by_size
 from graphclust.core.seeds import generator
+from graphclust.core.threads import serial_blas
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.tasks.base import Task
+from graphclust.tasks.concordance import Line, texts_at
 from graphclust.tasks.senses.classic import classic_rule, neighborhood
-from graphclust.tasks.senses.concordance import Concordance, Line
-from graphclust.tasks.senses.consensus import consensus, fine_groupings, use_graph
+from graphclust.tasks.senses.concordance import Concordance
+from graphclust.tasks.senses.consensus import sense_rule
 from graphclust.tasks.senses.findings import SenseFindings
 from graphclust.tasks.senses.rule import Rule
-from graphclust.tasks.senses.uses import Uses
+from graphclust.tasks.senses.uses import WEIGHTING, Passages, Uses
 from graphclust.tasks.sharding import on_cluster
 from graphclust.text.tokenizer import Tokenizer, chosen_tokenizer, tokenizer_state
 
 METHODS = ("uses", "classic")
 MIN_USES = 10  # Fewer contexts hardly share a word.
 SAMPLE = 2000  # uses, which show every sense of a few per cent. All pairs of them are compared.
+ODD_USES, SEARCHED = 500, 30_000  # So many of the sample are the oddest among so many.
+RUNS = 18
 MAX_SENSES = 100  # Such a sample has too few uses for more.
 
 
@@ -86,26 +88,22 @@ class SenseInducer(Task):
 
     def fit(self, texts: Texts, y: None = None) -> Self:
         """Find the senses of the word in `texts`: sentences or short passages, as strings or token lists."""
-        self._check_options()
-        texts = list(texts) if isinstance(texts, Iterator) else texts  # They are read again, to be shown.
-        tokenizer, k = chosen_tokenizer("topics", self.language, self.tokenizer), self.n_clusters
-        uses, rng = Uses.find(texts, self.word, tokenizer, self.n_jobs), generator(self.random_state)
-        sample = self._sample(uses, rng)
+        fit_each([self], list(texts) if isinstance(texts, Iterator) else texts)
+        return self
+
+    def _fit(self, uses: Uses, texts: Mapping[int, Any]) -> Self:
+        """Fit to the word's `uses`, whose items are among the `texts`."""
+        sample = self._sample(uses, rng := generator(self.random_state))
         if self.method == "classic":
             graph = neighborhood(uses, self.n_jobs)
-            rule = classic_rule(graph, k, rng, self.n_jobs)
+            rule = classic_rule(graph, self.n_clusters, rng, self.n_jobs)
         else:
-            contexts = uses.take(sample).contexts()
-            graph, mixture = use_graph(contexts, self.n_jobs), Mixture(contexts.take(min_degree=2))
-            runs = fine_groupings(mixture, graph, k, rng, self.n_jobs)
-            shares = consensus(runs, graph, k, getattr(tokenizer, "language", None))
-            rule = Rule(mixture.graph.features, *mixture.coefficients(shares), by_overlap=False)
-
+            rule, graph = sense_rule(uses.take(sample), self.n_clusters, RUNS, rng, self.n_jobs)
         scores = rule.scores(uses)
         senses, kept = by_size(scores.argmax(axis=1))
         self.labels_, lines = _by_item(uses, senses), Concordance(uses, texts)
         findings = SenseFindings(uses, lines, senses, scores[:, kept], sample, self.method, graph)
-        return self._keep((uses.tokenizer, rule.select(kept)), len(kept), findings)
+        return self._keep((uses.corpus.tokenizer, rule.select(kept)), len(kept), findings)
 
     def predict(self, texts: Texts, *, client: Any = None) -> Array:
         """Each text's sense, or -1 if it lacks the word. A Dask `client` shares out the work."""
@@ -113,7 +111,8 @@ class SenseInducer(Task):
         if client is not None:
             return on_cluster(type(self).predict, self, texts, client)
         tokenizer, rule = self._model
-        uses = Uses.find(texts, self.word, tokenizer, self.n_jobs)
+        corpus = Passages.of(texts, tokenizer, [self.word], self.n_jobs)
+        uses = Uses.at(corpus, *corpus.occurrences(self.word))
         return _by_item(uses, rule.scores(uses).argmax(axis=1))
 
     def top_terms(self, n: int = 10) -> list[list[str]]:
@@ -151,12 +150,8 @@ class SenseInducer(Task):
 
     def _sample(self, uses: Uses, rng: np.random.Generator) -> Array:
         """The uses to learn from, if there are enough. Copies would vouch for each other."""
-        if not uses.tokens.terms:
-            raise InputError("the corpus holds no words; check the input and the text column")
         if not len(uses):
-            close = get_close_matches(self.word, uses.tokens.forms)
-            hint = f"did you mean {' or '.join(map(repr, close))}?" if close else "check its spelling"
-            raise InputError(f"{self.word!r} is not in the corpus; {hint}")
+            raise uses.corpus.absent(self.word)
         if len(uses) < (needed := max(MIN_USES, self.n_clusters or 0)):
             is_lumped = len(uses.starts) >= needed
             remedy = "split the texts into sentences, one an item" if is_lumped else "give more text"
@@ -164,9 +159,34 @@ class SenseInducer(Task):
                 f"{self.word!r} is too rare: it is in {counted(len(uses), 'item')}, "
                 f"and finding senses takes at least {needed}; {remedy}"
             )
-        sample = np.sort(rng.permutation(len(uses))[:SAMPLE])
-        distinct = distinct_rows(uses.take(sample).contexts().matrix)[0]
+        sample = _drawn(uses, rng)
+        distinct = distinct_rows(uses.take(sample).contexts(WEIGHTING).matrix)[0]
         return sample[distinct] if len(distinct) >= needed else sample
+
+
+def fit_each(models: Sequence[SenseInducer], texts: Texts) -> None:
+    """Fit models that differ only in their words. The `texts` are tokenised once, and read twice."""
+    for model in models:
+        model._check_options()
+    tokenizer = chosen_tokenizer("topics", models[0].language, models[0].tokenizer)
+    corpus = Passages.of(texts, tokenizer, [model.word for model in models], models[0].n_jobs)
+    found = [Uses.at(corpus, *corpus.occurrences(model.word)) for model in models]
+    shown = texts_at(texts, np.concatenate([uses.items for uses in found]))
+    with serial_blas:
+        for model, uses in zip(models, found, strict=True):
+            model._fit(uses, shown)
+
+
+def _drawn(uses: Uses, rng: np.random.Generator) -> Array:
+    """A `SAMPLE` of the uses. Of many, some are those least like the others, where rare senses hide."""
+    order = rng.permutation(len(uses))
+    if len(order) <= 2 * SAMPLE:
+        return np.sort(order[:SAMPLE])
+    searched = np.sort(order[SAMPLE - ODD_USES : SEARCHED])
+    words = uses.take(searched).content_words()[0]
+    lengths, familiar = np.diff(words.matrix.indptr), np.log(words.feature_degrees)
+    familiarity = (words.matrix @ familiar + 3 * familiar[words.matrix.indices].mean()) / (lengths + 3)
+    return np.union1d(order[: SAMPLE - ODD_USES], searched[np.argsort(familiarity, kind="stable")[:ODD_USES]])
 
 
 def _by_item(uses: Uses, senses: Array) -> Array:

@@ -1,7 +1,7 @@
 """The rule that gives a use its sense. Both methods end in one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -10,9 +10,10 @@ import numpy as np
 from graphclust.core.errors import InputError
 from graphclust.core.threads import spans
 from graphclust.core.types import Array
-from graphclust.tasks.senses.uses import Uses
+from graphclust.tasks.senses.uses import Uses, Weighting
 
 USES_AT_ONCE = 5000
+FIRST_WEIGHTING = Weighting(4.0, 0.2, 0.7)  # of the models in formats 1 and 2
 
 
 @dataclass(frozen=True)
@@ -27,19 +28,22 @@ class Rule:
     offsets : array of shape (senses,)
     by_overlap : bool
         Whether the features are just the content words, each worth 1, and not those of `Uses.contexts`.
+    weighting : Weighting
+        That of the latter.
     """
 
     names: list[str]
     weights: Array
     offsets: Array
     by_overlap: bool
+    weighting: Weighting = FIRST_WEIGHTING
 
     def scores(self, uses: Uses) -> Array:
         """A uses by senses table."""
         scores = np.tile(self.offsets, (len(uses), 1))
         for start, stop in spans(len(uses), USES_AT_ONCE):
             part = uses.take(np.arange(start, stop))
-            graph = part.content_words() if self.by_overlap else part.contexts()
+            graph = part.content_words()[0] if self.by_overlap else part.contexts(self.weighting)
             X, names = graph.matrix, graph.features
             known = [column for column, name in enumerate(names) if name in self._numbers]
             weights = self.weights[[self._numbers[names[column]] for column in known]]
@@ -48,20 +52,23 @@ class Rule:
 
     def select(self, senses: Array) -> Self:
         """The rule with only these `senses`, in this order."""
-        return type(self)(self.names, self.weights[:, senses], self.offsets[senses], self.by_overlap)
+        return replace(self, weights=self.weights[:, senses], offsets=self.offsets[senses])
 
     def to_state(self) -> dict[str, Any]:
         """The attributes, by name."""
-        return {name: getattr(self, name) for name in ("names", "weights", "offsets", "by_overlap")}
+        return {
+            name: getattr(self, name) for name in ("names", "weights", "offsets", "by_overlap", "weighting")
+        }
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Self:
         """The inverse of `to_state`."""
         names = list(state["names"])
         weights, offsets = np.asarray(state["weights"], np.float64), np.asarray(state["offsets"], np.float64)
+        weighting = Weighting(*map(float, state.get("weighting", FIRST_WEIGHTING)))
         if offsets.ndim != 1 or not len(offsets) or weights.shape != (len(names), len(offsets)):
             raise InputError("the model is damaged: it lacks a weight for each feature and sense")
-        return cls(names, weights, offsets, bool(state["by_overlap"]))
+        return cls(names, weights, offsets, bool(state["by_overlap"]), weighting)
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

@@ -1,27 +1,78 @@
-"""Finding the uses of a word, and describing each by the words around it."""
+"""The uses of a word, each described by the words around it."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 import regex
 
 from graphclust.core.bipartite import BipartiteGraph
-from graphclust.core.errors import InputError
-from graphclust.core.types import Array, Texts, Tokenize
-from graphclust.graphs.incidence import feature_graph, incidence_graph
-from graphclust.text.characters import is_unspaced
-from graphclust.text.tokenizer import Tokenizer
-from graphclust.text.tokens import Tokens, encode
+from graphclust.core.types import Array
+from graphclust.graphs.incidence import feature_graph
+from graphclust.tasks.occurrences import Reading
+from graphclust.text.interning import Numbering
+from graphclust.text.tokens import Tokens
 
 WINDOW = 40  # tokens on each side that count as context, which is a long sentence or two
-PROXIMITY_WEIGHT = 4.0  # A word at the distance d weighs 1 + this / d.
-STOP_WEIGHT = 0.2  # Stop words, numbers and punctuation name no topic, but they show the kind of sentence.
-COLLOCATION_WEIGHT = 0.7  # With more, "the _" against "a _" would pass for two senses.
 STEM_LENGTH = 5  # Without a stemmer, so many first letters bring the forms of a word together.
 
-_HAS_LETTER = regex.compile(r"\pL").search
+FULL_LIFT, LEAST_FACTOR = (
+    5,
+    0.3,
+)  # A word nearby counts fully from so many times its expected count, and at least so.
+PRIOR_USES = 0.3  # added to the expected count
+
 _DIGIT = regex.compile(r"\d")
+
+
+class Weighting(NamedTuple):
+    """How much each feature counts. A stored model keeps its own.
+
+    Attributes
+    ----------
+    proximity : float
+        A word at the distance d weighs 1 + this / d.
+    stop : float
+        The factor for stop words, numbers and punctuation, which name no topic but show the kind of sentence.
+    collocation : float
+        The weight of the word on each side. With too much, "the _" against "a _" would pass for two senses.
+    """
+
+    proximity: float
+    stop: float
+    collocation: float
+
+
+WEIGHTING = Weighting(1.8, 0.25, 0.55)
+
+
+class Passages(Reading):
+    """A corpus in which each item is a context. All its words share one table of features."""
+
+    @cached_property
+    def features(self) -> tuple[list[str], Array, Array]:
+        """Their names, and each term's number as a word nearby and as the word beside.
+
+        Numbers of one length are one feature, so that all years are alike.
+        """
+        terms, numbering = (
+            [term if term.isalpha() else _DIGIT.sub("0", term) for term in self.tokens.terms],
+            Numbering(),
+        )
+        beside = numbering(terms)
+        near = (
+            beside
+            if getattr(self.tokenizer, "stem", False)
+            else numbering(term[:STEM_LENGTH] for term in terms)
+        )
+        return numbering.words, near, beside
+
+    @cached_property
+    def feature_counts(self) -> dict[str, float]:
+        """The tokens of the corpus that have each of those names as a word nearby."""
+        names, near, _ = self.features
+        return dict(zip(names, np.bincount(near, self.tokens.counts, len(names)).tolist(), strict=True))
 
 
 @dataclass(frozen=True)
@@ -30,23 +81,16 @@ class Uses:
 
     Attributes
     ----------
-    tokens : Tokens
-        The corpus, with an item as the unit, and with stop words and punctuation kept.
-    tokenizer : callable
-        The user's tokenizer, with what it learnt from the corpus.
-    is_content : array of bool
-        For each of ``tokens.spellings``, whether it is a word that this tokenizer keeps.
+    corpus : Passages
     target : array of int
         The terms that make up the word. A phrase or a long Chinese word has several.
     starts, stops, owners : array of int
-        For each occurrence, its span in ``tokens.ids`` and the number of its use.
+        For each occurrence, its span in the corpus's tokens and the number of its use.
     items : array of int
         The item of each use.
     """
 
-    tokens: Tokens
-    tokenizer: Tokenize
-    is_content: Array
+    corpus: Passages
     target: Array
     starts: Array
     stops: Array
@@ -54,103 +98,77 @@ class Uses:
     items: Array
 
     @classmethod
-    def find(cls, texts: Texts, word: str, tokenizer: Tokenize, n_jobs: int | None) -> Self:
-        """Read `texts` once. The `word` may be a stop word."""
-        tokens = encode(texts, _keeping_all(tokenizer, word), n_jobs=n_jobs)
-        tokenizer, is_content = _content(tokens, tokenizer)
-        numbers = {term: number for number, term in enumerate(tokens.terms)}
-        phrase = [numbers.get(term, -1) for term in tokens.tokenizer(word)]
-        if not phrase:
-            raise InputError(f"{word!r} holds no word; name the word whose senses you want")
-        as_given = numbers.get(word, -1)  # Ready-made tokens are neither folded nor stemmed.
-        starts = np.union1d(_occurrences(tokens, phrase), _occurrences(tokens, [as_given]))
-        stops = starts + np.where(tokens.ids[starts] == phrase[0], len(phrase), 1)
-        items, owners = np.unique(_items_at(tokens, starts), return_inverse=True)
-        return cls(tokens, tokenizer, is_content, np.array([*phrase, as_given]), starts, stops, owners, items)
+    def at(cls, corpus: Passages, starts: Array, stops: Array, target: Array) -> Self:
+        """The uses that hold these occurrences."""
+        items, owners = np.unique(corpus.units_at(starts), return_inverse=True)
+        return cls(corpus, target, starts, stops, owners, items)
 
     def __len__(self) -> int:
         return len(self.items)
 
+    @property
+    def tokens(self) -> Tokens:
+        """Those of the corpus."""
+        return self.corpus.tokens
+
     def take(self, uses: Array) -> Self:
         """Only the `uses` with these ascending numbers."""
+        if len(uses) == len(self):
+            return self
         kept = np.isin(self.owners, uses)
         starts, stops, owners = self.starts[kept], self.stops[kept], np.searchsorted(uses, self.owners[kept])
         return replace(self, starts=starts, stops=stops, owners=owners, items=self.items[uses])
 
-    def content_words(self) -> BipartiteGraph:
-        """Link each use to the content words in its context."""
-        uses, places, _ = self._window()
-        kept = self.is_content[self.tokens.spelling_ids[places]]
-        offsets = np.searchsorted(uses[kept], np.arange(len(self) + 1))
-        return incidence_graph(self.tokens.ids[places[kept]], offsets, self.tokens.terms)
+    def content_words(self) -> tuple[BipartiteGraph, Array]:
+        """Link each use to the content words in its context. Also gives the term number of each of those."""
+        uses, places, _ = self._window
+        kept, terms = self.corpus.is_cue[self.tokens.spelling_ids[places]], self.tokens.terms
+        return feature_graph(
+            uses[kept], self.tokens.ids[places[kept]], np.ones(kept.sum()), len(self), terms.__getitem__
+        )
 
-    def contexts(self) -> BipartiteGraph:
+    def contexts(self, weighting: Weighting) -> BipartiteGraph:
         """Link each use to its features. A repeated word counts once, since repeats are no new evidence.
 
         A name's first character tells its kind: "~" for a word nearby, "<" and ">" for the word on each side,
         and "=" for the word's own form, as it was typed.
         """
-        tokens, (uses, places, distances) = self.tokens, self._window()
-        terms, is_content = tokens.ids[places], self.is_content[tokens.spelling_ids[places]]
-        left, right = distances == -1, distances == 1
-        is_stemmed = getattr(self.tokenizer, "stem", False)
-        names = [
-            *_names("~", tokens.terms, terms, None if is_stemmed else STEM_LENGTH),
-            *_names("<", tokens.terms, terms[left]),
-            *_names(">", tokens.terms, terms[right]),
-            *_names("=", tokens.spellings, tokens.spelling_ids[self.starts]),
-        ]
-        rows = np.concatenate([uses, uses[left], uses[right], self.owners])
-        weights = np.full(len(rows), COLLOCATION_WEIGHT)
-        weights[: len(uses)] = (1 + PROXIMITY_WEIGHT / np.abs(distances)) * np.where(
-            is_content, 1, STOP_WEIGHT
+        tokens, (uses, places, distances), (names, near, beside) = (
+            self.tokens,
+            self._window,
+            self.corpus.features,
         )
-        return feature_graph(rows, names, weights, len(self))
+        terms, left, right = tokens.ids[places], distances == -1, distances == 1
+        typed, forms = np.unique(tokens.spelling_ids[self.starts], return_inverse=True)
+        own = (numbering := Numbering())(_DIGIT.sub("0", tokens.spellings[spelling]) for spelling in typed)
+        kinds = near[terms], beside[terms[left]], beside[terms[right]], own[forms]
+        features = np.concatenate([4 * numbers.astype(np.int64) + kind for kind, numbers in enumerate(kinds)])
+        rows, tables = (
+            np.concatenate([uses, uses[left], uses[right], self.owners]),
+            (*[names] * 3, numbering.words),
+        )
+        weights = np.full(len(rows), weighting.collocation)
+        weights[: len(uses)] = 1 + weighting.proximity / np.abs(distances)
+        weights[: len(uses)] *= np.where(self.corpus.is_cue[tokens.spelling_ids[places]], 1, weighting.stop)
+        return feature_graph(
+            rows, features, weights, len(self), lambda f: "~<>="[f & 3] + tables[f & 3][f >> 2]
+        )[0]
 
+    def specificity(self, contexts: BipartiteGraph) -> Array:
+        """For each feature of these uses' `contexts`, how far it goes with the word and not just its genre.
+
+        A word nearby counts fully only if it is much commoner there than in the whole corpus. Where the word
+        is in much of the corpus, there is nothing to compare its contexts with, and all count fully.
+        """
+        counts, share = self.corpus.feature_counts, len(self._window[1]) / len(self.tokens.ids)
+        expected = share * np.array([counts[name[1:]] if name[0] == "~" else 0 for name in contexts.features])
+        lifts = np.where(expected > 0, contexts.feature_degrees / (expected + PRIOR_USES), FULL_LIFT)
+        spread = self.tokens.counts[self.target].max() / (len(self.tokens.offsets) - 1)  # uses an item
+        return np.clip(np.log(lifts) / np.log(FULL_LIFT), LEAST_FACTOR, 1) ** max(0, 1 - spread * FULL_LIFT)
+
+    @cached_property
     def _window(self) -> tuple[Array, Array, Array]:
         """The other words within `WINDOW` of each occurrence: their use, position and signed distance."""
-        distances = np.delete(np.arange(-WINDOW, WINDOW + 1), WINDOW)
-        places = distances + np.where(distances < 0, self.starts[:, None], self.stops[:, None] - 1)
-        items = self.items[self.owners, None]
-        inside = (places >= self.tokens.offsets[items]) & (places < self.tokens.offsets[items + 1])
-        inside[inside] = ~np.isin(self.tokens.ids[places[inside]], self.target)
-        occurrences, columns = np.nonzero(inside)
-        return self.owners[occurrences], places[inside], distances[columns]
-
-
-def _keeping_all(tokenizer: Tokenize, word: str) -> Tokenize:
-    """A tokenizer that drops nothing, and that can find a `word` with a lone Chinese character."""
-    if not isinstance(tokenizer, Tokenizer):
-        return tokenizer
-    has_lone = any(len(token) == 1 and is_unspaced(token) for token in Tokenizer()(word))
-    unspaced = "characters" if has_lone and tokenizer.unspaced == "pairs" else tokenizer.unspaced
-    return replace(tokenizer, stop_words=False, extra_stop_words=(), punctuation=True, unspaced=unspaced)
-
-
-def _content(tokens: Tokens, given: Tokenize) -> tuple[Tokenize, Array]:
-    """The `given` tokenizer once it has learnt from `tokens`, and which spellings are content words."""
-    is_word = np.array([bool(_HAS_LETTER(spelling)) for spelling in tokens.spellings], bool)
-    if not (isinstance(given, Tokenizer) and isinstance(tokens.tokenizer, Tokenizer)):
-        return given, is_word
-    dropping = {name: getattr(given, name) for name in ("stop_words", "extra_stop_words", "punctuation")}
-    forms, counts = given.forms(tokens.spellings), np.bincount(tokens.spelling_ids, minlength=len(is_word))
-    learnt = replace(tokens.tokenizer, **dropping).learn(forms, counts * is_word)
-    is_kept = np.array([term is not None for term in replace(learnt, stem=False).terms(forms)], bool)
-    return learnt, is_kept & (is_word | given.punctuation)
-
-
-def _occurrences(tokens: Tokens, target: list[int]) -> Array:
-    """The positions at which the terms `target` stand in a row, within one item."""
-    starts = np.flatnonzero(tokens.ids == target[0])
-    starts = starts[starts + len(target) <= tokens.offsets[_items_at(tokens, starts) + 1]]
-    return starts[np.all(tokens.ids[starts[:, None] + np.arange(len(target))] == target, axis=1)]
-
-
-def _items_at(tokens: Tokens, places: Array) -> Array:
-    return np.searchsorted(tokens.offsets, places, side="right") - 1
-
-
-def _names(kind: str, words: list[str], ids: Array, length: int | None = None) -> list[str]:
-    """The feature of each of `ids`. Numbers of one length are one feature, so that all years are alike."""
-    named = {number: kind + _DIGIT.sub("0", words[number][:length]) for number in np.unique(ids).tolist()}
-    return [named[number] for number in ids.tolist()]
+        occurrences, places, distances = self.corpus.window(self.starts, self.stops, WINDOW)
+        is_other = np.all(self.tokens.ids[places] != self.target[:, None], axis=0)
+        return self.owners[occurrences[is_other]], places[is_other], distances[is_other]

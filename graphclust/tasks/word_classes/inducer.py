@@ -1,8 +1,9 @@
 """Word classes, much like parts of speech, induced from raw text."""
 
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any, Self
 
@@ -12,12 +13,17 @@ from graphclust.clustering.linkage import average_linkage, merge_clusters
 from graphclust.clustering.whispers import propagate
 from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.core.matrices import membership
 from graphclust.core.partition import by_size
 from graphclust.core.seeds import generator
+from graphclust.core.threads import side_by_side
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.graphs.bigrams import bigram_graph
+from graphclust.graphs.chain import Chain, read_chain
 from graphclust.tasks.base import Task
 from graphclust.tasks.sharding import on_cluster
+from graphclust.tasks.word_classes.closed_sets import closed_sets, united
+from graphclust.tasks.word_classes.context import Ambiguity
 from graphclust.tasks.word_classes.findings import ClassFindings, bit_paths
 from graphclust.tasks.word_classes.methods import block_model, by_word, shared_neighbors, similar_contexts
 from graphclust.tasks.word_classes.spelling import learn_traits, merge_openers
@@ -26,6 +32,7 @@ from graphclust.text.tokenizer import Tokenizer, chosen_tokenizer, tokenizer_sta
 from graphclust.text.tokens import Tokens, encode
 
 METHODS = ("refined", "classic")
+MOST_PAIRS = 24_000_000  # of words, which bounds the memory
 MAX_CLASSES = 5000  # The tables grow with the square of the count, and so does the time for a frequent word.
 
 
@@ -47,6 +54,10 @@ class WordClassInducer(Task):
     tokenizer : callable, optional
         In place of `language`, a `Tokenizer` or any function from a text to its tokens. The default keeps
         punctuation and stop words.
+    in_context : bool, default True
+        Let the default method give a frequent word several classes, among which each token's context chooses.
+    memory : int or str, optional
+        A budget for counting, in bytes or such as "500M". The default is "1G". It does not change the result.
     random_state : int, numpy.random.Generator or None
     n_jobs : int, optional
         Threads. The default is every core. It does not change the result.
@@ -56,7 +67,9 @@ class WordClassInducer(Task):
     words_ : list of str
         The words of the corpus, most frequent first.
     counts_, labels_ : array of int
-        Each word's frequency, and its class. Classes count from 0, that with the most words first.
+        Each word's frequency, and its main class. Classes count from 0, that with the most words first.
+    shares_ : CSR array
+        The share of each word's (row) uses in each class (column).
     n_clusters_ : int
     graphs_ : dict of networkx.Graph
         "bigrams" points from each word to those that follow it. "contexts" is the second-order graph.
@@ -76,32 +89,64 @@ class WordClassInducer(Task):
     method: str = "refined"
     language: str | None = None
     tokenizer: Tokenize | None = None
+    in_context: bool = True
+    memory: int | str | None = None
     random_state: Any = 0
     n_jobs: int | None = None
 
-    def fit(self, texts: Texts, y: None = None) -> Self:
-        """Find the classes of the words in `texts`: strings, or token lists of one sentence each."""
-        tokens, rng, guesser = self._read(texts), generator(self.random_state), None
-        bigrams = bigram_graph(tokens)
-        if self.method == "classic":
-            contexts, names = shared_neighbors(bigrams, self.n_jobs), bigrams.nodes
-            found = propagate(contexts, "top", rng, self.n_jobs).labels
-            labels = by_word(contexts, merge_clusters(contexts, found, self.n_clusters), len(tokens.terms))
-        else:
-            words = merge_openers(tokens, bigrams)
-            trait_names, traits = learn_traits(words.terms, words.cases)
-            contexts, names = similar_contexts(words.bigrams, self.n_jobs), words.bigrams.nodes
-            seeds = by_word(
-                contexts, propagate(contexts, "linear", rng, self.n_jobs).labels, len(words.terms)
-            )
-            classes = block_model(words.bigrams, traits, seeds, self.n_clusters, rng)
-            labels, old = by_size(classes[words.word_of])
-            guesser = Guesser.learn(words.bigrams, np.argsort(old)[classes], trait_names, traits)
+    def fit(self, texts: Texts, y: None = None, *, client: Any = None) -> Self:
+        """Find the classes of the words in `texts`: strings, or token lists of one sentence each.
 
-        order = np.argsort(-tokens.counts, kind="stable")
-        self.words_ = [tokens.forms[term] for term in order.tolist()]
-        self.counts_, self.labels_ = tokens.counts[order], labels[order]
-        model = tokens.tokenizer, dict(zip(tokens.terms, labels.tolist(), strict=True)), guesser
+        With a Dask `client`, its workers read the texts.
+        """
+        with self._read(texts, client) as chain:
+            if not (lexicon := chain.lexicon).terms:
+                raise InputError("the corpus holds no words; check the input and the text column")
+            rng, bigrams, guesser, ambiguity = (
+                generator(self.random_state),
+                bigram_graph(chain, MOST_PAIRS),
+                None,
+                None,
+            )
+            if self.method == "classic":
+                contexts, names = shared_neighbors(bigrams, self.n_jobs), bigrams.nodes
+                found = propagate(contexts, "top", rng, self.n_jobs).labels
+                labels = by_word(
+                    contexts, merge_clusters(contexts, found, self.n_clusters), len(lexicon.terms)
+                )
+            else:
+                words = merge_openers(chain, bigrams)
+                spelling, contexts = side_by_side(
+                    partial(learn_traits, words.terms, words.cases),
+                    partial(similar_contexts, words.bigrams, self.n_jobs),
+                    n_jobs=self.n_jobs,
+                )
+                (trait_names, traits), names = spelling, words.bigrams.nodes
+                seeds = by_word(
+                    contexts, propagate(contexts, "linear", rng, self.n_jobs).labels, len(words.terms)
+                )
+                classes, sets = side_by_side(  # The exchange takes one thread.
+                    partial(block_model, words.bigrams, traits, seeds, self.n_clusters, rng),
+                    partial(closed_sets, chain),
+                    n_jobs=self.n_jobs,
+                )
+                classes = united(classes, [words.word_of[terms] for terms in sets])
+                labels, old = by_size(classes[words.word_of])
+                classes = np.argsort(old)[classes]
+                guesser = Guesser.learn(words.bigrams, classes, trait_names, traits)
+                if self.in_context:
+                    ambiguity = Ambiguity.learn(chain, words.word_of, classes, traits, guesser)
+
+        order = np.argsort(-lexicon.counts, kind="stable")
+        self.words_ = [lexicon.forms[term] for term in order.tolist()]
+        self.counts_, self.labels_ = lexicon.counts[order], labels[order]
+        terms = [lexicon.terms[term] for term in order.tolist()]
+        self.shares_ = (
+            membership(self.labels_, dtype=float).T.tocsr()
+            if ambiguity is None
+            else ambiguity.table(terms, self.labels_)
+        )
+        model = lexicon.tokenizer, dict(zip(lexicon.terms, labels.tolist(), strict=True)), guesser, ambiguity
         return self._keep(model, int(labels.max()) + 1, ClassFindings(bigrams, labels, contexts, names))
 
     @cached_property
@@ -115,9 +160,9 @@ class WordClassInducer(Task):
         return bit_paths(self.dendrogram_)
 
     def predict(self, texts: Texts, *, client: Any = None) -> list[Array]:
-        """The classes of each text's tokens. An unseen word is judged by its spelling and its neighbours.
+        """The classes of each text's tokens, in context.
 
-        A Dask `client` spreads the work over its cluster.
+        An unseen word is judged by its spelling and its neighbours. A Dask `client` shares the work.
         """
         if client is not None:
             return on_cluster(type(self).predict, self, texts, client)
@@ -137,12 +182,13 @@ class WordClassInducer(Task):
     def to_state(self) -> dict[str, Any]:
         """The text pipeline, each word's class, and the tables by which unseen words are judged."""
         self._check_fitted()
-        tokenizer, classes, guesser = self._model
+        tokenizer, classes, guesser, ambiguity = self._model
         return {
             "tokenizer": tokenizer_state(tokenizer),
             "terms": list(classes),
             "labels": np.array(list(classes.values()), np.int32),
             "guesser": guesser and guesser.to_state(),
+            "ambiguity": ambiguity and ambiguity.to_state(),
         }
 
     @classmethod
@@ -154,23 +200,26 @@ class WordClassInducer(Task):
         tokenizer = Tokenizer.from_state(state["tokenizer"])
         model = cls(method="classic" if guesser is None else "refined", tokenizer=tokenizer)
         classes, k = dict(zip(terms, labels.tolist(), strict=True)), int(labels.max()) + 1
-        return model._keep(
-            (tokenizer, classes, None if guesser is None else Guesser.from_state(guesser, k)), k
-        )
+        if guesser is None:
+            return model._keep((tokenizer, classes, None, None), k)
+        further = state.get("ambiguity")
+        if further is not None and labels.min() < 0:
+            raise InputError("the model is damaged: a word has no class")
+        ambiguity = None if further is None else Ambiguity.from_state(further, k)
+        return model._keep((tokenizer, classes, Guesser.from_state(guesser, k), ambiguity), k)
 
-    def _read(self, texts: Texts) -> Tokens:
+    def _read(self, texts: Texts, client: Any) -> AbstractContextManager[Chain]:
         check_choice("method", self.method, METHODS)
+        check_choice("in_context", self.in_context, (True, False))
         check_count("n_clusters", self.n_clusters, optional=True)
         if (self.n_clusters or 0) > MAX_CLASSES:
             raise InputError(f"{self.n_clusters:,} classes are too many; ask for at most {MAX_CLASSES:,}")
         tokenizer = chosen_tokenizer("classes", self.language, self.tokenizer)
-        tokens = encode(texts, tokenizer, sentences=True, n_jobs=self.n_jobs)
-        if not tokens.terms:
-            raise InputError("the corpus holds no words; check the input and the text column")
-        return tokens
+        return read_chain(texts, tokenizer, self.memory, self.n_jobs, client)
 
     def _tag(self, texts: Texts) -> tuple[Tokens, Array]:
         self._check_fitted()
-        tokenizer, classes, guesser = self._model
+        tokenizer, classes, guesser, ambiguity = self._model
         tokens = encode(texts, tokenizer, sentences=True, n_jobs=self.n_jobs)
-        return tokens, tag_tokens(tokens, classes, guesser)
+        tags = tag_tokens(tokens, classes, guesser)
+        return tokens, tags if ambiguity is None else ambiguity.retag(tokens, tags, classes)

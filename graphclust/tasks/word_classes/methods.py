@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
 from graphclust.clustering.exchange import Traits, exchange
 from graphclust.core.directed import DirectedGraph
 from graphclust.core.errors import InputError
 from graphclust.core.graph import ArrayGraph
+from graphclust.core.matrices import with_values
 from graphclust.core.types import Array
 from graphclust.graphs.linking import Rules
 from graphclust.graphs.second_order import second_order_arrays
@@ -21,7 +23,10 @@ CLASSIC_RULES = Rules(n_neighbors=200)
 START_RULES = Rules(measure="npmi", min_freq=5, n_neighbors=5)  # few, sure edges make small, pure clusters
 START_WORDS = 20_000  # Rarer words add little to a start, and comparing all pairs takes quadratic time.
 DAMPING = 0.7  # A pair's count is raised to this power, so that set phrases do not use up the classes.
-TEMPERATURES = (0, *np.linspace(1, 0.2, 14), 0, 0)
+HOT, COOL = 1.3, 0.2  # the temperatures of the first sweep that draws, and of the last
+# A small corpus gains from more sweeps that draw, and a large one does not. They cover about so many tokens.
+SWEEPS, SWEPT = (8, 40), 9_000_000
+NEIGHBOR_WEIGHT, NEIGHBOR_SMOOTHING = 0.45, 4.0  # of a word's commonest neighbour on each side, as a trait
 TRIAL_CLASSES = 32  # well above the number of parts of speech
 
 
@@ -62,9 +67,29 @@ def block_model(
         k = effective_count(np.bincount(trial, bigrams.matrix.sum(axis=1)[:-1]))
     if k > len(seeds):
         raise InputError(f"the corpus has {len(seeds):,} words to sort, too few for {k:,} classes")
-    damped = bigrams.matrix.power(DAMPING).rint()
+    damped = with_values(bigrams.matrix, np.rint(bigrams.matrix.data**DAMPING).astype(np.int32))
     start = start_classes(seeds, (damped.sum(axis=0) + damped.sum(axis=1))[:-1], k)
-    return exchange(replace(bigrams, matrix=damped), traits, start, TEMPERATURES, rng)
+    temperatures = 0, *np.linspace(HOT, COOL, np.clip(SWEPT // bigrams.matrix.sum(), *SWEEPS)), 0, 0
+    return exchange(
+        replace(bigrams, matrix=damped), _with_neighbors(traits, damped), start, temperatures, rng
+    )
+
+
+def _with_neighbors(traits: Traits, bigrams: sparse.csr_array) -> Traits:
+    """The very word beside a rare word says more than its class does, so it is a trait too."""
+    ids, first = [traits.ids], traits.ids.max(initial=-1) + 1
+    for side in bigrams, bigrams.T.tocsr():
+        keys = np.append(side.data.astype(np.int64) << 32 | side.indices, 0)
+        best = np.maximum.reduceat(keys, side.indptr[:-1])[:-1] & 0xFFFFFFFF
+        is_shared = np.bincount(best) > 1
+        ids.append(np.where(is_shared, first + np.cumsum(is_shared) - 1, -1)[best, None])
+        first += is_shared.sum()
+    return Traits(
+        np.hstack(ids).astype(np.int32),
+        np.append(traits.bounds, traits.bounds[-1] + np.array([1, 2])),
+        np.append(traits.weights, [NEIGHBOR_WEIGHT] * 2),
+        np.append(traits.smoothing, [NEIGHBOR_SMOOTHING] * 2),
+    )
 
 
 def start_classes(clusters: Array, counts: Array, k: int) -> Array:

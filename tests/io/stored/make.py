@@ -26,6 +26,13 @@ def predicted(task, version):
     return json.loads((HERE / f"{task}-{version}.json").read_text(encoding="utf-8"))
 
 
+def predictions(model, texts):
+    """A model's labels, or a thesaurus's most similar words with their contexts."""
+    if isinstance(model, gc.Thesaurus):
+        return [[table["other"], table["contexts"]] for table in (model.table(word, 3) for word in texts)]
+    return [np.asarray(labels).tolist() for labels in model.predict(texts)]
+
+
 def drinks():
     G = nx.Graph(name="drinks")
     G.add_nodes_from(
@@ -44,9 +51,10 @@ def fitted(task):
         "documents": lambda: (
             gc.DocumentClusterer(language="en").fit(articles).merge([1, 3]).rename({0: "food"})
         ),
-        "languages": lambda: gc.LanguageSeparator(random_state=0).fit(mixed),
+        "languages": lambda: gc.LanguageSeparator(examples={"en": list(sentences)[:9]}).fit(mixed),
         "classes": lambda: gc.WordClassInducer(n_clusters=8, random_state=0).fit(sentences),
         "senses": lambda: gc.SenseInducer("bank", language="en", random_state=0).fit(sentences),
+        "similar": lambda: gc.Thesaurus(n_neighbors=3).fit(sentences),
     }[task]()
 
 
@@ -57,8 +65,11 @@ def make(folder, tasks):
         gc.write_graph(drinks(), graph)
     for task in tasks:
         if (path := folder / f"{task}-{models.VERSION}.model") not in before:
-            model, texts = fitted(task), predicted(task, 1)["texts"]
-            row = {"texts": texts, "labels": [np.asarray(label).tolist() for label in model.predict(texts)]}
+            model, texts = (
+                fitted(task),
+                ["She", "river"] if task == "similar" else predicted(task, 1)["texts"],
+            )
+            row = {"texts": texts, "labels": predictions(model, texts)}
             path.with_suffix(".json").write_text(json.dumps(row, ensure_ascii=False) + "\n", encoding="utf-8")
             gc.save_model(model, path)
     return sorted(set(folder.iterdir()) - before)

@@ -1,3 +1,5 @@
+from functools import reduce
+
 import numpy as np
 import pytest
 
@@ -21,7 +23,9 @@ def test_it_agrees_with_the_general_algorithm(read, seed):
         (1 - rate) * np.eye(n_states) + rate * priors,
         likelihoods[text.ids] + decoding.FLOOR,
     )
-    expected = forward_backward(np.arange(len(text.ids)), text.offsets, priors, transitions, emissions)
+    with_edges = np.block([[transitions, np.ones((n_states, 1))], [priors, np.ones(1)]])
+    choices = np.tile(np.arange(n_states), (len(text.ids), 1))
+    expected = forward_backward(np.arange(len(text.ids)), text.offsets, with_edges, choices, emissions)
     letters = np.array([len(text.words[word]) + 1 for word in text.ids])
     assert np.array_equal(found.tags, expected.states)
     for line in 0, 2, 3:
@@ -29,9 +33,9 @@ def test_it_agrees_with_the_general_algorithm(read, seed):
         assert found.expected[line] == pytest.approx(letters[own] @ expected.emissions[own], rel=1e-5)
         assert found.tagged[line] == pytest.approx(np.bincount(found.tags[own], letters[own], n_states))
         unbroken = priors * transitions.diagonal() ** (own.sum() - 1) * emissions[own].prod(axis=0)
-        assert found.unbroken[line] == pytest.approx(
-            unbroken / np.exp(expected.log_likelihoods[line]), rel=1e-5
-        )
+        steps = [transitions * chances for chances in emissions[own]]
+        total = reduce(np.matmul, steps, priors).sum()
+        assert found.unbroken[line] == pytest.approx(unbroken / total, rel=1e-5)
 
 
 def test_a_line_longer_than_the_window_is_tagged_throughout(read):

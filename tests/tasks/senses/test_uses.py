@@ -1,11 +1,14 @@
 import pytest
 
 from graphclust import Tokenizer
-from graphclust.tasks.senses.uses import COLLOCATION_WEIGHT, PROXIMITY_WEIGHT, STOP_WEIGHT, WINDOW, Uses
+from graphclust.tasks.senses.uses import WEIGHTING, WINDOW, Passages, Uses
+
+PROXIMITY_WEIGHT, STOP_WEIGHT, COLLOCATION_WEIGHT = WEIGHTING
 
 
 def features(texts, word):
-    graph = Uses.find(texts, word, Tokenizer("en", stem=True), 1).contexts()
+    corpus = Passages.of(texts, Tokenizer("en", stem=True), [word], 1)
+    graph = Uses.at(corpus, *corpus.occurrences(word)).contexts(WEIGHTING)
     X, names = graph.matrix, graph.features
     return [{name: weight for name, weight in zip(names, row, strict=True) if weight} for row in X.toarray()]
 
@@ -32,3 +35,14 @@ def test_a_phrase_does_not_run_over_two_items():
     assert features(["far left", "bank loan", "left bank mud"], "left bank") == [
         {"~mud": 1 + PROXIMITY_WEIGHT, ">mud": COLLOCATION_WEIGHT, "=left": COLLOCATION_WEIGHT}
     ]
+
+
+def test_a_word_of_the_genre_counts_for_less_than_one_that_goes_with_the_word():
+    def factors(texts):
+        corpus = Passages.of(texts, Tokenizer(), ["bank"], 1)
+        graph = (uses := Uses.at(corpus, *corpus.occurrences("bank"))).contexts(WEIGHTING)
+        return dict(zip(graph.features, uses.specificity(graph), strict=True))
+
+    found = factors(["said bank loan"] * 20 + ["said other words"] * 2000)
+    assert found["~said"] < 0.4 < 0.99 < found["~loan"]
+    assert set(factors(["said bank loan"] * 20).values()) == {1}

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphclust.graphs.bigrams import bigram_graph
+from graphclust.graphs.chain import read_chain
 from graphclust.tasks.word_classes.findings import class_overview
 from graphclust.tasks.word_classes.methods import effective_count, start_classes
 from graphclust.tasks.word_classes.spelling import CAPITAL, SMALL, UNCLEAR, learn_traits, merge_openers
@@ -27,8 +28,9 @@ def test_tiny_classes_hardly_count(sizes, count):
 
 
 def test_only_a_capital_inside_a_sentence_counts():
-    tokens = encode([["İyi", "May", "may"], ["Go", "iyi", "May"], ["May"]])
-    words = merge_openers(tokens, bigram_graph(tokens))
+    tokens = encode(texts := [["İyi", "May", "may"], ["Go", "iyi", "May"], ["May"]])
+    with read_chain(texts, None, None, 1) as chain:
+        words = merge_openers(chain, bigram_graph(chain))
     assert words.terms == ["Go", "May", "iyi", "may"]
     assert words.cases.tolist() == [UNCLEAR, CAPITAL, SMALL, SMALL]
     assert words.word_of[tokens.ids].tolist() == [2, 1, 3, 0, 2, 1, 1]
@@ -42,6 +44,9 @@ def test_traits_are_those_that_words_share():
 
 
 def test_typical_neighbours_are_the_most_significant_ones():
-    bigrams = bigram_graph(encode(["a x"] * 30 + ["b x"] * 10 + ["c x"] * 3 + ["c y"] * 40 + ["a y"])).matrix
+    with read_chain(
+        ["a x"] * 30 + ["b x"] * 10 + ["c x"] * 3 + ["c y"] * 40 + ["a y"], None, None, 1
+    ) as chain:
+        bigrams = bigram_graph(chain).matrix
     notes = class_overview("abcxy", np.array([0, 0, 0, 1, 2]), bigrams).notes
     assert notes["follows"] == ["", "a b", "c"]

@@ -1,0 +1,127 @@
+"""Finding a word or a phrase in a corpus of which no token was dropped."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import regex
+
+from graphclust.core.errors import InputError
+from graphclust.core.types import Array, Texts, Tokenize
+from graphclust.text.characters import is_unspaced
+from graphclust.text.tokenizer import Tokenizer
+from graphclust.text.tokens import Tokens, encode
+
+_HAS_LETTER, _HAS_WORD = regex.compile(r"\pL").search, regex.compile(r"[\pL\pN]").search
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A corpus with its stop words and punctuation.
+
+    Attributes
+    ----------
+    tokens : Tokens
+    tokenizer : callable
+        The user's tokenizer, with what it learnt from the corpus.
+    is_content : array of bool
+        For each of ``tokens.spellings``, whether it is a word or a number that this tokenizer keeps.
+    """
+
+    tokens: Tokens
+    tokenizer: Tokenize
+    is_content: Array
+
+    @classmethod
+    def of(
+        cls,
+        texts: Texts,
+        tokenizer: Tokenize,
+        words: Sequence[str],
+        n_jobs: int | None,
+        *,
+        sentences: bool = False,
+    ) -> Self:
+        """Read `texts` once, in such a way that these `words` can be found."""
+        if odd := [word for word in words if not isinstance(word, str)]:
+            raise InputError(f"word must be the word that you want, not {odd[0]!r:.40}")
+        tokens = encode(texts, _keeping_all(tokenizer, " ".join(words)), sentences=sentences, n_jobs=n_jobs)
+        is_word = np.fromiter(map(bool, map(_HAS_WORD, tokens.spellings)), bool, len(tokens.spellings))
+        if not (isinstance(tokenizer, Tokenizer) and isinstance(tokens.tokenizer, Tokenizer)):
+            return cls(tokens, tokenizer, is_word)
+        dropping = {
+            name: getattr(tokenizer, name) for name in ("stop_words", "extra_stop_words", "punctuation")
+        }
+        forms, counts = (
+            tokenizer.forms(tokens.spellings),
+            np.bincount(tokens.spelling_ids, minlength=len(is_word)),
+        )
+        learnt = replace(tokens.tokenizer, **dropping).learn(forms, counts * _have_letters(tokens))
+        is_kept = np.array([term is not None for term in replace(learnt, stem=False).terms(forms)], bool)
+        return cls(tokens, learnt, is_kept & (is_word | tokenizer.punctuation))
+
+    @cached_property
+    def is_cue(self) -> Array:
+        """Like `is_content`, but numbers go with punctuation."""
+        return self.is_content & (_have_letters(self.tokens) | getattr(self.tokenizer, "punctuation", False))
+
+    def occurrences(self, word: str) -> tuple[Array, Array, Array]:
+        """Where each one starts and stops, and the terms that make up the word. It may be a stop word."""
+        tokens = self.tokens
+        if not (phrase := [self._numbers.get(term, -1) for term in tokens.tokenizer(word)]):
+            raise InputError(f"{word!r} holds no word; name the word that you want")
+        as_given = self._numbers.get(word, -1)  # Ready-made tokens are neither folded nor stemmed.
+        starts = np.union1d(self._starts(phrase), self._starts([as_given]))
+        stops = starts + np.where(tokens.ids[starts] == phrase[0], len(phrase), 1)
+        return starts, stops, np.array([*phrase, as_given])
+
+    def window(self, starts: Array, stops: Array, width: int) -> tuple[Array, Array, Array]:
+        """The tokens within `width` of these spans, in their units: their span, place and signed distance."""
+        offsets, units = self.tokens.offsets, self.units_at(starts)
+        lefts, rights = (
+            np.minimum(starts - offsets[units], width),
+            np.minimum(offsets[units + 1] - stops, width),
+        )
+        spans = np.repeat(np.arange(len(starts)), lefts + rights)
+        distances = np.arange(len(spans)) - (np.cumsum(lefts + rights) - rights)[spans]
+        distances += distances >= 0
+        return spans, distances + np.where(distances < 0, starts[spans], stops[spans] - 1), distances
+
+    def units_at(self, places: Array) -> Array:
+        """The item or sentence of each of these tokens."""
+        return np.searchsorted(self.tokens.offsets, places, side="right") - 1
+
+    def absent(self, word: str) -> InputError:
+        """The error for a word that has no occurrence."""
+        if not self.tokens.terms:
+            return InputError("the corpus holds no words; check the input and the text column")
+        close = get_close_matches(word, self.tokens.forms)
+        hint = f"did you mean {' or '.join(map(repr, close))}?" if close else "check its spelling"
+        return InputError(f"{word!r} is not in the corpus; {hint}")
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {term: number for number, term in enumerate(self.tokens.terms)}
+
+    def _starts(self, phrase: list[int]) -> Array:
+        """The places at which these terms stand in a row, within one unit."""
+        ids = self.tokens.ids
+        starts = np.flatnonzero(ids == phrase[0])
+        starts = starts[starts + len(phrase) <= self.tokens.offsets[self.units_at(starts) + 1]]
+        return starts[np.all(ids[starts[:, None] + np.arange(len(phrase))] == phrase, axis=1)]
+
+
+def _have_letters(tokens: Tokens) -> Array:
+    return np.array([word.isalpha() or bool(_HAS_LETTER(word)) for word in tokens.spellings], bool)
+
+
+def _keeping_all(tokenizer: Tokenize, words: str) -> Tokenize:
+    """A tokenizer that drops nothing, and that can find `words` with a lone Chinese character."""
+    if not isinstance(tokenizer, Tokenizer):
+        return tokenizer
+    has_lone = any(len(token) == 1 and is_unspaced(token) for token in Tokenizer()(words))
+    unspaced = "characters" if has_lone and tokenizer.unspaced == "pairs" else tokenizer.unspaced
+    return replace(tokenizer, stop_words=False, extra_stop_words=(), punctuation=True, unspaced=unspaced)

@@ -1,0 +1,45 @@
+"""Keeping closed sets of words, such as the days of the week, in one class.
+
+The block model weighs each word alone, so "Friday night" can take one day away from the others. In the
+thesaurus, such a set is a group of words that are all among each other's nearest.
+"""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from graphclust.core.partition import groups
+from graphclust.core.types import Array
+from graphclust.graphs.chain import Chain
+from graphclust.graphs.thesaurus import entries_of
+
+LEAST_USES, MOST_WORDS = 15, 10_000  # Rarer words are alike by chance.
+MOST_USES = 0.001  # of the tokens. A commoner word has the evidence to stand apart from its like.
+NEAREST, TRIANGLES = 6, 2  # Two words of a set list each other, and so many others that list both.
+LARGEST = 16
+
+
+def closed_sets(chain: Chain) -> list[Array]:
+    """The terms of each set."""
+    counts = chain.lexicon.counts
+    terms = np.argsort(-counts, kind="stable")[:MOST_WORDS]
+    terms = terms[(counts[terms] >= LEAST_USES) & (counts[terms] <= MOST_USES * counts.sum())]
+    if len(terms) <= NEAREST:
+        return []
+    entries = entries_of(chain, terms, NEAREST)
+    rows, places = np.nonzero(entries.similarities)
+    lists = sparse.csr_array((np.ones(len(rows)), (rows, entries.others[rows, places])), (len(terms),) * 2)
+    mutual = lists * lists.T
+    components = connected_components((mutual @ mutual) * mutual >= TRIANGLES)[1]
+    return [terms[members] for members in groups(components) if 1 < len(members) <= LARGEST]
+
+
+def united(classes: Array, sets: list[Array]) -> Array:
+    """Move each set of words to the class that has more than half of them. No class is emptied."""
+    classes, sizes = classes.copy(), np.bincount(classes)
+    for words in map(np.unique, sets):
+        held = np.bincount(classes[words], minlength=len(sizes))
+        if 2 * held.max() > len(words) and np.all((held < sizes) | (held == held.max())):
+            classes[words], sizes = held.argmax(), sizes - held
+            sizes[held.argmax()] += len(words)
+    return classes

@@ -1,0 +1,174 @@
+"""Choosing each token's class by its context, among the few that its word may have.
+
+A hidden Markov model that may give any word any class drifts away from parts of speech. So it starts from the
+words' classes, and only a frequent word gets further ones, which its spelling and its uses both support.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+
+from graphclust.clustering.exchange import Traits, trait_priors
+from graphclust.clustering.markov import Posterior, forward_backward
+from graphclust.core.errors import InputError
+from graphclust.core.jit import lean_kernel
+from graphclust.core.types import Array
+from graphclust.graphs.chain import Chain
+from graphclust.tasks.word_classes.spelling import in_small_letters
+from graphclust.tasks.word_classes.tagger import Guesser
+from graphclust.text.tokens import Tokens
+
+CHOICES, LEAST_SHARE, LEAST_USES = 4, 0.05, 1  # A further class needs this share of the uses, and so many.
+FREQUENT = 4  # uses
+FIRST_SHARE = 0.3  # of a word's uses starts outside its main class, and is spread by its spelling
+MAIN_USES = 2.0  # imaginary uses in the main class
+ROUNDS = 8  # of Baum and Welch
+SMOOTHING = 0.5  # imaginary transitions between any two classes
+SAMPLE, WORK, CELLS = (
+    4_000_000,
+    500_000_000,
+    4_000_000,
+)  # at most: tokens, those times classes, and words times classes
+
+
+@dataclass(frozen=True)
+class Ambiguity:
+    """The words that have several classes.
+
+    Attributes
+    ----------
+    terms : list of str
+    choices, shares : array of shape (terms, CHOICES)
+        Each one's classes, the main one first, and their shares of its uses. Zeros fill the row.
+    transitions : array of shape (k + 1, k + 1)
+        How often each class is followed by each. The last stands for the ends of a sentence.
+    """
+
+    terms: list[str]
+    choices: Array
+    shares: Array
+    transitions: Array
+
+    @classmethod
+    def learn(cls, chain: Chain, word_of: Array, classes: Array, traits: Traits, guesser: Guesser) -> Self:
+        """Learn from a sample of the `chain`, whose terms are forms of words with these `classes`."""
+        k, edge = len(guesser.sizes), len(classes)
+        words = np.append(word_of, edge).astype(np.int32)[chain.sample(min(SAMPLE, WORK // k))]
+        uses = np.bincount(words, minlength=edge + 1)[:edge]
+        frequent = np.argsort(-uses, kind="stable")[: min(np.sum(uses >= FREQUENT), CELLS // k)]
+        symbols = np.append(
+            classes, k
+        )  # A word with one class is that class, and the others follow the edge.
+        tags, symbols[frequent] = symbols[words], k + 1 + np.arange(len(frequent))
+        priors = softmax(
+            trait_priors(traits._replace(ids=traits.ids[frequent]), guesser.holders, guesser.sizes), axis=1
+        )
+        choices, shares = _candidates(symbols[words], tags, classes[frequent], priors, guesser.transitions)
+
+        model, edges = (
+            cls([], choices, shares, guesser.transitions.astype(float)),
+            np.flatnonzero(words == edge),
+        )
+        ids, offsets = symbols[words[words != edge]], edges - np.arange(len(edges))
+        for _ in range(ROUNDS):
+            found = model._infer(ids, offsets)
+            shares = found.emissions[k + 1 :] + MAIN_USES * (np.arange(choices.shape[1]) == 0)
+            model = cls([], choices, shares / shares.sum(axis=1, keepdims=True), found.transitions)
+        rows = symbols[word_of] - k - 1
+        terms = np.flatnonzero(np.append(model.shares[:, 1:].any(axis=1), False)[np.maximum(rows, -1)])
+        names = [chain.lexicon.terms[term] for term in terms.tolist()]
+        return cls(names, choices[rows[terms]], model.shares[rows[terms]], model.transitions)
+
+    def retag(self, tokens: Tokens, tags: Array, known: Mapping[str, int]) -> Array:
+        """The likeliest class of each token, given the `tags` that its word has out of context."""
+        terms = (term if term in known else in_small_letters(term) for term in tokens.terms)
+        rows = np.array([self._rows.get(term, -1) for term in terms], np.int64)[tokens.ids]
+        symbols = np.where(rows < 0, tags, len(self.transitions) + rows)
+        return self._infer(symbols, tokens.offsets).states.astype(np.int64)
+
+    def table(self, terms: list[str], labels: Array) -> sparse.csr_array:
+        """The share of each of `terms` (row), whose main classes are `labels`, in each class (column)."""
+        rows = np.array([self._rows.get(term, -1) for term in terms])
+        choices, shares = self._with_classes()
+        symbols = np.where(rows < 0, labels, len(self.transitions) + rows)
+        cells = np.nonzero(shares[symbols])
+        shape = len(terms), len(self.transitions) - 1
+        return sparse.csr_array((shares[symbols][cells], (cells[0], choices[symbols][cells])), shape)
+
+    def to_state(self) -> dict[str, Any]:
+        """The attributes, by name."""
+        return {name: getattr(self, name) for name in ("terms", "choices", "shares", "transitions")}
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any], k: int) -> Self:
+        """The inverse of `to_state`, for a model of `k` classes."""
+        terms, choices = list(state["terms"]), np.asarray(state["choices"], np.int64)
+        shares, transitions = (np.asarray(state[name], float) for name in ("shares", "transitions"))
+        if not (
+            choices.shape == shares.shape == (len(terms), min(CHOICES, k))
+            and transitions.shape == (k + 1, k + 1)
+            and np.all((choices >= 0) & (choices < k) & (shares >= 0) & (shares[:, :1] > 0))
+            and np.all(transitions >= 0)
+        ):
+            raise InputError("the model is damaged: its words' further classes do not match the others")
+        return cls(terms, choices, shares, transitions)
+
+    def _infer(self, symbols: Array, offsets: Array) -> Posterior:
+        """A word is as likely in a class as its share there, over the share of the class in all text."""
+        counts = self.transitions + SMOOTHING
+        lifts = counts * counts.sum() / np.outer(counts.sum(axis=1), counts.sum(axis=0))
+        return forward_backward(symbols, offsets, lifts, *self._with_classes())
+
+    def _with_classes(self) -> tuple[Array, Array]:
+        """The `choices` and `shares`, after a row for each class and for the edge."""
+        classes = np.arange(len(self.transitions))[:, None] * (alone := np.arange(self.choices.shape[1]) == 0)
+        return np.vstack([classes, self.choices]), np.vstack(
+            [np.broadcast_to(alone, classes.shape), self.shares]
+        )
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {term: row for row, term in enumerate(self.terms)}
+
+
+def _candidates(
+    symbols: Array, tags: Array, main: Array, priors: Array, transitions: Array
+) -> tuple[Array, Array]:
+    """Each frequent word's few classes and their shares: a step of EM, with the neighbours' `tags` fixed."""
+    k, counts = priors.shape[1], transitions + SMOOTHING
+    places = np.flatnonzero(symbols > k)
+    rows, is_main = symbols[places] - k - 1, main[:, None] == np.arange(k)
+    before, after = (np.ascontiguousarray(t[:, :k] / t[:, :k].sum(axis=0)) for t in (counts, counts.T))
+    shares, uses = (1 - FIRST_SHARE) * is_main + FIRST_SHARE * priors, np.bincount(rows, minlength=len(main))
+    expected = MAIN_USES * is_main
+    _add_posteriors(rows, tags[places - 1], tags[places + 1], shares, before, after, expected)
+    shares = expected / (uses[:, None] + MAIN_USES)
+    choices = np.argsort(-(shares + is_main), axis=1, kind="stable")[:, :CHOICES]
+    shares = np.take_along_axis(shares, choices, axis=1)
+    shares[:, 1:] *= shares[:, 1:] >= np.maximum(LEAST_SHARE, LEAST_USES / uses[:, None])
+    return choices, shares
+
+
+@lean_kernel
+def _add_posteriors(
+    rows: Array, lefts: Array, rights: Array, shares: Array, before: Array, after: Array, expected: Array
+) -> None:
+    """Add each token's chance of each class to its word's row, given the classes on its left and right."""
+    k = np.uint64(shares.shape[1])
+    for token in range(len(rows)):
+        row, left, right, total = (
+            np.uint64(rows[token]),
+            np.uint64(lefts[token]),
+            np.uint64(rights[token]),
+            0.0,
+        )
+        for label in range(k):
+            total += shares[row, label] * before[left, label] * after[right, label]
+        scale = 1 / total
+        for label in range(k):
+            expected[row, label] += shares[row, label] * before[left, label] * after[right, label] * scale

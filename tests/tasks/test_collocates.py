@@ -1,0 +1,87 @@
+from math import log2
+
+import pytest
+from scipy.stats import chi2_contingency
+
+from graphclust import Corpus, InputError, collocates
+
+FILLER = [f"other words {i}" for i in range(100)]
+TEA = ["We like strong tea. Milk is extra.", "A pot of tea, 2 cups"] * 6 + ["strong wind", *FILLER]
+PARSED = """1\tShe\tshe\tPRON\t_\t_\t2\tnsubj\t_\t_
+2\tbrewed\tbrew\tVERB\t_\t_\t0\troot\t_\t_
+3-4\tstrongtea\t_\t_\t_\t_\t_\t_\t_\t_
+3\tstrong\tstrong\tADJ\t_\t_\t4\tamod\t_\t_
+4\ttea\ttea\tNOUN\t_\t_\t2\tobj\t_\t_
+
+1\tRain\train\tNOUN\t_\t_\t2\tnsubj\t_\t_
+2\tfell\tfall\tVERB\t_\t_\t0\troot\t_\t_
+
+"""
+
+
+def rows(table, *names):
+    return set(zip(*map(table.get, names), strict=True))
+
+
+def test_the_figures_are_those_of_the_contingency_table():
+    table = collocates(TEA, "Tea", language="en", window=1)
+    n_tokens, n_slots = 6 * (9 + 7) + 2 + 300, 12
+    expected = chi2_contingency([[6, n_slots - 6], [1, n_tokens - n_slots - 1]], False, "log-likelihood")[0]
+    assert rows(table, "word", "other", "side", "count") == {("Tea", "strong", "left", 6)}
+    assert table["weight"] == [round(expected, 2)]
+    assert table["log_dice"] == [round(14 + log2(2 * 6 / (12 + 7)), 2)]
+    assert table["example"] == ["We like strong [tea]. Milk is extra."]
+
+
+def test_the_window_ends_with_the_sentence_and_numbers_can_go():
+    assert rows(collocates(TEA, "tea", language="en"), "other", "side") >= {
+        ("pot", "left"),
+        ("2", "right"),
+        ("cups", "right"),
+    }
+    assert {"milk", "2", ","}.isdisjoint(collocates(TEA, "tea", numbers=False)["other"])
+
+
+def test_several_words_and_phrases_keep_their_order_and_their_top():
+    table = collocates(TEA, ["pot of", "milk"], top=1)
+    assert table["word"] == ["pot of", "pot of", "milk"]
+
+
+def test_a_comparison_says_whose_each_collocate_is():
+    first, second = (["hot tea", f"{kind} tea"] * 20 + FILLER for kind in ("green", "black"))
+    table = collocates(first, "tea", compare=second)
+    assert rows(table, "other", "count", "compare_count", "corpus", "example") == {
+        ("hot", 20, 20, "both", "hot [tea]"),
+        ("green", 20, 0, "first", "green [tea]"),
+        ("black", 0, 20, "second", "black [tea]"),
+    }
+    assert set(collocates(FILLER, "tea", compare=second)["corpus"]) == {"second"}
+
+
+@pytest.mark.parametrize(
+    ("by", "expected"),
+    [
+        ("pos", {("PRON", "she"), ("VERB", "brew"), ("ADJ", "strong")}),
+        ("relation", {("amod", "strong"), ("obj of", "brew")}),
+    ],
+)
+def test_a_treebank_groups_them(tmp_path, by, expected):
+    (tmp_path / "a.conllu").write_text(PARSED * 12)
+    assert (
+        rows(collocates(Corpus(tmp_path / "a.conllu", lemmas=True), "tea", by=by), "group", "other")
+        == expected
+    )
+
+
+@pytest.mark.parametrize(
+    ("word", "options", "message"),
+    [
+        ("teas", {}, "did you mean 'tea'"),
+        ("tea", {"by": "pos"}, "CoNLL-U"),
+        ("tea", {"window": 0}, "window"),
+        (7, {}, "not 7"),
+    ],
+)
+def test_bad_input_is_explained(word, options, message):
+    with pytest.raises(InputError, match=message):
+        collocates(TEA, word, **options)
