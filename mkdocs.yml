@@ -14,6 +14,7 @@ nav:
   - Tasks:
       - Documents: documents.md
       - Languages: languages.md
+      - Similar words and collocates: words.md
       - Word classes: classes.md
       - Word senses: senses.md
   - Graphs and algorithms:

@@ -81,7 +81,7 @@ def collocates(
         The columns word, other, side, count, weight (G², at least 6.63 in either corpus), log_dice and
         example, strongest first. `by` adds group. `compare` adds compare_count, compare_weight,
         compare_log_dice, and corpus: "first" or "second" where the word takes the collocate significantly
-        more often, and otherwise "both".
+        more often, otherwise "both", or "unclear" if one corpus lacks it.
 
     Examples
     --------
@@ -225,4 +225,4 @@ def _owner(pair: list[Collocate], uses: tuple[int, ...]) -> str:
     weights = association("log-likelihood", counts, uses, counts.sum(), sum(uses))
     if weights.max() >= SIGNIFICANT or not all(uses):
         return ("first", "second")[int(np.argmax(weights if all(uses) else uses))]
-    return "both"
+    return "both" if all(counts) else "unclear"

@@ -15,11 +15,15 @@ def test_classes_writes_words_tags_and_paths_that_agree(cli):
     flags = "--pretokenized", "-k", 7, "--tags-out", "tags.tsv", "--paths-out", "paths.txt"
     result = cli("classes", SENTENCES, *flags)
     header, *rows = result.rows
-    classes = {word: cluster for word, cluster, _ in rows}
-    assert header == ["word", "cluster", "count"]
+    classes = {word: cluster for word, cluster, *_ in rows}
+    assert header == ["word", "cluster", "count", "other_classes"]
     assert set(classes.values()) == set("0123456")
     typed = Path(SENTENCES).read_text(encoding="utf-8").split()
-    assert [row[:2] for row in cells("tags.tsv")] == [["token", "cluster"], *([w, classes[w]] for w in typed)]
+    allowed = {
+        word: {main, *(other.split(":")[0] for other in others.split())} for word, main, _, others in rows
+    }
+    assert [row[0] for row in cells("tags.tsv")] == ["token", *typed]
+    assert all(tag in allowed[token] for token, tag, _ in cells("tags.tsv")[1:])
     paths = cells("paths.txt")
     assert sorted(row[1:] for row in paths) == sorted(row[::2] for row in rows)
     assert len({(path, classes[word]) for path, word, _ in paths}) == len({row[0] for row in paths}) == 7
@@ -37,7 +41,9 @@ def test_a_class_model_tags_as_the_command_did(cli):
     rows = cli("predict", "model", SENTENCES, "--tags-out", "second.tsv").rows
     tags = cells("first.tsv")
     assert cells("second.tsv") == tags
-    assert rows == words
+    assert [row[:3] for row in rows] == [
+        row[:3] for row in words
+    ]  # Its shares are those of the likeliest tags.
     assert sum(int(row[2]) for row in rows[1:]) == len(tags) - 1
 
 

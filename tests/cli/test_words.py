@@ -26,7 +26,7 @@ def test_collocates_of_two_corpora(cli):
     Path("other.txt").write_text("the blood bank\n" * 30 + "words of no interest\n" * 100)
     rows = cli("collocates", SENTENCES, "--word", "bank", "--language", "en", "--compare", "other.txt").rows
     assert rows[0][:5] == ["word", "other", "side", "count", "weight"]
-    assert {(row[1], row[-1]) for row in rows} >= {("blood", "second"), ("river", "both")}
+    assert {(row[1], row[-1]) for row in rows} >= {("blood", "second"), ("river", "unclear")}
 
 
 def test_each_of_several_words_gets_the_senses_that_it_gets_alone(cli):

@@ -104,8 +104,10 @@ def test_any_corpus_gets_k_classes_and_a_prefix_code(sentences, data):
     model = WordClassInducer(k, n_jobs=1).fit(sentences)
     assert set(model.labels_) == set(range(k or model.n_clusters_))
     assert not any(a.startswith(b) for a, b in permutations(model.paths_, 2))
-    expected = [[class_of(model, word) for word in sentence] for sentence in sentences]
-    assert [tags.tolist() for tags in model.predict(sentences)] == expected
+    for words, tags in zip(sentences, model.predict(sentences), strict=True):
+        assert all(
+            model.shares_[model.words_.index(word), tag] > 0 for word, tag in zip(words, tags, strict=True)
+        )
     assert model.predict([["new", "New"]])[0].min() >= 0
 
 
