@@ -26,7 +26,7 @@ from graphclust.text.tokens import read_blocks, tokenizer_for
 
 BUDGET = "1G"
 SHELF_SHARE = 1 / 16  # of the budget. A longer chain moves to disk.
-NEIGHBOR_BYTES = 16  # of the budget for each neighbour that a pass collects
+NEIGHBOR_BYTES = 32  # of the budget for each neighbour that a pass collects
 LEAST_ROW = 10
 PIECES = 64  # into which threads cut a full pass
 
