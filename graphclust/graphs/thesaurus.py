@@ -96,24 +96,24 @@ def thesaurus_entries(chain: Chain, min_freq: int, numbers: bool, n: int, client
     terms = frequent[allowed([chain.lexicon.terms[term] for term in frequent.tolist()], numbers, False)]
     if len(terms) < 2:
         raise InputError(f"fewer than two words have {min_freq:,} uses; give more text, or lower `min_freq=`")
-    return entries_of(chain, terms[np.argsort(-counts[terms], kind="stable")], n, client)
+    return entries_of(chain, terms[np.argsort(-counts[terms], kind="stable")], n, MOST_ENTRIES, client)
 
 
-def entries_of(chain: Chain, terms: Array, n: int, client: Any = None) -> Entries:
+def entries_of(chain: Chain, terms: Array, n: int, most_entries: int, client: Any = None) -> Entries:
     """The same among these `terms`, which come most frequent first."""
-    counts, vectors = chain.lexicon.counts, context_vectors(chain, terms)
+    counts, vectors = chain.lexicon.counts, context_vectors(chain, terms, most_entries)
     others, cosines = _nearest(vectors, counts[terms], max(2 * n, LOCAL), chain.n_jobs, client)
     similarities = _locally_scaled(others, cosines)  # which ranks twice as many again as are kept
     best = np.argsort(-similarities, axis=1, kind="stable")[:, :n]
     return Entries(terms, vectors, *(np.take_along_axis(part, best, 1) for part in (others, similarities)))
 
 
-def context_vectors(chain: Chain, terms: Array) -> sparse.csr_array:
+def context_vectors(chain: Chain, terms: Array, most_entries: int) -> sparse.csr_array:
     """The positive PMI of each of `terms` with its most significant contexts."""
     counts = np.append(chain.lexicon.counts, chain.openings.sum())
     shares = counts**SMOOTHING / max(1, np.sum(counts**SMOOTHING))
     shares[counts < 2] = np.inf  # No two words can share it.
-    limit = row_limit(len(DISTANCES) * counts[terms], MOST_ENTRIES, MOST_CONTEXTS)
+    limit = row_limit(len(DISTANCES) * counts[terms], most_entries, MOST_CONTEXTS)
 
     def weigh(_: Array, pairs: sparse.csr_array) -> sparse.csr_array:
         slots, words = np.divmod(pairs.indices, len(counts))

@@ -34,7 +34,7 @@ IDF_SMOOTHING = 0.05  # Features in a smaller share of the uses weigh much the s
 
 # The mean cosine of unrelated sentences, which was much the same in English, Persian and Turkish. It is
 # higher without a language, since some function words then pass for content words.
-UNRELATED, UNRELATED_WITHOUT_LANGUAGE = 0.0087, 0.011
+UNRELATED, UNRELATED_WITHOUT_LANGUAGE = 0.0087, 0.0098
 SPECIFIC = 0.15  # It is lower where the words of a genre count less, by this power of their mean factor.
 FORMULAIC = 0.03  # In all but formulaic text, the mean cosine of a word's uses is below this.
 

@@ -17,6 +17,7 @@ LEAST_USES, MOST_WORDS = 15, 10_000  # Rarer words are alike by chance.
 MOST_USES = 0.001  # of the tokens. A commoner word has the evidence to stand apart from its like.
 NEAREST, TRIANGLES = 6, 2  # Two words of a set list each other, and so many others that list both.
 LARGEST = 16
+MOST_ENTRIES = 5_000_000  # in the words' vectors, which are held while the classes are made
 
 
 def closed_sets(chain: Chain) -> list[Array]:
@@ -26,7 +27,7 @@ def closed_sets(chain: Chain) -> list[Array]:
     terms = terms[(counts[terms] >= LEAST_USES) & (counts[terms] <= MOST_USES * counts.sum())]
     if len(terms) <= NEAREST:
         return []
-    entries = entries_of(chain, terms, NEAREST)
+    entries = entries_of(chain, terms, NEAREST, MOST_ENTRIES)
     rows, places = np.nonzero(entries.similarities)
     lists = sparse.csr_array((np.ones(len(rows)), (rows, entries.others[rows, places])), (len(terms),) * 2)
     mutual = lists * lists.T
