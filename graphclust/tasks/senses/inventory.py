@@ -17,7 +17,7 @@ from graphclust.tasks.senses.findings import clues
 from graphclust.tasks.senses.uses import WEIGHTING, Passages, Uses
 
 LEAST_USES = 30
-SAMPLE, RUNS = 300, 4  # uses of a word, and runs that vote
+SAMPLE, RUNS = 200, 3  # uses of a word, and runs that vote
 CLUES = 6
 EXAMPLE_WIDTH = 60  # characters on each side
 
