@@ -54,7 +54,7 @@ def _visits(path: Path) -> Iterator[tuple[float, float]]:
     from playwright.sync_api import Page, sync_playwright
 
     def load(page: Page) -> None:
-        page.goto(path.as_uri())
+        page.goto(f"{path.as_uri()}#0")
         page.wait_for_selector("#typical")
 
     def search(page: Page) -> None:

@@ -111,8 +111,8 @@ def _screenshot(report: Path) -> Path:
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET_BROWSER)
-        tab = browser.new_page(viewport={"width": PICTURE_WIDTH, "height": 760})
-        tab.goto(report.as_uri())
+        tab = browser.new_page(viewport={"width": PICTURE_WIDTH, "height": 800})
+        tab.goto(f"{report.as_uri()}#0")
         tab.wait_for_selector("#typical")
         tab.screenshot(path=report.with_suffix(".png"), animations="disabled")
     return report.with_suffix(".png")

@@ -17,6 +17,7 @@ from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
     import networkx as nx
+    from scipy import sparse
 
     from graphclust.clustering.methods import Outcome
     from graphclust.core.graph import ArrayGraph
@@ -105,15 +106,22 @@ def command(
 
 
 def _deliver(
-    G: nx.Graph, graph: ArrayGraph, found: Outcome, out: Output, attributes: Columns, table: Columns
+    G: nx.Graph,
+    graph: ArrayGraph,
+    found: Outcome,
+    out: Output,
+    attributes: Columns,
+    table: Columns,
+    shares: sparse.csr_array | None = None,
 ) -> None:
     """Write the graph with these node `attributes`, or else the `table`, and describe the clusters."""
     from graphclust.clustering.overview import graph_overview
     from graphclust.clustering.quotient import modularity
+    from graphclust.core.convert import as_arrays
     from graphclust.io.graph_files import holds_node_data, write_graph
     from graphclust.io.graph_formats.graph_tables import node_attributes, set_aside
 
-    overview = graph_overview(graph, found.partition) if out.describes else None
+    overview = graph_overview(as_arrays(G), found.partition, shares) if out.describes else None
     if overview:
         out.pictures(overview, graph, found.dendrogram)
     if out.path and holds_node_data(out.path):
@@ -130,6 +138,7 @@ def _deliver(
 def _deliver_overlap(G: nx.Graph, graph: ArrayGraph, out: Output, options: Mapping[str, Any]) -> None:
     """A table gets a row for each membership. Pictures and the summary show each node's main cluster."""
     import numpy as np
+    from scipy import sparse
 
     from graphclust.clustering.methods import Outcome
     from graphclust.clustering.overlap import memberships
@@ -148,7 +157,9 @@ def _deliver_overlap(G: nx.Graph, graph: ArrayGraph, out: Output, options: Mappi
         "cluster": clusters,
         "share": shares.round(4),
     }
-    _deliver(G, graph, Outcome(main, None, remarks), out, {"cluster": main.labels, "clusters": listed}, table)
+    attributes: Columns = {"cluster": main.labels, "clusters": listed}
+    matrix = sparse.csr_array((shares, (nodes, clusters)), (len(graph), clusters.max(initial=0) + 1))
+    _deliver(G, graph, Outcome(main, None, remarks), out, attributes, table, matrix[:, : len(main)])
 
 
 def _stability(

@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from graphclust.io.corpus import Corpus
     from graphclust.tasks.documents.clusterer import DocumentClusterer
 
-DOUBTFUL = 0.5  # the summary counts the documents below this confidence
 SUMMARY_GROUPS, SUMMARY_SHARES = 40, 10
 
 
@@ -140,6 +139,8 @@ def predict_columns(
 
 def litter_remarks(model: DocumentClusterer) -> list[str]:
     """What was set aside, and what is doubtful."""
+    from graphclust.core.overview import DOUBTFUL
+
     remarks = model._found("the summary").batch.remarks()
     if n_doubtful := int(((model.confidence_ < DOUBTFUL) & (model.labels_ >= 0)).sum()):
         remarks.append(

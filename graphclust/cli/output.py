@@ -163,7 +163,8 @@ class Output:
         if self.report:
             from graphclust.viz.report import write_report
 
-            write_report(overview, self.report, graph=graph, title=self.title, settings=_settings())
+            model = None if self.save_model == "-" else self.save_model
+            write_report(overview, self.report, title=self.title, settings=_settings(), model_path=model)
 
     def summary(self, overview: Overview, remarks: Iterable[str] = ()) -> None:
         """Describe the largest clusters, and add the `remarks`."""
@@ -173,8 +174,8 @@ class Output:
         shown = overview.members[:SUMMARY_CLUSTERS]
         numbers = range(len(shown))
         columns: dict[str, Sequence[Any]] = {overview.cluster: numbers, "size": list(map(len, shown))}
-        if overview.item == "line" and overview.names:
-            columns["name"] = [overview.names.get(cluster, "") for cluster in numbers]
+        if overview.names:
+            columns["name"] = [overview.names.get(overview.number(cluster), "") for cluster in numbers]
         gap = ", " if overview.item == "document" else " "  # Topics are named by phrases too.
         columns["top terms"] = [gap.join(overview.words(cluster, SUMMARY_TERMS)) for cluster in numbers]
         columns |= {name: values[: len(shown)] for name, values in overview.notes.items()}

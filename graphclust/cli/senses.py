@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -22,7 +23,10 @@ from graphclust.cli.text_options import build_tokenizer, input_files, language_h
 from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
-    from graphclust.core.types import Texts
+    from graphclust.core.overview import Overview
+    from graphclust.core.types import Texts, Tokenize
+    from graphclust.io.corpus import Corpus
+    from graphclust.io.tables import Columns
     from graphclust.tasks.senses.inducer import SenseInducer
 
 FORMS = 6
@@ -69,30 +73,24 @@ def command(
     if every == bool(words):
         raise InputError("give --word WORD or --all, one of the two")
     if every or len(words := tuple(dict.fromkeys(words))) > 1:
-        refuse_flags("to several words", "plot", "report", "save_model", "keep_columns")
+        refuse_flags("to several words", "save_model", "keep_columns")
     refuse_flags(*(("with --all", "method") if every else ("without --all", "top")))
     corpus = open_corpus(paths, reading)
     out.check(input_files(paths, corpus, text))
     tokenizer = build_tokenizer(text, corpus, "topics")
     if every:
-        from graphclust.core.overview import counted
-        from graphclust.tasks.senses.inventory import inventory
+        return _list_all(corpus, tokenizer, top, seed, out, language_hint(text), **options)
 
-        out.table(table := inventory(corpus, tokenizer, top, options["n_clusters"], seed, options["n_jobs"]))
-        found = f"{counted(len(table['word']), 'sense')} of {counted(len(set(table['word'])), 'word')}."
-        return out.say(found, *language_hint(text))
-
-    fit_each(
-        models := [SenseInducer(word, tokenizer=tokenizer, random_state=seed, **options) for word in words],
-        corpus,
-    )
+    models = [SenseInducer(word, tokenizer=tokenizer, random_state=seed, **options) for word in words]
+    fit_each(models, corpus)
     ids = corpus.ids
     if len(models) == 1:
         used = [ids[item] for item in models[0].overview_.ids]
         remarks = [*_concordance(models[0]), "", *_remarks(models[0]), *language_hint(text)]
-        return out.finish(
-            {"id": ids, "cluster": models[0].labels_}, models[0], corpus, ids=used, remarks=remarks
-        )
+        columns: Columns = {"id": ids, "cluster": models[0].labels_}
+        out.title = f"Senses of {words[0]!r}" + (f" in {out.title}" if out.title else "")
+        return out.finish(columns, models[0], corpus, ids=used, remarks=remarks)
+    _picture((model.overview_ for model in models), corpus, out)
     labels = [label for model in models for label in model.labels_.tolist()]
     out.table({"id": [*ids] * len(words), "cluster": labels, "word": [word for word in words for _ in ids]})
     for model in [] if out.quiet else models:
@@ -103,6 +101,34 @@ def command(
 def predict_columns(model: SenseInducer, texts: Texts) -> dict[str, Any]:
     """The columns that ``graphclust predict`` writes after the id."""
     return {"cluster": model.predict(texts)}
+
+
+def _list_all(
+    corpus: Corpus,
+    tokenizer: Tokenize,
+    top: int | None,
+    seed: int,
+    out: Output,
+    hints: list[str],
+    **options: Any,
+) -> None:
+    from graphclust.core.overview import counted
+    from graphclust.tasks.senses.inventory import inventory
+
+    k, n_jobs = options["n_clusters"], options["n_jobs"]
+    table, overviews = inventory(corpus, tokenizer, top, k, seed, n_jobs, bool(out.plot or out.report))
+    _picture(overviews, corpus, out)
+    out.table(table)
+    out.say(f"{counted(len(table['word']), 'sense')} of {counted(len(set(table['word'])), 'word')}.", *hints)
+
+
+def _picture(words: Iterable[Overview], corpus: Corpus, out: Output) -> None:
+    """Write any plot or report of several words."""
+    from graphclust.tasks.senses.joining import joined
+
+    if out.plot or out.report:
+        overview, ids = joined(list(words)), corpus.ids
+        out.pictures(replace(overview, ids=[ids[item] for item in overview.ids]))
 
 
 def _concordance(model: SenseInducer) -> Iterator[str]:

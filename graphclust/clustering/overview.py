@@ -1,43 +1,93 @@
 """Describing the clusters of a bare graph."""
 
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
 import numpy as np
+import regex
 from scipy import sparse
 
 from graphclust.clustering.quotient import cluster_graph, inner_weights, node_labels
 from graphclust.core.convert import GraphLike, as_arrays
-from graphclust.core.overview import Overview
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.matrices import excess_exponent, membership, normalize_rows, strongest
+from graphclust.core.overview import Explanation, Measure, Overview
 from graphclust.core.partition import Partition, groups
+from graphclust.core.threads import spans
+from graphclust.core.types import Array
 
-TERMS = 15
+TERMS, NEIGHBORS = 15, 10
+NODES_AT_ONCE = 1000
+
+MEASURE = Measure(
+    "weight inside",
+    "The weight of a node's edges to its own cluster.",
+    "Most strongly linked inside",
+    "Most weakly linked inside",
+    "A node is doubtful if as much of its edge weight leads to one other cluster as to its own.",
+)
+
+_NUMERAL = regex.compile(r"\P{L}*\d\P{L}*")
 
 
-def graph_overview(G: GraphLike, partition: Partition) -> Overview:
-    """Name each cluster by the nodes with the most edge weight inside it.
+def graph_overview(G: GraphLike, partition: Partition, shares: sparse.csr_array | None = None) -> Overview:
+    """Name each cluster by the nodes with the most edge weight inside it, which is their strength.
 
-    A node's strength is its inner weight less its outer weight, as a share of the best in its cluster, and
-    two clusters' affinity is the weight between them over the geometric mean of their total weights.
+    Two clusters' affinity is the weight between them over the geometric mean of their total weights. Where
+    clusters overlap, `shares` has each node's share in each, and `partition` its main one.
     """
-    graph = as_arrays(G).moderated()
-    labels = node_labels(graph.nodes, partition)
-    inner, total = inner_weights(graph, labels)
-    best = np.zeros(len(partition) + 1)
-    np.maximum.at(best, labels, inner)
-    scale = np.maximum(np.maximum(best[labels], total - inner), np.finfo(float).tiny)
+    graph = as_arrays(G)
+    moderate, labels = graph.moderated(), node_labels(graph.nodes, partition)
+    inner = inner_weights(moderate, labels)[0]
     terms = [
-        [(str(graph.nodes[i]), inner.item(i) or 1.0) for i in group[:TERMS].tolist()]
+        [(str(graph.nodes[i]), inner.item(i) or 1.0) for i in naming(graph.nodes, group[: 3 * TERMS])[:TERMS]]
         for group in groups(labels, inner)
     ]
-    between = cluster_graph(graph, labels)
+    between = cluster_graph(moderate, labels)
     norms = sparse.diags_array(1 / np.sqrt(np.maximum(between.sum(axis=1), np.finfo(float).tiny)))
     affinity = sparse.csr_array(norms @ between @ norms)
-    strength = (2 * inner - total) / scale
+    with np.errstate(over="ignore"):
+        strength = np.ldexp(inner, excess_exponent(graph.weights))
     return Overview(
-        "node", "cluster", graph.nodes, labels, strength, terms, affinity, notes=name_column(partition)
+        *("node", "cluster", graph.nodes, labels, strength, terms, affinity),
+        names=given_names(partition),
+        measure=MEASURE,
+        explain=partial(_explained, graph, labels, shares),
     )
 
 
-def name_column(partition: Partition) -> dict[str, list[str]]:
-    """The clusters' names as a column of notes, if any has one."""
-    return (
-        {"name": [str(partition.names.get(i, "")) for i in range(len(partition))]} if partition.names else {}
-    )
+def naming(nodes: Sequence[Any], ranked: Array) -> list[int]:
+    """Those of the `ranked` nodes that can name their cluster: no numbers, unless little else leads it."""
+    is_word = np.array([not _NUMERAL.fullmatch(str(nodes[i])) for i in ranked.tolist()], bool)
+    return (ranked[is_word] if 4 * is_word[:8].sum() >= len(is_word[:8]) else ranked).tolist()
+
+
+def given_names(partition: Partition) -> dict[int, str]:
+    """The names that some of the clusters have."""
+    return {cluster: str(name) for cluster, name in partition.names.items()}
+
+
+def _explained(
+    graph: ArrayGraph, labels: Array, shares: sparse.csr_array | None, nodes: Array
+) -> Iterator[Explanation]:
+    weights, moderate = graph.matrix(), graph.moderated().matrix()
+    clusters = membership(labels, dtype=np.float64).T.tocsr()
+    for start, stop in spans(len(nodes), NODES_AT_ONCE):
+        part = nodes[start:stop]
+        pulls = normalize_rows((rows := moderate[part]) @ clusters, rows.sum(axis=1))
+        columns = (
+            strongest(pulls, 2),
+            (pulls * clusters[part]).sum(axis=1).tolist(),
+            [[]] * len(part) if shares is None else strongest(shares[part], TERMS),
+            strongest(weights[part], NEIGHBORS + 1),
+        )
+        for node, best, inside, also, neighbors in zip(part.tolist(), *columns, strict=True):
+            second = next((pair for pair in best if pair[0] != labels[node]), None)
+            yield Explanation(
+                second is not None and labels[node] >= 0 and second[1] >= inside,
+                {"Inside": [f"{inside:.0%} of its edge weight"]} if best and labels[node] >= 0 else {},
+                second=second,
+                also=[pair for pair in also if pair[0] != labels[node]],
+                neighbors=[pair for pair in neighbors if pair[0] != node][:NEIGHBORS],
+            )

@@ -1,6 +1,7 @@
 """Checking a user's matrix before any kernel indexes it, and measuring, scaling and grouping its rows."""
 
 import math
+from itertools import pairwise
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -84,6 +85,16 @@ def normalize_rows(X: M, lengths: Array | None = None, dtype: DTypeLike | None =
     if isinstance(X, np.ndarray):
         return cast(M, np.divide(X, divisors[:, None], out=np.empty(X.shape, dtype)))
     return with_values(X, (X.data / np.repeat(divisors, np.diff(X.indptr))).astype(dtype, copy=False))
+
+
+def strongest(X: sparse.csr_array, n: int) -> list[list[tuple[int, float]]]:
+    """The columns and values of each row's `n` greatest positive entries. A tie goes to the earlier one."""
+    found = []
+    for start, stop in pairwise(X.indptr.tolist()):
+        best = start + np.argsort(-X.data[start:stop], kind="stable")[:n]
+        pairs = zip(X.indices[best].tolist(), X.data[best].tolist(), strict=True)
+        found.append([(column, value) for column, value in pairs if value > 0])
+    return found
 
 
 def distinct_rows(X: Matrix) -> tuple[Array, Array]:

@@ -1,6 +1,6 @@
 """What people are shown of a clustering. Summaries, plots, reports and notebooks all read this."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,32 +11,52 @@ from graphclust.core.display import Displayed
 from graphclust.core.partition import groups
 from graphclust.core.types import Array, Matrix
 
+DOUBTFUL = 0.5  # a confidence below this
+MANY_ITEMS, FEW_CLUSTERS = 1_000_000, 200  # Sorting those cluster by cluster takes much less memory.
+
+Terms = list[list[tuple[str, float]]]
+
+
+class Measure(NamedTuple):
+    """A task's strength in plain words: its `name` and `meaning`, and titles for its `high` and `low` end.
+
+    `doubt` says which items count as doubtful.
+    """
+
+    name: str = "strength"
+    meaning: str = "How firmly a member belongs."
+    high: str = "Firmest"
+    low: str = "Least firm"
+    doubt: str = ""
+
 
 class Explanation(NamedTuple):
-    """Why each item is where it is. Clusters are given by their place in the `Overview`, and -1 is none.
+    """Why an item is where it is. Items and clusters are given by their places in the `Overview`.
 
     Attributes
     ----------
-    confidence : array of float
+    is_doubtful : bool
+    facts : mapping of str to list of str
+        Words under a title, such as those that voted most for its cluster.
+    confidence : float, optional
         The probability that its cluster is the right one.
-    second, second_confidence : array
-        The likeliest cluster but for that one, and its probability.
-    words : list of lists of str
-        Those of its words that voted most for its cluster, as it spells them.
-    duplicate_of : array of int
+    second : (int, float or None), optional
+        The next best cluster, with its probability or its share.
+    also : list of (int, float)
+        The other clusters that it is in, with its share in each.
+    neighbors : list of (int, float)
+        The items that it is most strongly linked to, with the weights.
+    original : int, optional
         The earlier item that it nearly copies.
-    subtopics : array of int
-        Its subtopic, as a place in `subterms`. A subtopic lies within one cluster.
-    subterms : list of lists of (str, float)
     """
 
-    confidence: Array
-    second: Array
-    second_confidence: Array
-    words: list[list[str]]
-    duplicate_of: Array
-    subtopics: Array
-    subterms: list[list[tuple[str, float]]]
+    is_doubtful: bool
+    facts: Mapping[str, Sequence[str]]
+    confidence: float | None = None
+    second: tuple[int, float | None] | None = None
+    also: Sequence[tuple[int, float]] = ()
+    neighbors: Sequence[tuple[int, float]] = ()
+    original: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +88,8 @@ class Overview(Displayed):
     labels : array of int
         Each item's cluster, numbered largest first, or -1.
     strength : array of float
-        How firmly each item belongs to its cluster: high is typical and low is borderline. It is NaN for an
-        item whose text is not at hand, and such items come last.
+        How firmly each item belongs to its cluster, by the `measure`. It is NaN for an item whose text is not
+        at hand, and such items come last.
     terms : sequence of sequences of (str, float)
         Each cluster's most telling words with their positive scores, best first.
     affinity : sparse or dense array of shape (clusters, clusters)
@@ -84,8 +104,13 @@ class Overview(Displayed):
         The names that people gave to some of those numbers.
     shares : mapping of columns, optional
         The group, cluster number, size and share of each cluster in each group of items.
+    measure : Measure
+    headwords : sequence of str
+        For senses, the word that each is a sense of. Each word's are numbered apart.
     explain : callable, optional
-        Works out the `Explanation`, which may take as long as the clustering did.
+        Gives the `Explanation` of each of some items, by their ascending numbers.
+    subtopics : callable, optional
+        Gives each item's subtopic or -1, and each subtopic's terms. It may take as long as the clustering.
     spans : callable, optional
         For each of some texts, the (start, stop, cluster) of its parts.
     """
@@ -102,18 +127,24 @@ class Overview(Displayed):
     numbers: Sequence[int] | None = None
     names: Mapping[int, str] = field(default_factory=dict)
     shares: Mapping[str, Sequence[Any]] | None = None
-    explain: Callable[[], Explanation] | None = None
+    measure: Measure = field(default_factory=Measure)
+    headwords: Sequence[str] = ()
+    explain: Callable[[Array], Iterable[Explanation]] | None = None
+    subtopics: Callable[[], tuple[Array, Terms]] | None = None
     spans: Callable[[list[str]], list[list[tuple[int, int, int]]]] | None = None
 
     @cached_property
     def members(self) -> list[Array]:
-        """Each cluster's item numbers, from typical to borderline."""
-        if isinstance(self.texts, SomeTexts) and len(self.texts.held) < len(self.labels):  # too many to sort
-            found = (
-                np.flatnonzero(self.labels == cluster).astype(np.uint32) for cluster in range(len(self.terms))
-            )
+        """Each cluster's item numbers, the firmest first."""
+        if len(self.labels) > MANY_ITEMS and len(self.terms) < FEW_CLUSTERS:
+            found = (np.flatnonzero(self.labels == i).astype(np.uint32) for i in range(len(self.terms)))
             return [items[np.argsort(-self.strength[items], kind="stable")] for items in found]
         return groups(self.labels, self.strength)
+
+    @cached_property
+    def is_inventory(self) -> bool:
+        """Whether these are the senses of several words."""
+        return len(set(self.headwords)) > 1
 
     def text(self, item: int) -> str:
         """What to show for the item with this number."""
@@ -124,8 +155,9 @@ class Overview(Displayed):
         return cluster if self.numbers is None or cluster < 0 else self.numbers[cluster]
 
     def title(self, cluster: int) -> str:
-        """A cluster's number, and any name."""
-        return f"{self.number(cluster)} {self.names.get(self.number(cluster), '')}".strip()
+        """A cluster's number, after its word if there are several, and before any name."""
+        word = self.headwords[cluster] if self.is_inventory else ""
+        return f"{word} {self.number(cluster)} {self.names.get(self.number(cluster), '')}".strip()
 
     def words(self, cluster: int, count: int) -> list[str]:
         """A cluster's first `count` terms."""

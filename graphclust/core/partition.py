@@ -91,12 +91,17 @@ def by_size(labels: Array) -> tuple[Array, Array]:
         names, dense = np.unique(labels, return_inverse=True)
         renumbered, old = by_size(np.where(labels < 0, -1, dense))
         return renumbered, names[old]
-    sizes = np.bincount(labels + 1, minlength=1)[1:]
+    sizes = cluster_sizes(labels)
     used = np.flatnonzero(sizes)
     old = used[np.argsort(-sizes[used], kind="stable")]
     new = np.full(len(sizes) + 1, -1)  # The spare last entry serves the label -1.
     new[old] = np.arange(len(old))
     return new[labels], old
+
+
+def cluster_sizes(labels: Array, n_clusters: int = 0, weights: Array | None = None) -> Array:
+    """The items of each cluster, or their `weights`, for `n_clusters` at least. -1 is in none."""
+    return np.bincount(labels + 1, weights, n_clusters + 1)[1:]
 
 
 def numbered_sets(clusters: Iterable[Iterable[Hashable]]) -> dict[Any, int]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from graphclust.core.overview import Terms
 from graphclust.core.partition import groups
 from graphclust.core.types import Array
 from graphclust.text.characters import is_unspaced
@@ -10,8 +11,6 @@ from graphclust.text.tokens import Tokens
 SHARE = 0.7  # of a pair's uses that must go on in the same way
 FEWEST_USES, MOST_USES = 3, 200  # With fewer, a whole sentence would pass for a word. More add nothing.
 REACH = 3  # characters on each side
-
-Terms = list[list[tuple[str, float]]]
 
 
 def completed(terms: Terms, tokens: Tokens) -> Terms:

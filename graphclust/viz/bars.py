@@ -17,6 +17,7 @@ from graphclust.viz.wording import cluster_name, coverage, headline, is_right_to
 
 MAX_BARS = 30  # More clusters than this are shown as a curve of size against rank.
 MAX_PANELS = 24
+CURVE_NAMES = 8  # clusters along the curve of sizes
 PANEL_TERMS = 8
 PANEL_WIDTH = 9.0  # in rows, which are the unit of the terms chart
 
@@ -110,6 +111,15 @@ def _draw_size_curve(ax: Axes, overview: Overview, sizes: list[int]) -> None:
         axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     ax.tick_params(which="minor", labelleft=False, labelbottom=False)
     ax.spines[["top", "right"]].set_visible(False)
+    marked = np.unique(np.geomspace(1, len(sizes), CURVE_NAMES).round().astype(int))
+    names = [cluster_name(overview, rank - 1) for rank in marked.tolist()]
+    fonts = FontStack(names)
+    for hue, (rank, name) in enumerate(zip(marked, names, strict=True), 1):
+        ax.plot(
+            rank, sizes[rank - 1], "o", c=color_of(hue), clip_on=False, label=fonts.fit(name, TEXT_SIZE, 200)
+        )
+    for text in ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False).get_texts():
+        text.set(size=TEXT_SIZE, **fonts.style)
 
 
 def _draw_panel(

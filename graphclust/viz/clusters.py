@@ -3,11 +3,13 @@
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
-from matplotlib.patches import Circle
+from matplotlib.patches import Circle, Rectangle
 
+from graphclust.clustering.overview import naming
 from graphclust.clustering.quotient import inner_weights
 from graphclust.core.convert import as_arrays
 from graphclust.core.graph import ArrayGraph
@@ -22,7 +24,7 @@ from graphclust.viz.results import as_overview
 from graphclust.viz.wording import coverage, headline
 
 MIN_TEXT_SIZE = 6.0  # points
-DISC_WORDS = 7  # the most terms written in one disc
+DISC_WORDS, CARD_WORDS = 7, 4  # the most terms written in one disc, and over its nodes
 AREA_PER_LABEL = 1600  # square points of picture for each node that is named
 
 
@@ -85,23 +87,47 @@ def _draw_nodes(ax: Axes, scale: float, graph: ArrayGraph, overview: Overview, d
     spacing = scale / np.sqrt(len(overview.members[0])) if overview.members else 0
     radii = np.clip(0.55 * spacing, 2, 7.5) * (0.5 + 0.5 * np.sqrt(weight / (weight.max() or 1)))
     network.draw_dots(ax, places, radii, colors)
+    if overview.texts is not None:  # The nodes' ids would say nothing.
+        return _name_discs(ax, scale, overview, discs)
 
     ranks = _ranks_within(overview, inner, len(discs.radii))
     sizes = np.bincount(overview.labels + 1)[overview.labels + 1]
     # Every cluster's main node comes first. Further labels are shared out by the clusters' sizes.
-    order = np.lexsort((-weight, ranks / sizes))[: np.isfinite(places).sum()]
+    order = np.lexsort((-weight, ranks / sizes))[: np.isfinite(ranks).sum()]
     order = order[: int(np.prod(axes_size(ax)) / AREA_PER_LABEL) + 1]
     text_sizes = np.where((ranks == 0) & (sizes > 2), TEXT_SIZE + 2, TEXT_SIZE - 1)
     names = [str(graph.nodes[node]) for node in order]
-    network.label_dots(ax, scale, places[order], radii[order], names, text_sizes[order])
+    return network.label_dots(ax, scale, places[order], radii[order], names, text_sizes[order])
 
 
 def _ranks_within(overview: Overview, weight: Array, shown: int) -> Array:
-    """Each node's place in its cluster, heaviest first. It is infinite outside the `shown` clusters."""
+    """Each node's place among those that name a `shown` cluster, heaviest first, or else infinity."""
     ranks = np.full(len(weight), np.inf)
     for members in overview.members[:shown]:
-        ranks[members[np.argsort(-weight[members], kind="stable")]] = np.arange(len(members))
+        named = naming(overview.ids, members[np.argsort(-weight[members], kind="stable")])
+        ranks[named] = np.arange(len(named))
     return ranks
+
+
+def _name_discs(ax: Axes, scale: float, overview: Overview, discs: ClusterMap) -> None:
+    """Put each cluster's title and first terms on a card, over the middle of its nodes."""
+    rows = [[overview.title(i), *overview.words(i, CARD_WORDS)] for i in range(len(discs.radii))]
+    fonts = FontStack(word for row in rows for word in row)
+    for row, center, radius, hue in zip(rows, discs.centers, discs.radii * scale, discs.hues, strict=True):
+        size = float(np.clip(radius / 7, MIN_TEXT_SIZE, TEXT_SIZE + 1))
+        step = network.LINE_HEIGHT * size
+        room = max(int(1.3 * radius / step), 1)
+        kept = row[:room] if room > 2 else (row[1:] or row)[:room]  # Words say more than the number.
+        lines = [fonts.fit(line, size, max(2 * radius, 7 * size)) for line in kept]
+        box = (
+            complex(max(fonts.width(line, size) for line in lines) + size, (len(lines) + 0.4) * step) / scale
+        )
+        corner, fill = center - box / 2, to_rgba(rcParams["axes.facecolor"], 0.88)
+        card = Rectangle((corner.real, corner.imag), box.real, box.imag, fc=fill, ec=color_of(hue), zorder=4)
+        ax.add_patch(card)
+        for place, line in enumerate(lines):
+            rise = ((len(lines) - 1) / 2 - place) * step / scale
+            fonts.write(ax, center.real, center.imag + rise, line, size, zorder=5)
 
 
 def _draw_links(ax: Axes, discs: ClusterMap) -> None:

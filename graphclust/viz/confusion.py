@@ -11,6 +11,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from graphclust.clustering.scores import aligned
 from graphclust.core.errors import InputError
 from graphclust.core.overview import Overview
+from graphclust.core.partition import Partition
 from graphclust.core.types import Array
 from graphclust.viz.canvas import TEXT_SIZE, axes_or_new, axes_size, set_heading
 from graphclust.viz.colors import color_of
@@ -30,8 +31,8 @@ def draw_confusion(clusters: Any, gold: Any, *, ax: Axes | None = None) -> Axes:
     Parameters
     ----------
     clusters, gold : Partition, mapping of item to label, sequence of sets of items, or sequence of labels
-        The clusters and the true classes, as for `evaluate`. `clusters` may also be a fitted task, whose
-        terms then name the rows.
+        The clusters and the true classes, as for `evaluate`. `clusters` may also be a fitted task. Its
+        terms name the rows, as do the first nodes of a partition.
     ax : matplotlib.axes.Axes, optional
         The axes to draw on and return. The default is a new figure.
 
@@ -69,8 +70,8 @@ def confusion_size(rows: int, columns: int) -> tuple[float, float]:
 
 def _confusion(clusters: Any, gold: Any) -> tuple[Array, list[str], list[str]]:
     """The table of counts, with the names of its rows and columns."""
-    overview = as_overview(clusters) if is_described(clusters) else None
-    found, classes = aligned(clusters if overview is None else _by_id(overview), gold)
+    overview = as_overview(clusters) if is_described(clusters) or isinstance(clusters, Partition) else None
+    found, classes = aligned(_by_id(overview) if overview and is_described(clusters) else clusters, gold)
     if not classes:
         raise InputError("gold gives no item a class")
     in_row, rows = _commonest(found, apart=[-1])

@@ -12,7 +12,7 @@ from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.errors import InputError
 from graphclust.core.overview import Overview
 from graphclust.io.files import PathLike, suffix, writing
-from graphclust.viz.bars import draw_terms, terms_size
+from graphclust.viz.bars import MAX_PANELS, draw_terms, terms_size
 from graphclust.viz.canvas import FIGURE_SIZE
 from graphclust.viz.clusters import can_draw_nodes, draw_overview
 from graphclust.viz.confusion import confusion_size, draw_confusion
@@ -36,7 +36,7 @@ def save_plot(
     """Write the most useful picture of a clustering, in the format that the suffix names.
 
     That is any shares by group, or else any dendrogram, or else the graph if it is small enough to draw in
-    full, or else the top terms of a few clusters, or the map of many.
+    full, or else the top terms of a few clusters or of several words' senses, or the map of many.
     """
     check_plot_path(path)
     arrays = None if graph is None else as_arrays(graph)
@@ -47,10 +47,12 @@ def save_plot(
         branches = min(max(len(overview.members), BRANCHES[0]), BRANCHES[1], len(dendrogram.nodes))
         figure.set_size_inches(dendrogram_size(branches))
         draw_dendrogram(dendrogram, overview, max_branches=branches, ax=figure.add_subplot())
-    elif len(overview.members) > FEW_CLUSTERS or can_draw_nodes(arrays, overview):
+    elif (len(overview.members) > FEW_CLUSTERS and not overview.is_inventory) or can_draw_nodes(
+        arrays, overview
+    ):
         draw_overview(figure.add_subplot(), overview, arrays)
     else:
-        figure.set_size_inches(terms_size(len(overview.members)))
+        figure.set_size_inches(terms_size(min(len(overview.members), MAX_PANELS)))
         draw_terms(overview, ax=figure.add_subplot())
     _save(figure, path)
 

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,9 +17,12 @@ from graphclust.viz.notebook import overview_html
 from graphclust.viz.report_data import pack_overview
 from graphclust.viz.results import as_overview
 from graphclust.viz.templates import render, source
-from graphclust.viz.wording import headline, shorten
+from graphclust.viz.wording import headline, of_words, shorten
 
-SCRIPTS = ("elements.js", "search.js", "map.js", "table.js", "panel.js", "report.js")
+SCRIPTS = (
+    *("elements.js", "result.js", "address.js", "matching.js", "search.js", "reading.js", "corrections.js"),
+    *("members.js", "map.js", "table.js", "shares.js", "panel.js", "report.js"),
+)
 SETTING_LENGTH = 2000  # characters, enough for a long command line
 
 
@@ -29,16 +33,18 @@ def write_report(
     graph: GraphLike | None = None,
     title: str | None = None,
     settings: Mapping[str, Any] | None = None,
+    model_path: PathLike | None = None,
 ) -> None:
-    """Write a page on which to explore the clusters: a map, a sortable list, their members and a search.
+    """Write a page that explains the clusters, and on which to read, search, rename and merge them.
 
-    The page is one file of under 10 MB, and it makes no network request. It holds the texts, or excerpts
-    of them. Where a corpus is too large for that, it keeps each cluster's most typical and most borderline
-    members, and says so.
+    The page is one file of under 10 MB, and it makes no network request. It holds the texts whole, or else
+    cuts the longest. Where a corpus is too large even for that, it keeps each cluster's firmest and least
+    firm members, and says so.
 
     Parameters
     ----------
-    result : fitted task, or Partition
+    result : fitted task, Partition, or sets of nodes
+        The sets may overlap.
     path : str or path
         The file appears whole or not at all.
     graph : graph, optional
@@ -46,6 +52,8 @@ def write_report(
     title : str, optional
     settings : mapping, optional
         What to list so that the run can be repeated. The default is a task's parameters.
+    model_path : str or path, optional
+        Where a `DocumentClusterer` is saved, for the command that the page offers to correct it.
 
     Examples
     --------
@@ -58,17 +66,21 @@ def write_report(
     overview = as_overview(result, graph)
     if settings is None:
         settings = result.get_params(deep=False) if hasattr(result, "get_params") else {}
-    script = source(*SCRIPTS)
+    script, blocks = source(*SCRIPTS), pack_overview(overview)
+    subject = counted(2, overview.cluster).removeprefix("2 ").capitalize() + of_words(overview)
     page = render(
         "report.html",
-        title=shorten(title or counted(2, overview.cluster).removeprefix("2 ").capitalize(), SETTING_LENGTH),
+        title=shorten(title or subject, SETTING_LENGTH),
         headline=headline(overview),
         item=overview.item,
         settings={shorten(name, SETTING_LENGTH): _setting(value) for name, value in settings.items()},
         version=__version__,
         colors=[*PALETTE, GREY],
         plain_table=overview_html(overview),
-        blocks=pack_overview(overview),
+        blocks=blocks,
+        data_hash=hashlib.sha256(blocks["data"].encode()).hexdigest()[:16],
+        has_model=overview.item == "document",
+        model=model_path and os.fspath(model_path),
         style=source("report.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

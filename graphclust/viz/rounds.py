@@ -7,6 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
+from graphclust.clustering.overview import naming
+from graphclust.clustering.quotient import inner_weights
 from graphclust.clustering.whispers import chinese_whispers, propagate
 from graphclust.core.convert import GraphLike, as_arrays
 from graphclust.core.errors import InputError, check_count
@@ -27,7 +29,8 @@ PANEL = 2.3 + 2.0j  # the width and height of a panel, whose graph fills 2 by 1.
 def draw_rounds(G: GraphLike, *, weighting: str = "top", seed: int = 0, ax: Axes | None = None) -> Axes:
     """Run Chinese Whispers on a small graph, and draw the classes at the start and after each round.
 
-    A node that is alone in its class is grey. A long run shows its first four rounds and its last.
+    A node that is alone in its class is grey. A long run shows its first four rounds and its last, in which
+    each class is named by its main node.
 
     Parameters
     ----------
@@ -66,6 +69,10 @@ def draw_rounds(G: GraphLike, *, weighting: str = "top", seed: int = 0, ax: Axes
         classes = counted(states[rounds].max() + 1, "class")
         caption = f"Round {rounds}: {classes}" if rounds else f"Start: {classes}"
         ax.text(corner.real + PANEL.real / 2, corner.imag - 0.2, caption, size=TEXT_SIZE + 1, ha="center")
+    inner = inner_weights(graph.moderated(), labels)[0]
+    main = [naming(graph.nodes, members)[0] for members in groups(labels, inner) if len(members)]
+    names, sizes = [str(graph.nodes[node]) for node in main], np.full(len(main), TEXT_SIZE - 1)
+    network.label_dots(ax, scale, (corner + shape)[main], radii[main], names, sizes)
     return ax
 
 

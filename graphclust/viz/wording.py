@@ -22,6 +22,12 @@ def shorten(text: object, length: int) -> str:
     return line if len(line) <= length else line[: length - 1].rstrip() + ELLIPSIS
 
 
+def paragraphs(text: str) -> str:
+    """`text` with plain spaces and line breaks, and no more than one empty line in a row."""
+    lines = (_BLANKS.sub(" ", line).strip() for line in text.splitlines())
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
 def listed(words: Iterable[object]) -> str:
     """Words in a row. A dot parts them, since a comma has a direction and may itself be a word."""
     return " \N{MIDDLE DOT} ".join(shorten(word, 30) for word in words)
@@ -31,8 +37,15 @@ def headline(overview: Overview) -> str:
     """Such as "1,200 lines in 3 languages, 14 unassigned"."""
     unassigned = np.count_nonzero(overview.labels < 0)
     items = counted(len(overview.labels) - int(unassigned), overview.item)
-    text = f"{items} in {counted(len(overview.members), overview.cluster)}"
+    text = f"{items}{of_words(overview)} in {counted(len(overview.members), overview.cluster)}"
     return text + (f", {unassigned:,} unassigned" if unassigned else "")
+
+
+def of_words(overview: Overview) -> str:
+    """For senses, such as " of 'bank'" or " of 3 words"."""
+    if overview.is_inventory:
+        return f" of {counted(len(set(overview.headwords)), 'word')}"
+    return f" of {shorten(overview.headwords[0], 40)!r}" if overview.headwords else ""
 
 
 def coverage(overview: Overview, shown: int) -> str:
@@ -40,13 +53,14 @@ def coverage(overview: Overview, shown: int) -> str:
     if shown >= len(overview.members):
         return ""
     share = np.mean(overview.labels[overview.labels >= 0] < shown)
-    return f"Showing the {shown:,} largest, which hold {share:.0%} of them"
+    which = f"first {shown:,}" if overview.is_inventory else f"{shown:,} largest"
+    return f"Showing the {which}, which hold {share:.0%} of them"
 
 
 def cluster_name(overview: Overview, cluster: int, words: int = 3) -> str:
     """A cluster's number, and its name or first terms. The number stays on the left in any script."""
-    number = overview.number(cluster)
-    return f"{LEFT_TO_RIGHT}{number}: {overview.names.get(number) or listed(overview.words(cluster, words))}"
+    name = overview.names.get(overview.number(cluster)) or listed(overview.words(cluster, words))
+    return f"{LEFT_TO_RIGHT}{overview.number(cluster)}: {name}"
 
 
 def is_right_to_left(text: str) -> bool:

@@ -47,8 +47,17 @@ def test_the_inventory_lists_each_frequent_word(cli):
     assert all("[bank]" in row[4] for row in rows)
 
 
+@pytest.mark.parametrize("words", [("--all",), ("--word", "bank", "--word", "river")])
+def test_many_words_have_a_plot_and_a_report_and_the_same_table(cli, words):
+    command = "senses", SENTENCES, "--language", "en", *words
+    assert cli(*command, "--plot", "a.svg", "--report", "a.html").rows == cli(*command).rows
+    subject = "of 2 words" if len(words) > 1 else "of &#39;bank&#39;"
+    assert f"uses {subject} in" in Path("a.html").read_text(encoding="utf-8")
+    assert "loan" in Path("a.svg").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize(
-    "flags", [(), ("--all", "--word", "bank"), ("--word", "bank", "--top", 3), ("--all", "--plot", "a.png")]
+    "flags", [(), ("--all", "--word", "bank"), ("--word", "bank", "--top", 3), ("--all", "--save-model", "a")]
 )
 def test_flags_that_do_not_go_together_are_refused(cli, flags):
     assert cli("senses", SENTENCES, *flags, status=2).out == ""

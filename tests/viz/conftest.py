@@ -2,13 +2,20 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from graphclust.core.overview import Overview
+import graphclust as gc
+from graphclust import sample
+from graphclust.core.overview import Explanation, Overview
 
 MARKUP = "</script><img src=x onerror=alert(1)> <!-- $\\nosuch{x}$ &amp;"
 TOPICS = {
     "river": ["The river floods the bank", "A boat on the river", "River fish swim", f"river {MARKUP}"],
     "کتاب": ["این کتاب خوب است", "کتاب‌ها در Python کتابخانه", "مەكتەپ كىتاب کتاب"],
     MARKUP: ["Işık ve café", "A plain line"],
+}
+WHY = {
+    1: Explanation(True, {"Placed by": ["boat", MARKUP]}, 0.499, (2, 0.3)),
+    5: Explanation(True, {}, 0.2, original=4),
+    9: Explanation(False, {}, second=(1, 0.1)),
 }
 
 
@@ -25,7 +32,7 @@ def markup():
 
 @pytest.fixture(scope="session")
 def topics():
-    """Three clusters of texts, each in order from typical to borderline, and one unassigned text."""
+    """Three clusters of texts, each in order from firm to weak, and one unassigned text."""
     texts = [text for members in TOPICS.values() for text in members] + ["12345"]
     return Overview(
         "document",
@@ -40,6 +47,7 @@ def topics():
         affinity=np.array([[9, 1, 3], [1, 9, 0], [3, 0, 9]]),
         texts=texts,
         notes={"script": ["Latin", "Arabic", MARKUP]},
+        explain=lambda items: [WHY.get(item, Explanation(False, {}, 0.9)) for item in items.tolist()],
     )
 
 
@@ -55,3 +63,8 @@ def words_in():
         return Overview("word", "class", ids, labels, -np.arange(len(ids), dtype=float), terms, affinity)
 
     return make
+
+
+@pytest.fixture(scope="session")
+def articles():
+    return gc.DocumentClusterer(5, language="en").fit(gc.Corpus(sample.path("articles.jsonl")))

@@ -8,7 +8,9 @@ from matplotlib import pyplot
 from matplotlib.colors import to_hex
 
 import graphclust as gc
+from graphclust.core.convert import as_arrays
 from graphclust.viz import network
+from graphclust.viz.clusters import draw_overview
 from graphclust.viz.colors import PALETTE
 from graphclust.viz.figures import encoded, save_confusion, save_plot
 from graphclust.viz.results import as_overview
@@ -40,6 +42,25 @@ def test_a_small_graph_is_drawn_in_full_with_its_hubs_named(ax):
     assert len(set(zip(partition.labels, colors, strict=True))) == len(partition)
     assert {"Valjean", "Myriel", "Enjolras"} <= set(texts(ax))
     assert_no_overlap(ax)
+
+
+def test_documents_are_named_by_their_topics_and_not_by_their_ids(ax, topics):
+    draw_overview(ax, topics, as_arrays(nx.path_graph(topics.ids)))
+    assert len(ax.collections[1].get_offsets()) == 10
+    assert {"river", "boat", "café"} <= set(texts(ax))
+    assert not set(topics.ids) & set(texts(ax))
+
+
+def test_numbers_label_only_a_cluster_that_has_little_else(ax):
+    G = nx.complete_graph(["2", "3.5", "1,000", "km", "miles"])
+    G.update(nx.complete_graph(["1990", "1991", "1992"]))
+    gc.draw_clusters(G, gc.chinese_whispers(G), ax=ax)
+    assert set(texts(ax)) == {"km", "miles", "1990", "1991", "1992"}
+
+
+def test_the_curve_of_sizes_names_some_clusters(ax, words_in):
+    names = [text.get_text() for text in gc.draw_sizes(words_in([2] * 50), ax=ax).get_legend().get_texts()]
+    assert (names[0], names[-1]) == ("\u200e0: c0w0 · c0w1", "\u200e49: c49w0 · c49w1")
 
 
 def test_crowded_labels_do_not_overlap(ax):
@@ -147,7 +168,9 @@ def test_rounds_end_in_the_result_of_chinese_whispers(ax):
     partition = gc.chinese_whispers(G, seed=3)
     gc.draw_rounds(G, seed=3, ax=ax)
     assert texts(ax)[0] == "Start: 24 classes"
-    assert texts(ax)[-1] == f"Round {partition.n_iter}: {len(partition)} classes"
+    caption, *names = texts(ax)[-1 - len(partition) :]
+    assert caption == f"Round {partition.n_iter}: {len(partition)} classes"
+    assert sorted(partition.to_dict()[int(name)] for name in names) == list(range(len(partition)))
     colors = [to_hex(color) for color in ax.collections[-1].get_facecolors()]
     assert colors == [PALETTE[label] for label in partition.labels]
 

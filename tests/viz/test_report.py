@@ -1,4 +1,4 @@
-"""The report as a file. test_report_page.py uses it in a browser."""
+"""The report as a file. The tests in page/ use it in a browser."""
 
 import base64
 import gzip
@@ -9,6 +9,8 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import graphclust as gc
 from graphclust.viz import report_data
@@ -45,11 +47,29 @@ def test_a_failure_leaves_the_earlier_file(tmp_path, topics):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
 
 
-def test_the_index_lists_every_word_of_the_texts_that_are_cut(topics):
+def test_the_index_lists_every_word_in_the_ends_that_are_cut(topics, monkeypatch):
+    monkeypatch.setattr(report_data, "MAX_SHOWN", 2000)
     texts = ["filler " * 300 + f"end{i % 2}" if i < 4 else "short" for i in range(10)]
     index = unpacked(replace(topics, texts=texts), "index")
     holders = {word: np.cumsum(steps).tolist() for word, steps in zip(*index.values(), strict=True)}
     assert holders == {"end0": [0, 2], "end1": [1, 3], "filler": [0, 1, 2, 3]}
+
+
+@given(st.lists(st.integers(0, 600), max_size=8), st.integers(-10, 4000))
+def test_texts_are_cut_at_the_greatest_length_that_fits(lengths, room):
+    fitting = [n for n in range(max(lengths, default=0) + 1) if sum(min(n, x) for x in lengths) <= room]
+    assert report_data._longest_that_fits(np.array(lengths, int), room) == max(
+        [report_data.SHORTEST, *fitting]
+    )
+
+
+def test_the_longest_texts_are_cut_before_a_member_is_left_out(topics, monkeypatch):
+    monkeypatch.setattr(report_data, "MAX_BYTES", 6000)
+    rng = np.random.default_rng(0)
+    texts = [" ".join(map(str, rng.integers(20, size=size))) for size in [100] * 9 + [20_000]]
+    data = unpacked(replace(topics, texts=texts))
+    assert data["columns"]["text"][:9] == texts[:9]
+    assert 1500 < data["cutAt"] < len(texts[9])
 
 
 def test_a_large_result_keeps_both_ends_of_each_cluster_within_the_limit(words_in, monkeypatch):
@@ -57,8 +77,8 @@ def test_a_large_result_keeps_both_ends_of_each_cluster_within_the_limit(words_i
     overview = words_in([4000, 2000, 1])
     assert sum(map(len, report_data.pack_overview(overview).values())) <= 5000
     data = unpacked(overview)
-    assert {"c0w0", "c0w3999", "c1w0", "c1w1999", "c2w0"} <= set(data["ids"])
-    assert "c0w2000" not in data["ids"]
+    assert {"c0w0", "c0w3999", "c1w0", "c1w1999", "c2w0"} <= set(data["columns"]["id"])
+    assert "c0w2000" not in data["columns"]["id"]
     assert [cluster["size"] for cluster in data["clusters"]] == [4000, 2000, 1]
 
 

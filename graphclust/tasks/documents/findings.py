@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from graphclust.clustering.confidence import Verdict
 from graphclust.clustering.overview import graph_overview
 from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.graph import ArrayGraph
-from graphclust.core.overview import Explanation, Overview
+from graphclust.core.overview import DOUBTFUL, Explanation, Measure, Overview
 from graphclust.core.partition import Partition, by_size
 from graphclust.core.types import Array
 from graphclust.tasks.documents.catalog import Catalog
@@ -20,6 +20,14 @@ from graphclust.tasks.phrases import Terms, topic_terms
 from graphclust.tasks.readable import readable
 
 DECIDING_WORDS = 5
+
+MEASURE = Measure(
+    "fit",
+    "Confidence times closeness to the topic's centre, where the topic's best document has 1.",
+    "Most typical",
+    "Least typical",
+    f"A document is doubtful below a confidence of {DOUBTFUL}.",
+)
 
 
 @dataclass(frozen=True)
@@ -107,29 +115,41 @@ class DocumentFindings:
             texts=self.texts,
             numbers=numbers.tolist(),
             names=self.names,
-            explain=self.explanation,
+            measure=MEASURE,
+            explain=self.explanations,
+            subtopics=partial(self._subtopics_of, labels >= 0),
         )
 
-    def explanation(self) -> Explanation:
-        """Why each document is in its topic."""
+    def explanations(self, documents: Array) -> list[Explanation]:
+        """Why each of these is in its topic, or in none."""
         assert self.verdict is not None
         (shown, confidence, _, second, second_confidence), batch = self.verdict, self.batch
         places = {number: place for place, number in enumerate(by_size(shown)[1].tolist())}
-        return Explanation(
-            confidence,
-            np.array([places.get(number, -1) for number in second.tolist()]),
-            second_confidence,
-            batch.deciding_words(self.labels, DECIDING_WORDS),
-            np.where(batch.is_original, -1, batch.originals),
-            np.where(shown >= 0, self.subtopics, -1),
-            self.subterms,
-        )
+        words = batch.deciding_words(self.labels, DECIDING_WORDS)
+
+        def explanation(i: int) -> Explanation:
+            is_placed = shown[i] >= 0
+            other, chance = (
+                (second[i], second_confidence[i]) if is_placed else (self.labels[i], confidence[i])
+            )
+            return Explanation(
+                is_placed and confidence[i] < DOUBTFUL,
+                {"Placed by" if is_placed else "Drawn by": words[i]},
+                confidence[i] if is_placed else None,
+                (places[other], chance) if other in places else None,
+                original=None if batch.is_original[i] else batch.originals[i],
+            )
+
+        return [explanation(i) for i in documents.tolist()]
 
     def graphs(self) -> dict[str, ArrayGraph]:
         """Documents and their terms, their nearest neighbours, and for a tree those in the embedding."""
         terms = BipartiteGraph(self.batch.words, self.batch.reader.vectorizer.forms_)
         graphs = {"terms": terms.joined(), "neighbors": self.collection.whole_graph(len(self.labels))}
         return graphs | ({"embedding": self.topics.graph} if self.topics.graph else {})
+
+    def _subtopics_of(self, is_placed: Array) -> tuple[Array, list[Terms]]:
+        return np.where(is_placed, self.subtopics, -1), self.subterms
 
     def _telling(self, labels: Array) -> list[Terms]:
         found = topic_terms(self.batch.tokens, self.batch.counted(labels), self.texts)

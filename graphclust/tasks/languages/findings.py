@@ -9,7 +9,7 @@ from scipy import sparse
 
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import distinct_rows, membership, normalize_rows
-from graphclust.core.overview import Overview, SomeTexts
+from graphclust.core.overview import DOUBTFUL, Explanation, Measure, Overview, SomeTexts
 from graphclust.core.types import Array
 from graphclust.graphs.cooccurrence import feature_cooccurrences
 from graphclust.tasks.languages.lines import Lines
@@ -24,6 +24,14 @@ from graphclust.text.characters import script_of
 
 SCRIPT_WORDS = 300  # the commonest words, whose letters stand for the language's
 SCRIPT_SHARE = 0.15  # of the letters, for a further script to be named, as Japanese needs
+
+MEASURE = Measure(
+    "fit",
+    "How much better its language explains a line than spelling at random does. Below 0, it is worse.",
+    "Most typical",
+    "Least typical",
+    f"A line is doubtful below a confidence of {DOUBTFUL}.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +73,21 @@ class LanguageFindings:
             texts=SomeTexts(held, self.sample.total),
             notes={"script": [_scripts(self.forms, row.indices, row.data) for row in languages]},
             names={cluster: name for cluster, name in enumerate(model.names or ()) if name},
+            measure=MEASURE,
+            explain=self.explanations,
             spans=partial(self.reader.spans, n_jobs=self.n_jobs),
         )
+
+    def explanations(self, lines: Array) -> list[Explanation]:
+        """How sure the language of each of these is, and any reason to doubt it."""
+        found = self.verdict.take(lines)
+        rows = zip(found.labels.tolist(), found.confidence.tolist(), found.reasons(), strict=True)
+        return [
+            Explanation(
+                label >= 0 and p < DOUBTFUL, {"Reason": [why] if why else []}, p if label >= 0 else None
+            )
+            for label, p, why in rows
+        ]
 
     def graphs(self) -> dict[str, ArrayGraph]:
         """Lines with their words, and words with each other."""

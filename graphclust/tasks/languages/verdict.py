@@ -5,11 +5,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from graphclust.core.overview import DOUBTFUL
 from graphclust.core.types import Array
 
 REASONS = ("", "no letters", "too short", "mixed", "unlike any language here")
 NO_REASON, NO_LETTERS, TOO_SHORT, MIXED, UNLIKE = range(len(REASONS))
-DOUBTFUL = 0.5  # A line with a lower confidence is given a reason.
 
 
 class Verdict(NamedTuple):

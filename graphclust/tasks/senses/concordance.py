@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from graphclust.tasks.concordance import Line, line_at
+from graphclust.tasks.concordance import WIDTH, Line, line_at
 from graphclust.tasks.senses.uses import Uses
 
 NEAR = 20  # letters on each side. Two lines that agree in these read as one.
@@ -27,9 +27,10 @@ class Concordance(Sequence[str]):
         typed = tokens.spelling_ids[uses.starts[uses.stops - uses.starts == 1]].tolist()
         self.forms = Counter(tokens.spellings[spelling].lower() for spelling in typed)
 
-    def line(self, use: int) -> Line:
+    def line(self, use: int, width: int = WIDTH) -> Line:
         """The first occurrence in the use with this number."""
-        return line_at(self._texts[use], self._tokenizer, *self._spans[use])
+        first, last = self._spans[use]
+        return line_at(self._texts[use], self._tokenizer, first, last, width)
 
     def distinct_lines(self, uses: Iterable[int], n: int) -> list[Line]:
         """The first `n` lines of these uses that differ near the word, in more than case and numbers."""

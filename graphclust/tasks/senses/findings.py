@@ -1,6 +1,7 @@
 """Describing senses to people."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,38 +9,55 @@ from scipy import sparse
 
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import membership, normalize_rows
-from graphclust.core.overview import Overview
+from graphclust.core.overview import Explanation, Measure, Overview, Terms
+from graphclust.core.threads import spans
 from graphclust.core.types import Array
-from graphclust.tasks.fragments import Terms, completed
+from graphclust.tasks.fragments import completed
 from graphclust.tasks.senses.concordance import Concordance
+from graphclust.tasks.senses.rule import USES_AT_ONCE, Rule
 from graphclust.tasks.senses.uses import WEIGHTING, Uses
 from graphclust.tasks.terms import telling_terms
 
+CLUES = 5  # of one use
+SLIGHT_LEAD = 0.2  # times the median
+
+MEASURE = Measure(
+    "lead",
+    "How far the words around a use put its sense before the next.",
+    "Clearest uses",
+    "Least clear uses",
+    "A use is doubtful if its lead is under a fifth of the median lead of the word's uses.",
+)
+
 
 class SenseFindings(NamedTuple):
-    """The uses with their `senses` and `scores`, and the graph that the `method` built from a `sample`."""
+    """A `word`'s uses with their `scores` by a `rule`, and the graph that was built from a `sample`."""
 
+    word: str
     uses: Uses
     lines: Concordance
-    senses: Array
+    rule: Rule
     scores: Array
+    senses: Array
     sample: Array
-    method: str
     graph: ArrayGraph
 
     def overview(self) -> Overview:
-        """Name the senses by the sample's content words. A use is as typical as its sense is far ahead."""
-        uses, senses, best_two = self.uses, self.senses, np.sort(self.scores, axis=1)[:, -2:]
+        """Name the senses by the sample's content words."""
+        uses, senses = self.uses, self.senses
         shown = np.union1d(self.sample, np.unique(senses, return_index=True)[1])  # so that none is missing
         terms, words = clues(uses.take(shown), senses[shown])
-        terms = completed(terms, uses.tokens)
         profiles = normalize_rows((membership(senses[shown]) @ words).sqrt())
-        strength, ids = best_two[:, -1] - best_two[:, 0], uses.items.tolist()
-        return Overview("use", "sense", ids, senses, strength, terms, profiles @ profiles.T, self.lines)
+        return replace(
+            sense_overview(self.word, uses, senses, leads(self.scores), completed(terms, uses.tokens)),
+            affinity=profiles @ profiles.T,
+            texts=self.lines,
+            explain=partial(explained, self.rule, uses, self.scores, senses),
+        )
 
     def graphs(self) -> dict[str, ArrayGraph]:
         """The word's neighbourhood, or else the sample's uses with their features and with each other."""
-        if self.method == "classic":
+        if self.rule.by_overlap:
             return {"cooccurrence": self.graph}
         ids, contexts = self.uses.items[self.sample].tolist(), self.uses.take(self.sample).contexts(WEIGHTING)
         return {"contexts": contexts.joined(ids), "uses": replace(self.graph, nodes=ids)}
@@ -48,6 +66,46 @@ class SenseFindings(NamedTuple):
 def clues(uses: Uses, senses: Array) -> tuple[Terms, sparse.csr_array]:
     """The content words that tell the senses apart, and the matrix of the uses by all their content words."""
     words, terms = uses.content_words()
-    return telling_terms(
-        words.matrix, senses, [uses.tokens.forms[term] for term in terms.tolist()]
-    ), words.matrix
+    forms = [uses.tokens.forms[term] for term in terms.tolist()]
+    return telling_terms(words.matrix, senses, forms), words.matrix
+
+
+def leads(scores: Array) -> Array:
+    """How far each use's best sense is before its next."""
+    best_two = np.sort(scores, axis=1)[:, -2:]
+    return best_two[:, -1] - best_two[:, 0]
+
+
+def sense_overview(word: str, uses: Uses, senses: Array, strength: Array, terms: Terms) -> Overview:
+    """The senses of a word, as yet unrelated and without texts. The ids are the positions of the items."""
+    ids, unrelated = uses.items.tolist(), sparse.csr_array((len(terms), len(terms)))
+    return Overview(
+        "use",
+        "sense",
+        ids,
+        senses,
+        strength,
+        terms,
+        unrelated,
+        measure=MEASURE,
+        headwords=[word] * len(terms),
+    )
+
+
+def explained(rule: Rule, uses: Uses, scores: Array, senses: Array, chosen: Array) -> list[Explanation]:
+    """Why each of the `chosen` uses has its sense. A lone sense has no rival, and so no clues."""
+    lead, found = leads(scores), []
+    slight = SLIGHT_LEAD * np.median(lead)
+    for start, stop in spans(len(chosen), USES_AT_ONCE):
+        part = chosen[start:stop]
+        rivals = np.where(np.arange(scores.shape[1]) == senses[part, None], -np.inf, scores[part]).argmax(
+            axis=1
+        )
+        words = rule.clues(uses.take(part), senses[part], rivals, CLUES)
+        found += [
+            Explanation(
+                lead[use] < slight, {"Clues": cues}, second=(rival, None) if rival != senses[use] else None
+            )
+            for use, cues, rival in zip(part.tolist(), words, rivals.tolist(), strict=True)
+        ]
+    return found

@@ -102,8 +102,9 @@ class SenseInducer(Task):
         scores = rule.scores(uses)
         senses, kept = by_size(scores.argmax(axis=1))
         self.labels_, lines = _by_item(uses, senses), Concordance(uses, texts)
-        findings = SenseFindings(uses, lines, senses, scores[:, kept], sample, self.method, graph)
-        return self._keep((uses.corpus.tokenizer, rule.select(kept)), len(kept), findings)
+        rule = rule.select(kept)
+        findings = SenseFindings(self.word, uses, lines, rule, scores[:, kept], senses, sample, graph)
+        return self._keep((uses.corpus.tokenizer, rule), len(kept), findings)
 
     def predict(self, texts: Texts, *, client: Any = None) -> Array:
         """Each text's sense, or -1 if it lacks the word. A Dask `client` shares out the work."""

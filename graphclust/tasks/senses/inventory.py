@@ -1,42 +1,73 @@
 """The senses of every frequent word of a corpus, found with less effort for each than for a single word."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from graphclust.core.errors import InputError
 from graphclust.core.matrices import distinct_rows
+from graphclust.core.overview import Explanation, Overview, SomeTexts
 from graphclust.core.partition import by_size, groups
 from graphclust.core.progress import hidden_progress, progress
 from graphclust.core.threads import serial_blas, thread_map
-from graphclust.core.types import Array, Texts, Tokenize
-from graphclust.tasks.concordance import line_at, texts_at
+from graphclust.core.types import Texts, Tokenize
+from graphclust.tasks.concordance import texts_at
+from graphclust.tasks.senses.concordance import Concordance
 from graphclust.tasks.senses.consensus import sense_rule
-from graphclust.tasks.senses.findings import clues
+from graphclust.tasks.senses.findings import clues, explained, leads, sense_overview
+from graphclust.tasks.senses.rule import Rule
 from graphclust.tasks.senses.uses import WEIGHTING, Passages, Uses
 
 LEAST_USES = 30
 SAMPLE, RUNS = 200, 3  # uses of a word, and runs that vote
 CLUES = 6
 EXAMPLE_WIDTH = 60  # characters on each side
+CLEAREST, LEAST_CLEAR = 3, 3  # uses of a sense that are kept for a report
+
+COLUMNS = "word", "cluster", "share", "clues", "example"
 
 
-class Sense(NamedTuple):
-    """A row of the inventory. `example` is the place of the word's token in a typical use."""
+class Entry(NamedTuple):
+    """A word's senses. Only the `shown` ones of its sample are kept, as `uses` and in `explanations`."""
 
-    word: str
-    cluster: int
-    share: float
-    clues: str
-    example: int
+    overview: Overview
+    shown: list[int]
+    uses: Uses
+    explanations: dict[int, Explanation]
+
+    def rows(self, lines: Concordance) -> Iterator[tuple[str, int, float, str, str]]:
+        """The `COLUMNS` of each sense."""
+        overview = self.overview
+        for sense, members in enumerate(overview.members):
+            example = " ".join(str(lines.line(self.shown.index(members[0]), EXAMPLE_WIDTH)).split())
+            share = round(len(members) / len(overview.labels), 3)
+            yield overview.headwords[sense], sense, share, " ".join(overview.words(sense, CLUES)), example
+
+    def described(self, lines: Concordance) -> Overview:
+        """The overview, with its texts."""
+        return replace(
+            self.overview,
+            texts=SomeTexts(dict(zip(self.shown, lines, strict=True)), len(self.overview.labels)),
+            explain=lambda uses: [self.explanations[use] for use in uses.tolist()],
+        )
 
 
 @serial_blas
 def inventory(
-    texts: Texts, tokenizer: Tokenize, top: int | None, n_senses: int | None, seed: int, n_jobs: int | None
-) -> dict[str, list[Any]]:
-    """The columns of `Sense`, for the `top` commonest content words. `texts` are read twice."""
+    texts: Texts,
+    tokenizer: Tokenize,
+    top: int | None,
+    n_senses: int | None,
+    seed: int,
+    n_jobs: int | None,
+    describe: bool = False,
+) -> tuple[dict[str, list[Any]], list[Overview]]:
+    """The `COLUMNS` for the `top` commonest content words and, to `describe` them, each one's overview.
+
+    `texts` are read twice.
+    """
     corpus = Passages.of(texts, tokenizer, [], n_jobs)
     tokens = corpus.tokens
     counts = np.bincount(tokens.ids[corpus.is_cue[tokens.spelling_ids]], minlength=len(tokens.terms))
@@ -48,44 +79,41 @@ def inventory(
     places = groups(ranks[tokens.ids])
     corpus.feature_counts  # noqa: B018 (made once, before the threads ask for it)
 
-    def induce(rank: int) -> list[Sense]:
+    def induce(rank: int) -> Entry:
         uses = Uses.at(corpus, places[rank], places[rank] + 1, terms[[rank]])
         with hidden_progress():
-            return list(_senses(uses, n_senses, np.random.default_rng([seed, rank])))
+            return _entry(uses, n_senses, np.random.default_rng([seed, rank]), describe)
 
-    senses: list[Sense] = []
+    entries = []
     with progress("Finding senses", len(terms)) as advance:
-        for found in thread_map(induce, range(len(terms)), n_jobs):
-            senses += found
+        for entry in thread_map(induce, range(len(terms)), n_jobs):
+            entries.append(entry)
             advance(1)
-    table = dict(zip(Sense._fields, map(list, zip(*senses, strict=True)), strict=True))
-    return table | {"example": _lines(corpus, texts, np.array(table["example"]))}
+    shown = texts_at(texts, np.concatenate([entry.uses.items for entry in entries]))
+    pairs = [(entry, Concordance(entry.uses, shown)) for entry in entries]
+    columns = zip(*(row for entry, lines in pairs for row in entry.rows(lines)), strict=True)
+    overviews = [entry.described(lines) for entry, lines in pairs if describe]
+    return dict(zip(COLUMNS, map(list, columns), strict=True)), overviews
 
 
-def _senses(uses: Uses, n_senses: int | None, rng: np.random.Generator) -> Iterator[Sense]:
+def _entry(uses: Uses, n_senses: int | None, rng: np.random.Generator, describe: bool) -> Entry:
     uses = uses.take(np.sort(rng.permutation(len(uses))[:SAMPLE]))
-    distinct = uses.take(
-        distinct_rows(uses.contexts(WEIGHTING).matrix)[0]
-    )  # Copies would vouch for each other.
-    is_enough = len(distinct) >= max(LEAST_USES / 3, n_senses or 0)
-    scores = (
-        sense_rule(distinct, n_senses, RUNS, rng, 1)[0].scores(uses)
-        if is_enough
-        else np.zeros((len(uses), 1))
+    distinct = uses.take(distinct_rows(uses.contexts(WEIGHTING).matrix)[0])  # Copies vouch for each other.
+    if len(distinct) >= max(LEAST_USES / 3, n_senses or 0):
+        rule = sense_rule(distinct, n_senses, RUNS, rng, 1)[0]
+    else:
+        rule = Rule([], np.zeros((0, 1)), np.zeros(1), False)
+    senses, kept = by_size((scores := rule.scores(uses)).argmax(axis=1))
+    lead = leads(scores := scores[:, kept])
+    ranked = groups(senses, lead)
+    ends = [np.r_[some[:CLEAREST], some[-LEAST_CLEAR:]] if describe else some[:1] for some in ranked]
+    shown, strength = np.unique(np.concatenate(ends)), np.full(len(uses), np.nan)
+    strength[shown] = lead[shown]
+    overview = sense_overview(
+        uses.tokens.forms[uses.target[0]], uses, senses, strength, clues(uses, senses)[0]
     )
-    senses, best_two = by_size(scores.argmax(axis=1))[0], np.sort(scores, axis=1)[:, -2:]
-    typical, word = groups(senses, best_two[:, -1] - best_two[:, 0]), uses.tokens.forms[uses.target[0]]
-    for sense, (members, terms) in enumerate(zip(typical, clues(uses, senses)[0], strict=True)):
-        example = uses.starts[np.searchsorted(uses.owners, members[0])]
-        named = " ".join(clue for clue, _ in terms[:CLUES])
-        yield Sense(word, sense, round(len(members) / len(uses), 3), named, example)
-
-
-def _lines(corpus: Passages, texts: Texts, places: Array) -> list[str]:
-    items, tokens = corpus.units_at(places), corpus.tokens
-    shown, firsts = texts_at(texts, items), (places - tokens.offsets[items]).tolist()
-    lines = (
-        line_at(shown[i], tokens.tokenizer, at, at + 1, EXAMPLE_WIDTH)
-        for i, at in zip(items.tolist(), firsts, strict=True)
+    why = explained(rule.select(kept), uses, scores, senses, shown) if describe else []
+    # A fresh copy has none of the contexts, which thousands of words could not keep.
+    return Entry(
+        overview, shown.tolist(), replace(uses.take(shown)), dict(zip(shown.tolist(), why, strict=False))
     )
-    return [" ".join(str(line).split()) for line in lines]

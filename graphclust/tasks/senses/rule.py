@@ -50,6 +50,20 @@ class Rule:
             scores[start:stop] += X[:, known] @ weights
         return scores
 
+    def clues(self, uses: Uses, senses: Array, rivals: Array, n: int) -> list[list[str]]:
+        """The `n` content words of each use, as it spells them, that most favour its sense over its rival."""
+        owners, places, distances, names = uses.cues(by_stem=not self.by_overlap)
+        rows = np.array([self._numbers.get(name, -1) for name in names], int)
+        weights = np.vstack([self.weights, np.zeros(len(self.offsets))])  # The last row is for unknown words.
+        gains = weights[rows, senses[owners]] - weights[rows, rivals[owners]]
+        gains *= 1 if self.by_overlap else 1 + self.weighting.proximity / distances
+        found: list[dict[int, str]] = [{} for _ in senses]
+        for cue in np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > 0)].tolist():
+            found[owners[cue]].setdefault(
+                rows[cue], uses.tokens.spellings[uses.tokens.spelling_ids[places[cue]]]
+            )
+        return [list(words.values())[:n] for words in found]
+
     def select(self, senses: Array) -> Self:
         """The rule with only these `senses`, in this order."""
         return replace(self, weights=self.weights[:, senses], offsets=self.offsets[senses])

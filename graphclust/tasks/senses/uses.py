@@ -154,6 +154,14 @@ class Uses:
             rows, features, weights, len(self), lambda f: "~<>="[f & 3] + tables[f & 3][f >> 2]
         )[0]
 
+    def cues(self, by_stem: bool) -> tuple[Array, Array, Array, list[str]]:
+        """Each content word near a use: the use, the word's place and distance, and its feature's name."""
+        uses, places, distances = self._window
+        kept = self.corpus.is_cue[self.tokens.spelling_ids[places]]
+        terms, (names, near, _) = self.tokens.ids[places[kept]], self.corpus.features
+        named = ["~" + names[i] for i in near[terms]] if by_stem else [self.tokens.terms[i] for i in terms]
+        return uses[kept], places[kept], np.abs(distances[kept]), named
+
     def specificity(self, contexts: BipartiteGraph) -> Array:
         """For each feature of these uses' `contexts`, how far it goes with the word and not just its genre.
 

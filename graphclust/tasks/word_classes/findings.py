@@ -2,36 +2,76 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from graphclust.clustering.overview import NEIGHBORS
 from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.directed import DirectedGraph
 from graphclust.core.graph import ArrayGraph
-from graphclust.core.matrices import membership, normalize_rows
-from graphclust.core.overview import Overview
+from graphclust.core.matrices import membership, normalize_rows, strongest, with_values
+from graphclust.core.overview import Explanation, Measure, Overview
 from graphclust.core.partition import groups
 from graphclust.core.types import Array
 from graphclust.graphs.significance import association
 
-TERMS, NEIGHBORS = 20, 3
+TERMS = 20
+CLASS_CONTEXTS, WORD_CONTEXTS = 3, 5  # words on each side
+SIDES = "follows", "precedes"
+RARE = 3  # uses
+
+MEASURE = Measure(
+    "likeness",
+    "How far the classes on either side of a word are those of its whole class, from 0 to 1.",
+    "Used most like the class",
+    "Used least like the class",
+    f"A word is doubtful with under {RARE} uses, since its spelling then counts for much.",
+)
 
 
 class ClassFindings(NamedTuple):
-    """The bigram graph, each term's class, and a second-order graph over the numbers of `context_words`."""
+    """The bigram graph, each term's class, and a second-order graph over the numbers of `context_words`.
+
+    `counts` and `shares`, which holds each word's share in each class, have the most frequent word first.
+    """
 
     bigrams: DirectedGraph
     labels: Array
     contexts: ArrayGraph
     context_words: Sequence[str]
+    counts: Array
+    shares: sparse.csr_array
 
     def overview(self) -> Overview:
         """Describe the words, most frequent first."""
         order = np.argsort(-self.bigrams.matrix.sum(axis=1)[:-1], kind="stable")
-        ranked = self.bigrams.contracted(np.append(np.argsort(order), len(order)))
-        return class_overview([self.bigrams.nodes[i] for i in order], self.labels[order], ranked.matrix)
+        ranked = self.bigrams.contracted(np.append(np.argsort(order), len(order))).matrix
+        overview = class_overview([self.bigrams.nodes[i] for i in order], self.labels[order], ranked)
+        return replace(overview, explain=partial(self._explanations, overview, ranked))
+
+    def _explanations(self, overview: Overview, bigrams: sparse.csr_array, items: Array) -> list[Explanation]:
+        words, sides = overview.ids, (bigrams.T.tocsr()[:-1, :-1], bigrams[:-1, :-1])
+        before, after = (_typical_neighbors(side, words, WORD_CONTEXTS, items) for side in sides)
+        shares, alike = strongest(self.shares[items], TERMS), self._alike(words)
+        return [
+            Explanation(
+                self.counts[word] < RARE,
+                {"Uses": [f"{self.counts[word]:,}"], "Follows": before[i], "Precedes": after[i]},
+                also=[(other, share) for other, share in shares[i] if other != overview.labels[word]],
+                neighbors=alike.get(word, ()),
+            )
+            for i, word in enumerate(items.tolist())
+        ]
+
+    def _alike(self, words: Sequence[str]) -> dict[int, list[tuple[int, float]]]:
+        """The strongest edges of the second-order graph, by the places of their ends in `words`."""
+        numbers = {word: number for number, word in enumerate(words)}
+        places = [numbers[self.context_words[node]] for node in self.contexts.nodes]
+        rows = zip(places, strongest(self.contexts.matrix(), NEIGHBORS), strict=True)
+        return {word: [(places[other], weight) for other, weight in row] for word, row in rows}
 
     def graphs(self) -> dict[str, ArrayGraph | DirectedGraph]:
         """Words with the words that follow them, and with those that stand in like contexts."""
@@ -53,9 +93,10 @@ def class_overview(words: Sequence[str], labels: Array, bigrams: sparse.csr_arra
     overlaps = own.data * pooled.toarray()[labels[own.row], own.col] * (labels[own.row] >= 0)
     strength = np.bincount(own.row, overlaps, len(words))
     terms = [[(words[i], float(counts[i])) for i in group[:TERMS]] for group in groups(labels, counts)]
-    before, after = (_typical_neighbors(members @ side[:, :-1], words) for side in sides)
-    notes = {"follows": before, "precedes": after}
-    return Overview("word", "class", words, labels, strength, terms, pooled @ pooled.T, notes=notes)
+    beside = (_typical_neighbors(members @ side[:, :-1], words, CLASS_CONTEXTS) for side in sides)
+    notes = {side: list(map(" ".join, found)) for side, found in zip(SIDES, beside, strict=True)}
+    affinity = pooled @ pooled.T
+    return Overview("word", "class", words, labels, strength, terms, affinity, notes=notes, measure=MEASURE)
 
 
 def bit_paths(tree: Dendrogram) -> list[str]:
@@ -68,14 +109,12 @@ def bit_paths(tree: Dendrogram) -> list[str]:
     return [path or "0" for path in paths[:n]]
 
 
-def _typical_neighbors(table: sparse.csr_array, words: Sequence[str]) -> list[str]:
-    """For each class (row), the few words (columns) that are most significantly its neighbours."""
+def _typical_neighbors(
+    table: sparse.csr_array, words: Sequence[str], n: int, rows: Array | slice = slice(None)
+) -> list[list[str]]:
+    """For these `rows`, the `n` words (columns) that are most significantly their neighbours."""
     table = table.sorted_indices()  # Summing would sort it in place, and with it the arrays of `pairs`.
     pairs = table.tocoo()
     margins = table.sum(axis=1)[pairs.row], table.sum(axis=0)[pairs.col]
-    scores = association("log-likelihood", pairs.data, *margins, table.sum())
-    named = [
-        " ".join(words[pairs.col[i]] for i in group[:NEIGHBORS] if scores[i] > 0)
-        for group in groups(pairs.row, scores)
-    ]
-    return named + [""] * (table.shape[0] - len(named))
+    scores = with_values(table, association("log-likelihood", pairs.data, *margins, table.sum()))
+    return [[words[word] for word, _ in row] for row in strongest(scores[rows], n)]

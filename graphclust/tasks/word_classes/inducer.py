@@ -1,18 +1,20 @@
 """Word classes, much like parts of speech, induced from raw text."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, partial
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from graphclust.clustering.linkage import average_linkage, merge_clusters
 from graphclust.clustering.whispers import propagate
 from graphclust.core.dendrogram import Dendrogram
+from graphclust.core.directed import DirectedGraph
 from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import membership
 from graphclust.core.partition import by_size
 from graphclust.core.seeds import generator
@@ -34,6 +36,16 @@ from graphclust.text.tokens import Tokens, encode
 METHODS = ("refined", "classic")
 MOST_PAIRS = 16_000_000  # of words, which bounds the memory
 MAX_CLASSES = 5000  # The tables grow with the square of the count, and so does the time for a frequent word.
+
+
+class _Induced(NamedTuple):
+    """Each term's class, a second-order graph over the numbers of `context_words`, and what tags tokens."""
+
+    labels: Array
+    contexts: ArrayGraph
+    context_words: Sequence[str]
+    guesser: Guesser | None = None
+    ambiguity: Ambiguity | None = None
 
 
 @dataclass(eq=False, repr=False)
@@ -102,40 +114,9 @@ class WordClassInducer(Task):
         with self._read(texts, client) as chain:
             if not (lexicon := chain.lexicon).terms:
                 raise InputError("the corpus holds no words; check the input and the text column")
-            rng, bigrams, guesser, ambiguity = (
-                generator(self.random_state),
-                bigram_graph(chain, MOST_PAIRS),
-                None,
-                None,
-            )
-            if self.method == "classic":
-                contexts, names = shared_neighbors(bigrams, self.n_jobs), bigrams.nodes
-                found = propagate(contexts, "top", rng, self.n_jobs).labels
-                labels = by_word(
-                    contexts, merge_clusters(contexts, found, self.n_clusters), len(lexicon.terms)
-                )
-            else:
-                words = merge_openers(chain, bigrams)
-                spelling, contexts = side_by_side(
-                    partial(learn_traits, words.terms, words.cases),
-                    partial(similar_contexts, words.bigrams, self.n_jobs),
-                    n_jobs=self.n_jobs,
-                )
-                (trait_names, traits), names = spelling, words.bigrams.nodes
-                seeds = by_word(
-                    contexts, propagate(contexts, "linear", rng, self.n_jobs).labels, len(words.terms)
-                )
-                classes, sets = side_by_side(  # The exchange takes one thread.
-                    partial(block_model, words.bigrams, traits, seeds, self.n_clusters, rng),
-                    partial(closed_sets, chain),
-                    n_jobs=self.n_jobs,
-                )
-                classes = united(classes, [words.word_of[terms] for terms in sets])
-                labels, old = by_size(classes[words.word_of])
-                classes = np.argsort(old)[classes]
-                guesser = Guesser.learn(words.bigrams, classes, trait_names, traits)
-                if self.in_context:
-                    ambiguity = Ambiguity.learn(chain, words.word_of, classes, traits, guesser)
+            bigrams = bigram_graph(chain, MOST_PAIRS)
+            induce = self._classic if self.method == "classic" else self._refined
+            labels, contexts, names, guesser, ambiguity = induce(chain, bigrams, generator(self.random_state))
 
         order = np.argsort(-lexicon.counts, kind="stable")
         self.words_ = [lexicon.forms[term] for term in order.tolist()]
@@ -147,7 +128,8 @@ class WordClassInducer(Task):
             else ambiguity.table(terms, self.labels_)
         )
         model = lexicon.tokenizer, dict(zip(lexicon.terms, labels.tolist(), strict=True)), guesser, ambiguity
-        return self._keep(model, int(labels.max()) + 1, ClassFindings(bigrams, labels, contexts, names))
+        findings = ClassFindings(bigrams, labels, contexts, names, self.counts_, self.shares_)
+        return self._keep(model, int(labels.max()) + 1, findings)
 
     @cached_property
     def dendrogram_(self) -> Dendrogram:
@@ -216,6 +198,34 @@ class WordClassInducer(Task):
             raise InputError(f"{self.n_clusters:,} classes are too many; ask for at most {MAX_CLASSES:,}")
         tokenizer = chosen_tokenizer("classes", self.language, self.tokenizer)
         return read_chain(texts, tokenizer, self.memory, self.n_jobs, client)
+
+    def _classic(self, chain: Chain, bigrams: DirectedGraph, rng: np.random.Generator) -> _Induced:
+        contexts = shared_neighbors(bigrams, self.n_jobs)
+        found = merge_clusters(contexts, propagate(contexts, "top", rng, self.n_jobs).labels, self.n_clusters)
+        return _Induced(by_word(contexts, found, len(chain.lexicon.terms)), contexts, bigrams.nodes)
+
+    def _refined(self, chain: Chain, bigrams: DirectedGraph, rng: np.random.Generator) -> _Induced:
+        words = merge_openers(chain, bigrams)
+        spelling, contexts = side_by_side(
+            partial(learn_traits, words.terms, words.cases),
+            partial(similar_contexts, words.bigrams, self.n_jobs),
+            n_jobs=self.n_jobs,
+        )
+        trait_names, traits = spelling
+        seeds = by_word(contexts, propagate(contexts, "linear", rng, self.n_jobs).labels, len(words.terms))
+        classes, sets = side_by_side(  # The exchange takes one thread.
+            partial(block_model, words.bigrams, traits, seeds, self.n_clusters, rng),
+            partial(closed_sets, chain),
+            n_jobs=self.n_jobs,
+        )
+        classes = united(classes, [words.word_of[terms] for terms in sets])
+        labels, old = by_size(classes[words.word_of])
+        classes = np.argsort(old)[classes]
+        guesser = Guesser.learn(words.bigrams, classes, trait_names, traits)
+        ambiguity = (
+            Ambiguity.learn(chain, words.word_of, classes, traits, guesser) if self.in_context else None
+        )
+        return _Induced(labels, contexts, words.bigrams.nodes, guesser, ambiguity)
 
     def _tag(self, texts: Texts) -> tuple[Tokens, Array]:
         self._check_fitted()

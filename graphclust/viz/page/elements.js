@@ -1,6 +1,6 @@
-// Small builders that the map, the list and the panel share. Users' text only ever becomes text nodes.
+// Small builders that all parts of the page share. Users' text only ever becomes text nodes.
 
-const SHOWN = { texts: 3, names: 30, hits: 15, clusters: 5, rows: 50 }; // before "Show more"
+const SHOWN = { texts: 3, names: 30, hits: 15, clusters: 5, rows: 50, groups: 24 }; // before "Show more"
 
 /** An element with attributes and children. An "on..." attribute is a listener, and null is left out. */
 function element(tag, attributes = {}, ...children) {
@@ -12,7 +12,7 @@ function element(tag, attributes = {}, ...children) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
     else if (value !== null) node.setAttribute(name, value);
   }
-  node.append(...children.flat().filter((child) => child !== null));
+  for (const child of children.flat(Infinity)) if (child !== null) node.append(child);
   return node;
 }
 
@@ -22,37 +22,67 @@ const percent = (share) => (share > 0 && share < 0.001 ? "under 0.1%" : `${+(100
 const plural = (noun) => noun + (noun.endsWith("s") ? "es" : "s");
 const counted = (count, noun) => `${figure(count)} ${count === 1 ? noun : plural(noun)}`;
 const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
-const strengthText = (strength) =>
-  strength.toLocaleString("en", { minimumSignificantDigits: 2, maximumSignificantDigits: 2 });
+const briefly = (value) => value.toLocaleString("en", value < 1 && value > 0 ? { minimumSignificantDigits: 2, maximumSignificantDigits: 2 } : { maximumFractionDigits: 1 });
 const barStyle = (share) => `--share: ${100 * share}%`;
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+const quiet = (...content) => element("p", { class: "quiet" }, content);
+const isolated = (text) => element("bdi", {}, text);
+const link = (onclick, ...content) => element("button", { class: "link", type: "button", onclick }, content);
 
 function colorClass(cluster) {
-  return `color-${cluster.number < 0 ? "none" : (cluster.hue ?? cluster.number) % document.body.dataset.colors}`;
+  return `color-${cluster.number < 0 ? "none" : cluster.hue % document.body.dataset.colors}`;
 }
 
-/** A cluster's first terms. */
+function firstTerms({ terms }, count) {
+  return terms.slice(0, count).map(([word]) => word).join(" · ") || "no terms";
+}
+
+/** The name that a cluster was given, or else its first terms. */
 function nameOf(cluster, count = 3) {
-  if (cluster.number < 0) return "unassigned";
-  if (cluster.name) return cluster.name;
-  return cluster.terms.slice(0, count).map(([word]) => word).join(" · ") || "no terms";
+  return cluster.number < 0 ? "unassigned" : cluster.name || firstTerms(cluster, count);
 }
 
 function badge(cluster) {
-  return element("span", { class: `badge ${colorClass(cluster)}` }, cluster.number < 0 ? "–" : cluster.number);
+  return element("span", { class: `badge ${colorClass(cluster)}`, dir: "auto" }, cluster.label);
+}
+
+/** A line that leads to a cluster, with a bar for a `share` and a `note` at its end. */
+function clusterLink(cluster, onclick, share = 0, note = "") {
+  const name = element("span", { class: "bar terms", dir: "auto", style: barStyle(share) }, nameOf(cluster, 5));
+  return element("button", { class: `cluster-link ${colorClass(cluster)}`, onclick }, badge(cluster), name, note);
+}
+
+/** A titled part of the panel, or nothing where it has no content. */
+function section(id, title, content) {
+  return content ? element("section", { id }, element("h3", {}, title), content) : null;
+}
+
+/** A list with its "Show more", or nothing where it has no items. `render` gives the content of a row. */
+function listOf(items, render, step, attributes = {}) {
+  const list = element("ol", attributes);
+  return items.length ? [list, paged(list, items, (item) => element("li", {}, render(item)), step)] : null;
 }
 
 /** Fill `list` with `step` of `items` at a time. Returns the button that adds more, hidden once all are in. */
 function paged(list, items, render, step) {
   let shown = 0;
-  const button = element("button", { class: "more", onclick: () => add(4 * step) });
+  const button = element("button", { class: "more link", onclick: () => focusOn(add(4 * step)) });
   function add(count) {
-    list.append(...items.slice(shown, shown + count).map(render));
-    shown += count;
+    const rows = items.slice(shown, (shown += count)).map(render);
+    list.append(...rows);
     button.hidden = shown >= items.length;
     button.textContent = `Show more (${figure(items.length - shown)} left)`;
+    return rows[0];
   }
   add(step);
   return button;
+}
+
+/** Move the focus to a row: to its first control if it begins with one, so that the keys go on working. */
+function focusOn(row) {
+  const control = row.querySelector(":scope > button:first-child, td button");
+  if (!control) row.tabIndex = -1;
+  (control ?? row).focus();
 }
 
 /** Let the arrow keys move among a group's controls. `neighbor` gives the next one from a place and a way. */
@@ -67,11 +97,11 @@ function arrowKeys(group, selector, neighbor) {
   });
 }
 
-/** Mark the chosen control of a group. It becomes the group's tab stop, or else the first one does. */
-function markChosen(controls, chosen) {
-  const stop = controls.includes(chosen) ? chosen : controls[0];
-  for (const control of controls) {
-    control.setAttribute("aria-pressed", control === chosen);
+/** Mark the chosen controls of a group. The first of them becomes its tab stop, or else its first does. */
+function markChosen(controls, isChosen) {
+  const stop = controls.find(isChosen) ?? controls[0];
+  controls.forEach((control, place) => {
+    control.setAttribute("aria-pressed", isChosen(control, place));
     control.tabIndex = control === stop ? 0 : -1;
-  }
+  });
 }

@@ -7,9 +7,10 @@ class ClusterMap {
   constructor(report, choose) {
     this.svg = byId("map");
     this.pen = document.createElement("canvas").getContext("2d");
+    this.report = report;
     this.places = report.map;
-    this.clusters = report.clusters.slice(0, report.map.length);
-    this.discs = this.clusters.map((cluster) => this.disc(cluster, report, choose));
+    this.parts = report.parts.slice(0, report.map.length);
+    this.discs = this.parts.map((part) => this.disc(() => choose(part.cluster)));
     this.svg.append(...this.discs);
     const shown = this.discs.length < report.clusterCount ? `The ${this.discs.length} largest are shown. ` : "";
     byId("map-caption").textContent =
@@ -20,20 +21,14 @@ class ClusterMap {
     addEventListener("resize", () => this.draw());
   }
 
-  disc(cluster, report, choose) {
-    const label = `${cluster.number}: ${nameOf(cluster, 5)} (${counted(cluster.size, report.item)})`;
+  disc(onclick) {
     const onkeydown = (event) => {
       if (event.key !== "Enter" && event.key !== " ") return;
       event.preventDefault();
-      choose(cluster);
+      onclick();
     };
-    return element(
-      "g",
-      { class: `disc ${colorClass(cluster)}`, role: "button", onclick: () => choose(cluster), onkeydown },
-      element("title", {}, label),
-      element("circle"),
-      element("g", { "aria-hidden": true }),
-    );
+    const content = [element("title"), element("circle"), element("g", { "aria-hidden": true })];
+    return element("g", { class: "disc", role: "button", onclick, onkeydown }, content);
   }
 
   /** Work in pixels, so that text keeps a readable size on any screen. */
@@ -48,18 +43,23 @@ class ClusterMap {
     this.svg.style.height = `${scale * height}px`;
     this.circles = this.places.map(([x, y, r]) => ({ x: margin + scale * (x - left), y: scale * (y - top), r: scale * r }));
     this.circles.forEach(({ x, y, r }, i) => {
-      const [, circle, words] = this.discs[i].children;
-      this.discs[i].setAttribute("transform", `translate(${x} ${y})`);
+      const [disc, { cluster }] = [this.discs[i], this.parts[i]];
+      const [title, circle, words] = disc.children;
+      disc.setAttribute("transform", `translate(${x} ${y})`);
+      disc.setAttribute("class", `disc ${colorClass(cluster)}`);
+      title.textContent = `${cluster.number}: ${nameOf(cluster, 5)} (${counted(cluster.size, this.report.item)})`;
       circle.setAttribute("r", r);
-      words.replaceChildren(...this.lines(this.clusters[i], r));
+      words.replaceChildren(...this.lines(this.parts[i], r));
     });
   }
 
-  lines(cluster, radius) {
+  /** Merged clusters keep their discs and terms, under one number, name and colour. */
+  lines({ cluster, terms }, radius) {
     const size = Math.min(Math.max(radius / 4.3, TEXT_SIZES[0]), TEXT_SIZES[1]);
     const step = 1.22 * size;
     const rows = Math.floor((1.62 * radius) / step);
-    const words = cluster.terms.slice(0, DISC_WORDS).map(([word], i) => ({ text: word, kind: i ? null : "lead" }));
+    const texts = [cluster.name, ...terms.map(([word]) => word)].filter(Boolean).slice(0, DISC_WORDS);
+    const words = texts.map((text, i) => ({ text, kind: i ? null : "lead" }));
     const number = { text: `${cluster.number}`, kind: "number" };
     const lines = (rows > 3 || !words.length ? [number, ...words] : words).slice(0, rows);
     return lines.map(({ text, kind }, row) => {
@@ -84,24 +84,15 @@ class ClusterMap {
     return letters.length > 2 ? `${letters.join("")}…` : "";
   }
 
-  /** Pick out a cluster, and ring its nearest. */
-  showCluster(cluster) {
-    this.mark(cluster, () => 1);
-  }
-
-  /** Shade each cluster by the share of its members that a search found. `hits` maps clusters to counts. */
-  showHits(hits) {
-    const share = (cluster) => (hits.get(cluster) ?? 0) / cluster.members.length;
-    const most = Math.max(...this.clusters.map(share));
-    this.mark(null, (cluster) => (share(cluster) ? 0.35 + (0.65 * share(cluster)) / most : 0.15));
-  }
-
-  mark(chosen, opacity) {
-    markChosen(this.discs, this.discs[chosen?.number]);
-    const near = new Set(chosen?.nearest.map(([number]) => number));
-    this.discs.forEach((disc, number) => {
-      disc.style.opacity = opacity(this.clusters[number]);
-      disc.classList.toggle("near", near.has(number));
+  /** Pick out a cluster and ring its nearest. `hits` shade each by the share of its members that were found. */
+  mark(chosen, hits) {
+    const share = ({ cluster }) => (hits ? (hits.get(cluster) ?? 0) / cluster.members.length : 1);
+    const most = Math.max(...this.parts.map(share));
+    const near = new Map(chosen && !hits ? this.report.nearest(chosen) : []);
+    markChosen(this.discs, (_, place) => this.parts[place].cluster === chosen);
+    this.parts.forEach((part, place) => {
+      this.discs[place].style.opacity = share(part) ? 0.35 + (0.65 * share(part)) / most : 0.15;
+      this.discs[place].toggleAttribute("data-near", near.has(part.cluster));
     });
   }
 
