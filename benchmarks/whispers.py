@@ -19,7 +19,7 @@ def bench_planted() -> Iterator[Row]:
     """Speed and accuracy on the planted graphs."""
     for name, size in SIZES.items():
         graph, truth = planted(*size)
-        yield from _against_plp(f"planted {name}", graph, 8)
+        yield from _against_plp(f"planted {name}", graph, (8, 8))
         found = chinese_whispers(graph)
         yield at_least(f"Chinese Whispers, planted {name}: NMI", evaluate(found.labels, truth)["nmi"], 0.99)
         yield at_most(f"Chinese Whispers, planted {name}: rounds", found.n_iter, 19)
@@ -32,8 +32,8 @@ def bench_planted() -> Iterator[Row]:
 def bench_skewed() -> Iterator[Row]:
     """Speed on graphs with hubs."""
     words = cooccurrence_graph(Corpus(data("raw/eng_oanc_technical.txt.gz")))
-    yield from _against_plp("co-occurrences of OANC technical", as_arrays(words), 4)
-    yield from _against_plp("power law, 200,000 nodes", _power_law(200_000, 2_000_000), 4)
+    yield from _against_plp("co-occurrences of OANC technical", as_arrays(words), (4, 6))
+    yield from _against_plp("power law, 200,000 nodes", _power_law(200_000, 2_000_000), (4, 4))
 
 
 def bench_networkx() -> Iterator[Row]:
@@ -73,13 +73,13 @@ def bench_cliques() -> Iterator[Row]:
         yield Row(f"Twin {n}-cliques: share of 2,000 runs that recover both", result)
 
 
-def _against_plp(name: str, graph: ArrayGraph, target: float) -> Iterator[Row]:
+def _against_plp(name: str, graph: ArrayGraph, targets: tuple[float, float]) -> Iterator[Row]:
     import networkit
 
-    sources, targets, slots = graph.edges()
-    edges = graph.weights[slots].astype(float), (sources.astype(np.uint64), targets.astype(np.uint64))
+    *ends, slots = graph.edges()
+    edges = graph.weights[slots].astype(float), tuple(end.astype(np.uint64) for end in ends)
     theirs, ours = networkit.GraphFromCoo(edges, n=len(graph), weighted=True), as_networkx(graph)
-    for threads in 1, 2:
+    for threads, target in enumerate(targets, 1):
         networkit.setNumberOfThreads(threads)
         yield race(
             f"Chinese Whispers against PLP, {name}, {threads} thread{'s' * (threads > 1)}",

@@ -2,20 +2,25 @@
 
 A round deals its nodes into random batches. The nodes of a batch decide in parallel, on the state as it
 stands, and then all their decisions are applied. Two neighbours seldom share a batch, so this is as good as
-visiting the nodes one by one. A kernel takes part with this loop::
+visiting the nodes one by one.
 
-    while True:
-        chunk, start, stop = claim(schedule, chunk)
-        if start == WAIT:
-            return chunk
-        ...  # decide for schedule.visits[start:stop]
-        if completes_batch(schedule, chunk):
-            ...  # apply the decisions in batch_span(schedule, chunk)
-            release(schedule)
-        chunk = NO_CHUNK
+Each thread applies every decision to its own replica of the state, so threads share only the list of
+decisions. And none ever waits: a thread that finds no fresh chunk decides an unfinished one itself, until
+either it or the chunk's owner is through. Both write the same. A kernel takes part with this loop::
+
+    for batch in range(len(schedule.bounds) - 1):
+        while True:
+            chunk = claim(schedule, batch)
+            if chunk == NO_CHUNK:
+                break
+            for i in chunk_span(schedule, chunk):
+                if is_decided(schedule, chunk):
+                    break
+                ...  # decide for schedule.visits[i]
+            finish(schedule, chunk)
+        ...  # apply the decisions in batch_span(schedule, batch)
 """
 
-import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
@@ -30,22 +35,25 @@ from graphclust.core.types import Array
 SMALL_GRAPH = 4096  # below this many nodes, nearly every node gets a batch of its own
 BATCH_BITS, SMALL_BATCH_BITS = 5, 16
 THREADED_SLOTS = 100_000  # a round that reads fewer is over before a second thread could help
-CHUNKS = 2  # of a batch for each thread, so that a hub does not keep the others waiting
-CLAIMED, DECIDED, APPLIED = 0, 16, 32  # the counters that threads share, each on its own cache line
-SPINS = 500_000  # looks at a counter before a waiting thread gives up its core
-FINISHED, NO_CHUNK, WAIT = -2, -1, -1
+CHUNKS = 4  # of a batch for each thread, so that little is decided twice
+CACHE_LINE = 8  # counters, of which one is used
+NO_CHUNK = -1
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 
 class Schedule(NamedTuple):
-    """Batch b is ``visits[bounds[b]:bounds[b + 1]]``, and threads take it in `n_chunks` chunks."""
+    """Batch b is ``visits[bounds[b]:bounds[b + 1]]``, and threads take it in `n_chunks` chunks.
+
+    `claimed` counts each batch's chunks that were handed out, and `decided` flags each chunk.
+    """
 
     visits: Array
     bounds: Array
     n_chunks: int
-    counters: Array
+    claimed: Array
+    decided: Array
 
 
 class Scheduler(ThreadPoolExecutor):
@@ -56,94 +64,104 @@ class Scheduler(ThreadPoolExecutor):
         self.threads = threads
 
     def run(
-        self, visits: Array, bounds: Array, indptr: Array, worker: Callable[[], Callable[..., int]]
-    ) -> None:
-        """Work through the batches. `worker` gives each thread a kernel of a schedule and a chunk."""
-        n_nodes = len(indptr) - 1
-        is_large = n_nodes >= SMALL_GRAPH and len(visits) * int(indptr[-1]) > THREADED_SLOTS * n_nodes
-        threads, abandoned = self.threads if is_large else 1, Event()
-        schedule = Schedule(
-            visits, bounds, threads * CHUNKS if threads > 1 else 1, np.zeros(APPLIED + 1, np.int64)
-        )
+        self, visits: Array, bounds: Array, indptr: Array, state: list[Array], work: Callable[..., R]
+    ) -> R:
+        """Apply the batches to the arrays of `state`, by calling `work` with a `Schedule` and those arrays.
 
-        def work() -> None:
-            step, chunk = worker(), NO_CHUNK
-            while (chunk := step(schedule, chunk)) != FINISHED and not abandoned.is_set():
-                time.sleep(0)
-
-        helpers = [self.submit(work) for _ in range(threads - 1)]
+        Other threads help with replicas, and may still be writing decisions afterwards. So each round needs
+        new arrays for those.
+        """
+        n_nodes, is_over = len(indptr) - 1, Event()
+        slots = len(visits) * int(indptr[-1]) // max(n_nodes, 1)
+        is_large = n_nodes >= SMALL_GRAPH and slots > max(THREADED_SLOTS, n_nodes // 4 * len(state))
+        helpers = (self.threads - 1) * is_large
+        n_chunks = CHUNKS * self.threads if helpers else 1
+        counters = (np.zeros(n * len(bounds) * CACHE_LINE, np.int64) for n in (1, n_chunks))
+        schedule, start = Schedule(visits, bounds, n_chunks, *counters), [x.copy() for x in state if helpers]
+        for _ in range(helpers):
+            self.submit(lambda: is_over.is_set() or work(schedule, *(x.copy() for x in start)))
         try:
-            work()
-            for helper in helpers:
-                helper.result()
+            return work(schedule, *state)
         finally:
-            abandoned.set()  # After Ctrl-C, helpers must not wait for this thread's chunk.
+            is_over.set()
 
     def spread(self, work: Callable[[T], R], shares: Sequence[T]) -> list[R]:
         """Do independent shares of work, and return their results in order."""
-        return list((self.map if min(self.threads, len(shares)) > 1 else map)(work, shares))
+        results, turns = {}, iter(range(len(shares)))
+
+        def take_turns() -> None:
+            for turn in turns:
+                results[turn] = work(shares[turn])
+
+        helpers = [self.submit(take_turns) for _ in range(min(self.threads, len(shares)) - 1)]
+        take_turns()
+        for helper in helpers:
+            helper.cancel() or helper.result()
+        return [results[turn] for turn in range(len(shares))]
 
 
 def deal(active: Array, ranks: Array, key: int) -> tuple[Array, Array]:
     """The `active` nodes in batches, and the batches' bounds. A hash of `key` and its rank places a node."""
     bits = SMALL_BATCH_BITS if len(active) < SMALL_GRAPH else BATCH_BITS
-    nodes = np.flatnonzero(active)
-    visits, bounds = np.empty(len(nodes), np.uint32), np.zeros(2**bits + 2, np.int64)
-    return visits, bounds[: _sort_by_batch(nodes, ranks, key, bits, visits, bounds)]
+    nodes = np.arange(len(active)) if active.all() else np.flatnonzero(active)
+    (visits, batches), bounds = np.empty((2, len(nodes)), np.uint32), np.zeros(2**bits + 2, np.int64)
+    return visits, bounds[: _sort_by_batch(nodes, ranks, key, bits, batches, visits, bounds)]
 
 
 @inline
-def claim(schedule: Schedule, chunk: Any) -> tuple[int, int, int]:
-    """The chunk in hand or a new one, with its span. That is WAIT at the end, and after a long wait."""
-    if chunk == NO_CHUNK:
-        chunk = fetch_add(schedule.counters, CLAIMED, 1)
-    batch, part = divmod(chunk, schedule.n_chunks)
-    if batch >= len(schedule.bounds) - 1:
-        return FINISHED, WAIT, WAIT
-    for _ in range(SPINS):
-        if load(schedule.counters, APPLIED) >= batch:
-            first, size = schedule.bounds[batch], schedule.bounds[batch + 1] - schedule.bounds[batch]
-            return (
-                chunk,
-                first + size * part // schedule.n_chunks,
-                first + size * (part + 1) // schedule.n_chunks,
-            )
-    return chunk, WAIT, WAIT
+def claim(schedule: Schedule, batch: Any) -> int:
+    """A fresh chunk of the batch, or else one that is not decided yet, or else NO_CHUNK."""
+    first, fresh = batch * schedule.n_chunks, fetch_add(schedule.claimed, batch * CACHE_LINE, 1)
+    if fresh < schedule.n_chunks:
+        return first + fresh
+    for chunk in range(first, first + schedule.n_chunks):
+        if not is_decided(schedule, chunk):
+            return chunk
+    return NO_CHUNK
 
 
 @inline
-def completes_batch(schedule: Schedule, chunk: Any) -> bool:
-    """Count the chunk as decided. The thread that decides the last of a batch must apply the batch."""
-    return (
-        fetch_add(schedule.counters, DECIDED, 1) + 1 == (chunk // schedule.n_chunks + 1) * schedule.n_chunks
-    )
+def is_decided(schedule: Schedule, chunk: Any) -> bool:
+    """Whether some thread has written all the chunk's decisions."""
+    return load(schedule.decided, chunk * CACHE_LINE) > 0
 
 
 @inline
-def batch_span(schedule: Schedule, chunk: Any) -> range:
-    """The places in `visits` of the chunk's whole batch."""
-    batch = chunk // schedule.n_chunks
+def finish(schedule: Schedule, chunk: Any) -> None:
+    """Show the chunk's decisions to the other threads."""
+    fetch_add(schedule.decided, chunk * CACHE_LINE, 1)
+
+
+@inline
+def chunk_span(schedule: Schedule, chunk: Any) -> range:
+    """The chunk's places in `visits`."""
+    batch, part = divmod(np.uint32(chunk), np.uint32(schedule.n_chunks))
+    first, size = schedule.bounds[batch], schedule.bounds[batch + 1] - schedule.bounds[batch]
+    start, stop = first + size * part // schedule.n_chunks, first + size * (part + 1) // schedule.n_chunks
+    return range(np.uint64(start), np.uint64(stop))
+
+
+@inline
+def batch_span(schedule: Schedule, batch: Any) -> range:
+    """The batch's places in `visits`."""
     return range(np.uint64(schedule.bounds[batch]), np.uint64(schedule.bounds[batch + 1]))
 
 
-@inline
-def release(schedule: Schedule) -> None:
-    """Let the threads start on the next batch."""
-    fetch_add(schedule.counters, APPLIED, 1)
-
-
 @lean_kernel
-def _sort_by_batch(nodes: Array, ranks: Array, key: int, bits: int, visits: Array, bounds: Array) -> int:
+def _sort_by_batch(
+    nodes: Array, ranks: Array, key: int, bits: int, batches: Array, visits: Array, bounds: Array
+) -> int:
     """Sort `nodes` into `visits` by a random batch. Puts the batches' ends in `bounds`, and counts them."""
     shift = np.uint64(64 - bits)
-    for node in nodes:
-        bounds[(mix(key, ranks[np.uint64(node)]) >> shift) + np.uint64(2)] += 1
+    for i in range(np.uint64(len(nodes))):
+        batches[i] = (mix(key, ranks[np.uint64(nodes[i])]) >> shift) + np.uint64(1)
+    for batch in batches:
+        bounds[batch + np.uint64(1)] += 1
     for batch in range(2, len(bounds)):
         bounds[batch] += bounds[batch - 1]
-    for node in nodes:
-        cursor = (mix(key, ranks[np.uint64(node)]) >> shift) + np.uint64(1)
-        visits[np.uint64(bounds[cursor])] = node
-        bounds[cursor] += 1
+    for i in range(np.uint64(len(nodes))):
+        visits[np.uint64(bounds[batches[i]])] = nodes[i]
+        bounds[batches[i]] += 1
     used = 1
     for batch in range(1, len(bounds)):
         if bounds[batch] > bounds[used - 1]:

@@ -5,7 +5,6 @@ if they share one, and otherwise a background density. Each community has its ow
 See Zhang and Peixoto (2020), "Statistical inference of assortative community structures".
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple, Self
@@ -15,14 +14,14 @@ from scipy.special import gammaln, xlogy
 
 from graphclust.clustering.batches import (
     NO_CHUNK,
-    WAIT,
     Schedule,
     Scheduler,
     batch_span,
+    chunk_span,
     claim,
-    completes_batch,
     deal,
-    release,
+    finish,
+    is_decided,
 )
 from graphclust.clustering.local_moving import Level, Scratch, add_weight, compact, contract, scratch
 from graphclust.clustering.voting import Adjacency, look_ahead
@@ -115,16 +114,15 @@ class BlockModel:
             2 * self.n_edges / level.volumes.sum(), np.diff(level.graph.indptr) / level.volumes
         )
         table = np.log(ratios), self.shares * self.background * (ratios - 1), np.log(self.sizes)
-        state = _State(
-            self.labels.astype(np.uint32), level.volumes, units, *table, np.empty_like(level.order)
-        )
+        scoring, labels = _Scoring(level.volumes, units, *table), self.labels.astype(np.uint32)
 
-        def worker() -> Callable[..., int]:
-            return partial(_reassign, level.graph, state, scratch(len(self.sizes)))
+        def work(choices: Array, schedule: Schedule, labels: Array) -> None:
+            _reassign(level.graph, labels, scoring, choices, scratch(len(self.sizes)), schedule)
 
         for key in rng.integers(2**63, size=rounds).tolist():
-            threads.run(*deal(np.ones(len(units), np.bool_), level.ranks, key), level.graph.indptr, worker)
-        return self.of(level, self.n_edges, compact(state.labels), threads)
+            batches = deal(np.ones(len(units), np.bool_), level.ranks, key)
+            threads.run(*batches, level.graph.indptr, [labels], partial(work, np.empty_like(labels)))
+        return self.of(level, self.n_edges, compact(labels), threads)
 
     def _worth(self, inner: Array, shares: Array, sizes: Array) -> Array:
         """What communities add to the log likelihood, less the cost of their densities and members."""
@@ -140,47 +138,43 @@ class BlockModel:
         return gammaln(n + 1) + gammaln(n) - gammaln(k) - gammaln(n - k + 1) - gammaln(k + 1)
 
 
-class _State(NamedTuple):
+class _Scoring(NamedTuple):
     """A node scores community c by ``unit * (weight * gains[c] - volume * costs[c]) + priors[c]``."""
 
-    labels: Array
     volumes: Array
     units: Array
     gains: Array
     costs: Array
     priors: Array
-    choices: Array
 
 
 @lean_kernel
-def _reassign(graph: Adjacency, state: _State, space: Scratch, schedule: Schedule, chunk: int) -> int:
+def _reassign(
+    graph: Adjacency, labels: Array, scoring: _Scoring, choices: Array, space: Scratch, schedule: Schedule
+) -> None:
     """Give each visited node its likeliest community. A tie goes to the first."""
     (indptr, indices, weights, _), (sums, met), visits = graph, space, schedule.visits
-    labels, volumes, units, gains, costs, priors, choices = state
-    while True:
-        chunk, start, stop = claim(schedule, chunk)
-        if start == WAIT:
-            return chunk
-        for i in range(np.uint64(start), np.uint64(stop)):
-            look_ahead(graph, labels, visits, i)
-            node, count = visits[i], np.uint64(0)
-            for slot in range(indptr[node], indptr[node + np.uint32(1)]):
-                count = add_weight(
-                    sums, met, count, labels[indices[slot]], weights[slot] * (indices[slot] != node)
-                )
-            choice, best = labels[node], -np.inf
-            for j in range(count):
-                label = met[j]
-                score = (
-                    units[node] * (sums[label] * gains[label] - volumes[node] * costs[label]) + priors[label]
-                )
-                sums[label] = 0.0
-                if score > best or (score == best and label < choice):
-                    choice, best = label, score
-            choices[i] = choice
-        if completes_batch(schedule, chunk):
-            for i in batch_span(schedule, chunk):
-                if labels[visits[i]] != choices[i]:
-                    labels[visits[i]] = choices[i]
-            release(schedule)
-        chunk = NO_CHUNK
+    volumes, units, gains, costs, priors = scoring
+    for batch in range(len(schedule.bounds) - 1):
+        while True:
+            chunk = claim(schedule, batch)
+            if chunk == NO_CHUNK:
+                break
+            for i in chunk_span(schedule, chunk):
+                if is_decided(schedule, chunk):
+                    break
+                look_ahead(graph, labels, visits, i)
+                node, count = visits[i], np.uint64(0)
+                for slot in range(indptr[node], indptr[node + np.uint32(1)]):
+                    other = indices[slot]
+                    count = add_weight(sums, met, count, labels[other], weights[slot] * (other != node))
+                choice, best = labels[node], -np.inf
+                for label in met[:count]:
+                    fit = sums[label] * gains[label] - volumes[node] * costs[label]
+                    score, sums[label] = units[node] * fit + priors[label], 0.0
+                    if score > best or (score == best and label < choice):
+                        choice, best = label, score
+                choices[i] = choice
+            finish(schedule, chunk)
+        for i in batch_span(schedule, batch):
+            labels[visits[i]] = choices[i]

@@ -65,7 +65,9 @@ class Voters(NamedTuple):
         """What each feature of each row adds to the `tally` of the row's `own` cluster."""
         clusters = np.repeat(own, np.diff(X.indptr))
         mine = X.data * self.scales[clusters]
-        others = np.maximum(self.masses[X.indices.copy(), np.maximum(clusters, 0)] - mine, 0) * (clusters >= 0)
+        others = np.maximum(self.masses[X.indices.copy(), np.maximum(clusters, 0)] - mine, 0) * (
+            clusters >= 0
+        )
         return with_values(X, X.data * (others / np.maximum(self.totals[X.indices] - mine, SMOOTHING)) ** 3)
 
 

@@ -5,9 +5,8 @@ Weights are single precision and their sums double, and so as good as exact in a
 So neither the threads nor the order of the nodes in memory change the result.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
@@ -16,14 +15,14 @@ from scipy import sparse
 
 from graphclust.clustering.batches import (
     NO_CHUNK,
-    WAIT,
     Schedule,
     Scheduler,
     batch_span,
+    chunk_span,
     claim,
-    completes_batch,
     deal,
-    release,
+    finish,
+    is_decided,
 )
 from graphclust.clustering.quotient import inner_weights
 from graphclust.clustering.voting import Adjacency, look_ahead
@@ -86,18 +85,24 @@ class Level:
         return np.repeat(np.arange(len(self.order)), np.diff(self.graph.indptr).astype(np.int64))
 
 
-class _Moves(NamedTuple):
+class _Replica(NamedTuple):
     """The state of the local moving phase. Community n + r is kept for the node of rank r to be alone in."""
 
     labels: Array
+    totals: Array  # each community's volume
+    disturbed: Array  # the last batch in which a neighbour moved away from a node
+
+
+class _Round(NamedTuple):
+    """What a round of moves reads, and its decisions. `clock` is the number of its first batch."""
+
     ranks: Array
     volumes: Array
-    totals: Array  # each community's volume
     penalty: float
-    asked: Array  # the last batch in which each node chose
-    disturbed: Array  # the last batch in which a neighbour moved away from it
+    clock: int
+    key: int
     choices: Array  # for each visit, a community
-    pulls: Array  # and how much more the node's edges weigh there, which becomes the gain that it made
+    pulls: Array  # and how much more the node's edges weigh there
 
 
 class _Parts(NamedTuple):
@@ -112,23 +117,39 @@ def move(
     level: Level, labels: Array, penalty: float, rng: np.random.Generator, threads: Scheduler
 ) -> tuple[Array, float]:
     """Move nodes to their best communities, and ask again those beside a move. Also returns the gain."""
-    n, graph, everyone = len(level.order), level.graph, np.arange(len(level.order), dtype=np.uint32)
-    totals, stamps = np.bincount(labels, level.volumes, 2 * n), (np.zeros(n, np.int32), np.zeros(n, np.int32))
-    decisions = np.empty(n, np.uint32), np.empty(n)
-    state = _Moves(labels.astype(np.uint32), level.ranks, level.volumes, totals, penalty, *stamps, *decisions)
+    n, everyone = len(level.order), np.arange(len(level.order), dtype=np.uint32)
+    state = _Replica(
+        labels.astype(np.uint32), np.bincount(labels, level.volumes, 2 * n), np.zeros(n, np.int32)
+    )
+    asked = np.zeros(n, np.int32)  # the last batch in which each node chose
     clock, gained, least = 1, 0.0, TOLERANCE * level.volumes.sum() / 2
     for key in rng.integers(2**63, size=MAX_ROUNDS).tolist():
-        places, bounds = deal((state.disturbed >= state.asked)[level.order], everyone, key)
-
-        def worker(clock: int = clock, key: int = key) -> Callable[..., int]:
-            return partial(_move, graph, state, scratch(2 * n), clock, key)
-
-        threads.run(level.order[places], bounds, graph.indptr, worker)
+        places, bounds = deal((state.disturbed >= asked)[level.order], everyone, key)
+        visits, decisions = level.order[places], (np.empty(len(places), np.uint32), np.empty(len(places)))
+        moves = _Round(level.ranks, level.volumes, penalty, clock, key, *decisions)
+        gained += (gain := _move_once(level.graph, state, moves, visits, bounds, threads))
+        asked[visits] = np.repeat(np.arange(clock, clock + len(bounds) - 1, dtype=np.int32), np.diff(bounds))
         clock += len(bounds)
-        gained += (gain := state.pulls[: len(places)].sum())
         if gain <= least:
             break
     return compact(state.labels), gained
+
+
+def _move_once(
+    graph: Adjacency, state: _Replica, moves: _Round, visits: Array, bounds: Array, threads: Scheduler
+) -> float:
+    """Run a round on `state`, and return its gain."""
+    replicas = []
+
+    def work(schedule: Schedule, *arrays: Array) -> float:
+        replicas.append(replica := _Replica(*arrays))
+        return _move(graph, replica, moves, scratch(len(replica.totals)), schedule)
+
+    gain = threads.run(visits, bounds, graph.indptr, [*state], work)
+    for replica in replicas:  # Each knows only whom its own decisions disturbed.
+        if replica.disturbed is not state.disturbed:
+            np.maximum(state.disturbed, replica.disturbed, out=state.disturbed)
+    return gain
 
 
 def refine(
@@ -200,51 +221,48 @@ def _place(nodes: Array, labels: Array, cursors: Array, members: Array) -> None:
 
 
 @lean_kernel
-def _move(
-    graph: Adjacency, state: _Moves, space: Scratch, clock: int, key: int, schedule: Schedule, chunk: int
-) -> int:
+def _move(graph: Adjacency, state: _Replica, moves: _Round, space: Scratch, schedule: Schedule) -> float:
     """Let each visited node choose a community. It goes there if that still pays when its turn comes."""
     (indptr, indices, weights, _), (sums, met), visits = graph, space, schedule.visits
-    labels, ranks, volumes, totals, penalty, asked, disturbed, choices, pulls = state
-    while True:
-        chunk, start, stop = claim(schedule, chunk)
-        if start == WAIT:
-            return chunk
-        now = clock + chunk // schedule.n_chunks
-        for i in range(np.uint64(start), np.uint64(stop)):
-            look_ahead(graph, labels, visits, i)
-            node, count = visits[i], np.uint64(0)
-            own, cost = labels[node], penalty * volumes[node]
-            row = range(indptr[node], indptr[node + np.uint32(1)])
-            for slot in row:
-                count = add_weight(
-                    sums, met, count, labels[indices[slot]], weights[slot] * (indices[slot] != node)
-                )
-            inside = sums[own]
-            sums[own], stay = 0.0, inside - cost * (totals[own] - volumes[node])
-            alone = np.uint32(len(labels) + ranks[node])
-            choice, pull = _best(
-                sums, met, count, totals, cost, max(stay, 0.0), own if stay >= 0 else alone, key
-            )
-            choices[i], pulls[i], asked[node] = choice, pull - inside, now
-            if choice != own:
+    (labels, totals, disturbed), (ranks, volumes, penalty, clock, key, choices, pulls) = state, moves
+    gained = 0.0
+    for batch in range(len(schedule.bounds) - 1):
+        while True:
+            chunk = claim(schedule, batch)
+            if chunk == NO_CHUNK:
+                break
+            for i in chunk_span(schedule, chunk):
+                if is_decided(schedule, chunk):
+                    break
+                look_ahead(graph, labels, visits, i)
+                node, count = visits[i], np.uint64(0)
+                own, cost = labels[node], penalty * volumes[node]
+                row = range(indptr[node], indptr[node + np.uint32(1)])
                 for slot in row:
-                    if labels[indices[slot]] != choice:
-                        disturbed[indices[slot]] = now
-        if completes_batch(schedule, chunk):
-            for i in batch_span(schedule, chunk):
-                node, choice, pull = visits[i], choices[i], pulls[i]
-                own, volume, pulls[i] = labels[node], volumes[node], 0.0
+                    other = indices[slot]
+                    count = add_weight(sums, met, count, labels[other], weights[slot] * (other != node))
+                inside = sums[own]
+                sums[own], stay = 0.0, inside - cost * (totals[own] - volumes[node])
+                fallback = own if stay >= 0 else np.uint32(len(labels) + ranks[node])
+                choice, pull = _best(sums, met, count, totals, cost, max(stay, 0.0), fallback, key)
+                choices[i], pulls[i] = choice, pull - inside
                 if choice != own:
-                    gain = pull - penalty * volume * (totals[choice] - totals[own] + volume)
-                    if gain > 0:
-                        labels[node], pulls[i] = choice, gain
-                        totals[own] -= volume
-                        totals[choice] += volume
-                    else:
-                        disturbed[node] = now
-            release(schedule)
-        chunk = NO_CHUNK
+                    for slot in row:
+                        if labels[indices[slot]] != choice:
+                            disturbed[indices[slot]] = clock + batch
+            finish(schedule, chunk)
+        for i in batch_span(schedule, batch):
+            node, choice = visits[i], choices[i]
+            own, volume = labels[node], volumes[node]
+            if choice != own:
+                gain = pulls[i] - penalty * volume * (totals[choice] - totals[own] + volume)
+                if gain > 0:
+                    labels[node], gained = choice, gained + gain
+                    totals[own] -= volume
+                    totals[choice] += volume
+                else:
+                    disturbed[node] = clock + batch
+    return gained
 
 
 @lean_kernel

@@ -9,22 +9,20 @@ node is asked again only once nothing is left of it.
 The kernels index with unsigned integers, which spares numba its test for negative indices.
 """
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from graphclust.clustering.batches import (
     NO_CHUNK,
-    WAIT,
     Schedule,
     Scheduler,
     batch_span,
+    chunk_span,
     claim,
-    completes_batch,
     deal,
-    release,
+    finish,
+    is_decided,
 )
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.jit import inline, lean_kernel, mix, prefetch
@@ -37,6 +35,7 @@ CACHED_LABELS = 2**17  # so many stay in the second-level cache
 # Once a smaller share of the nodes move, any vote against a node uses up its margin. A close call is then
 # asked in the round in which it tips, not in the next, which ends the run sooner.
 ENDGAME_SHARE, ENDGAME_FACTOR = 1 / 128, 1e9
+SHARED_SLOTS = 400_000  # of the moved nodes, for each thread that reduces margins
 EMPTY = np.uint32(0xFFFFFFFF)
 
 
@@ -63,11 +62,17 @@ class _Tally(NamedTuple):
     classes: Array
     totals: Array
 
+    @classmethod
+    def empty(cls, most: int) -> Self:
+        """With room for so many ballots."""
+        size = 2 ** max(TABLE_BITS, (SLACK * most).bit_length())
+        lists = np.empty(most + 1, np.uint32), np.empty(most + 1), np.empty(most + 1, np.uint32)
+        return cls(*lists, np.full(size, EMPTY), np.zeros(size))
+
 
 class _Round(NamedTuple):
     """What a round reads, then each visit's choice and margin, and a flag for any better class found."""
 
-    labels: Array
     ranks: Array
     key: int
     mutation_rate: float
@@ -89,7 +94,7 @@ class Voting:
         self.graph, self.is_one_way = Adjacency.of(graph, damping), isinstance(graph, OneWayVotes)
         self.ranks, self.labels = ranks.view(np.uint32), labels.astype(np.uint32)
         self.free, self.margins, self.scheduler = free, np.zeros(len(graph)), Scheduler(threads)
-        self.table_size = 2 ** max(TABLE_BITS, int(SLACK * graph.degrees.max(initial=0)).bit_length())
+        self.most_ballots = int(graph.degrees.max(initial=0))
 
     @property
     def active(self) -> Array:
@@ -99,8 +104,8 @@ class Voting:
     def round(self, key: int, mutation_rate: float = 0.0) -> bool:
         """Let the active nodes vote. Returns whether any did more than swap one tied class for another."""
         visits, bounds = deal(self.free if mutation_rate else self.active, self.ranks, key)
-        before = self.labels.copy()
-        margins, improved = self._vote(self.labels, visits, bounds, key, mutation_rate)
+        before = self.labels
+        self.labels, margins, improved = self._vote(visits, bounds, key, mutation_rate)
         moved = np.flatnonzero(self.labels != before).astype(np.uint32)
         # Finding the untouched nodes does not pay after so many moves, and needs votes that go both ways.
         if len(moved) > len(before) // 2 or self.is_one_way:
@@ -108,58 +113,67 @@ class Voting:
         else:
             self.margins[visits] = margins
             factor = ENDGAME_FACTOR if len(moved) < int(ENDGAME_SHARE * len(before)) else 1.0
-            _reduce_margins(self.graph, moved, before, self.labels, factor, self.margins)
+            self._reduce_margins(moved, before, factor)
         return improved
 
     def is_stable(self) -> bool:
         """Whether every free node holds one of its best classes."""
         visits = np.flatnonzero(self.active).astype(np.uint32)
-        return not self._vote(self.labels.copy(), visits, np.array([0, len(visits)]), 0, 0.0)[1]
+        return not self._vote(visits, np.array([0, len(visits)]), 0, 0.0)[2]
 
-    def _vote(self, labels: Array, visits: Array, bounds: Array, key: int, rate: float) -> tuple[Array, bool]:
-        """Update `labels`. Returns the margin of each visit, and whether any found a better class."""
+    def _reduce_margins(self, moved: Array, before: Array, factor: float) -> None:
+        """The first thread works on the margins themselves, and each other one on zeros that are added."""
+
+        def work(share: int) -> Array:
+            margins = np.zeros(len(before)) if share else self.margins
+            nodes = moved[len(moved) * share // shares : len(moved) * (share + 1) // shares]
+            _reduce_margins(self.graph, nodes, before, self.labels, factor, margins)
+            return margins
+
+        slots = int((self.graph.indptr[moved + 1] - self.graph.indptr[moved]).sum())
+        shares = min(self.scheduler.threads, 1 + slots // max(SHARED_SLOTS, len(before)))
+        for losses in self.scheduler.spread(work, range(shares))[1:]:
+            self.margins += losses
+
+    def _vote(self, visits: Array, bounds: Array, key: int, rate: float) -> tuple[Array, Array, bool]:
+        """The new labels, the margin of each visit, and whether any found a better class."""
         results = np.empty(len(visits), np.uint32), np.empty(len(visits)), np.zeros(1, np.bool_)
-        state, size, most = (
-            _Round(labels, self.ranks, key, rate, *results),
-            self.table_size,
-            self.table_size // SLACK + 1,
-        )
+        state, after = _Round(self.ranks, key, rate, *results), self.labels.copy()
 
-        def worker() -> Callable[..., int]:
-            lists = np.empty(most, np.uint32), np.empty(most), np.empty(most, np.uint32)
-            return partial(_vote, self.graph, state, _Tally(*lists, np.full(size, EMPTY), np.zeros(size)))
+        def work(schedule: Schedule, labels: Array) -> None:
+            _vote(self.graph, labels, state, _Tally.empty(self.most_ballots), schedule)
 
-        self.scheduler.run(visits, bounds, self.graph.indptr, worker)
-        return state.margins, bool(state.improved[0])
+        self.scheduler.run(visits, bounds, self.graph.indptr, [after], work)
+        return after, state.margins, bool(state.improved[0])
 
 
 @lean_kernel
-def _vote(graph: Adjacency, state: _Round, tally: _Tally, schedule: Schedule, chunk: int) -> int:
+def _vote(graph: Adjacency, labels: Array, state: _Round, tally: _Tally, schedule: Schedule) -> None:
     """Give each visited node the class that its neighbours vote for, or by chance a new one."""
-    (labels, ranks, key, mutation_rate, choices, margins, _), visits = state, schedule.visits
-    while True:
-        chunk, start, stop = claim(schedule, chunk)
-        if start == WAIT:
-            return chunk
-        improved = False
-        for i in range(np.uint64(start), np.uint64(stop)):
-            look_ahead(graph, labels, visits, i)
-            node = visits[i]
-            if mutation_rate and mix(mix(key, ranks[node]), 1) < mutation_rate * 2.0**64:
-                choices[i], margins[i], improved = len(labels) + ranks[node], 0.0, True
-                continue
-            count, mask = _collect(graph, labels, node, tally)
-            tied, margins[i] = _count(tally, count, mask)
-            choices[i], better = _choose(tally.ballots, tied, labels, ranks, node, key)
-            improved |= better
-        if improved and not state.improved[0]:
-            state.improved[0] = True
-        if completes_batch(schedule, chunk):
-            for i in batch_span(schedule, chunk):
-                if labels[visits[i]] != choices[i]:  # A write takes the line from the other cores' caches.
-                    labels[visits[i]] = choices[i]
-            release(schedule)
-        chunk = NO_CHUNK
+    (ranks, key, mutation_rate, choices, margins, _), visits = state, schedule.visits
+    for batch in range(len(schedule.bounds) - 1):
+        while True:
+            chunk = claim(schedule, batch)
+            if chunk == NO_CHUNK:
+                break
+            improved = False
+            for i in chunk_span(schedule, chunk):
+                if is_decided(schedule, chunk):
+                    break
+                look_ahead(graph, labels, visits, i)
+                node = visits[i]
+                if mutation_rate and mix(mix(key, ranks[node]), 1) < mutation_rate * 2.0**64:
+                    choices[i], margins[i], improved = len(labels) + ranks[node], 0.0, True
+                    continue
+                count, mask = _collect(graph, labels, node, tally)
+                tied, margins[i] = _count(tally, count, mask)
+                choices[i], better = _choose(tally.ballots, tied, labels, ranks, node, key)
+                improved |= better
+            if improved and not state.improved[0]:
+                state.improved[0] = True
+            finish(schedule, chunk)
+        for i in batch_span(schedule, batch):
+            labels[visits[i]] = choices[i]
 
 
 @inline

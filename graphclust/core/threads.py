@@ -22,12 +22,30 @@ R = TypeVar("R")
 
 
 def thread_count(n_jobs: int | None) -> int:
-    """Resolve `n_jobs`: None and -1 mean every core that this process may use, and -2 all but one."""
-    if n_jobs is None or (isinstance(n_jobs, Integral) and n_jobs < 0):
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        return max(1, cores + 1 + int(n_jobs or -1))
-    check_count("n_jobs", n_jobs)
-    return n_jobs
+    """Resolve `n_jobs`: None and -1 mean every core that this process may use, and -2 all but one.
+
+    More threads than those cores would only take turns, so a greater number means all of them too.
+    """
+    is_relative = n_jobs is None or (isinstance(n_jobs, Integral) and n_jobs < 0)
+    if not is_relative:
+        check_count("n_jobs", n_jobs)
+    if n_jobs == 1:
+        return 1
+    cores = usable_cores()
+    return max(1, cores + 1 + int(n_jobs or -1)) if is_relative else min(cores, int(n_jobs or 1))
+
+
+def usable_cores() -> int:
+    """The cores that the affinity and a container's quota leave to this process."""
+    return _cores(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0)
+
+
+@cache
+def _cores(affinity: int) -> int:
+    """It takes longer than clustering a small graph, so it is asked again only when the affinity changes."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
 
 
 def thread_map(function: Callable[[T], R], items: Iterable[T], n_jobs: int | None) -> Iterator[R]:
