@@ -14,8 +14,12 @@ from scipy.special import xlogy
 from benchmarks.harness import Row, at_most, in_new_process, lines, race
 from graphclust import Corpus, Tokenizer, cooccurrence_graph
 from graphclust.core.convert import as_arrays
-from graphclust.core.distributed import connect
+from graphclust.core.distributed import Job, connect
+from graphclust.core.graph import ArrayGraph
+from graphclust.graphs.linking import Rules
 from graphclust.graphs.pairs import Contexts
+from graphclust.graphs.sharding import plan
+from graphclust.io.files import write_lines
 from graphclust.text.tokens import encode
 
 
@@ -26,7 +30,7 @@ def bench_speed() -> Iterator[Row]:
         "Co-occurrence graph of OANC technical, against CountVectorizer, X.T @ X and G² in numpy",
         lambda: cooccurrence_graph(texts),
         lambda: _with_scikit_learn(texts),
-        3,
+        5,
     )
 
 
@@ -54,7 +58,28 @@ def bench_dask() -> Iterator[Row]:
             corpus = Corpus(_zipfian(Path(folder, "corpus.txt"), millions * 10**6))
             work = f"{millions}M Zipfian tokens on Dask, two workers against one"
             on_two, on_one = (partial(cooccurrence_graph, corpus, client=client) for client in (two, one))
-            yield race(work, on_two, on_one, 1.6, rounds=rounds, warm=False)
+            yield race(work, on_two, on_one, 1.7, rounds=rounds, warm=False)
+
+
+def bench_shards() -> Iterator[Row]:
+    """Many small compressed files, of 10,000 tokens each, on two workers."""
+    with tempfile.TemporaryDirectory() as folder, connect("local", 2) as client:
+        texts = _zipfian(Path(folder, "corpus.txt"), 10**7).read_text().splitlines()
+        paths = [Path(folder, f"{i}.txt{('.gz', '.zst')[i % 2]}") for i in range(1000)]
+        for i, path in enumerate(paths):
+            write_lines(path, texts[500 * i : 500 * (i + 1)])
+        cooccurrence_graph(texts[:1000], client=client)
+        times = []
+        for n in 100, 1000:
+            job, shards = Job(), [Corpus(path) for path in paths[:n]]
+            key = plan(job, shards, [1] * n, job.given(Tokenizer()), job.given(Rules()), None)
+            start = time.perf_counter()
+            found = next(job.run(client, [key]))
+            times.append(time.perf_counter() - start)
+            same = _checksums(found) == _checksums(cooccurrence_graph(texts[: 500 * n]))
+            result = f"{len(job.tasks):,} tasks, {times[-1]:.0f} s; {'the same' if same else 'another'} graph"
+            yield Row(f"{n:,} shards on Dask", result, "the same graph", same)
+    yield at_most("ten times the shards: time", times[1] / times[0], 20, "times")
 
 
 def bench_bytes() -> Iterator[Row]:
@@ -101,6 +126,18 @@ def _count(path: Path, memory: str | None) -> tuple[list[int], int, float, float
     start = time.perf_counter()
     graph = as_arrays(cooccurrence_graph(Corpus(path), memory=memory))
     spent = time.perf_counter() - start
-    arrays = graph.indptr, graph.indices, graph.weights, graph.edge_data["count"]
-    checksums = [zlib.crc32(part) for part in (*arrays, " ".join(graph.nodes).encode())]
-    return checksums, len(graph.indices) // 2, sum(array.nbytes for array in arrays) / 1e9, spent
+    return (
+        _checksums(graph),
+        len(graph.indices) // 2,
+        sum(array.nbytes for array in _arrays(graph)) / 1e9,
+        spent,
+    )
+
+
+def _checksums(G: object) -> list[int]:
+    graph = as_arrays(G)
+    return [zlib.crc32(part) for part in (*_arrays(graph), " ".join(graph.nodes).encode())]
+
+
+def _arrays(graph: ArrayGraph) -> tuple[np.ndarray, ...]:
+    return graph.indptr, graph.indices, graph.weights, graph.edge_data["count"]

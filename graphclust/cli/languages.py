@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graphclust.cli.corpus_options import corpus_options, open_corpus
-from graphclust.cli.options import clusters_option, corpus_argument, jobs_option, seed_option
+from graphclust.cli.options import (
+    clusters_option,
+    corpus_argument,
+    jobs_option,
+    memory_option,
+    scheduler_option,
+    seed_option,
+)
 from graphclust.cli.output import Output, output_options
 from graphclust.cli.split_dir import prepare_folder, split_dir_option, split_lines
 from graphclust.cli.text_options import build_tokenizer, input_files, text_options
@@ -49,7 +56,9 @@ if TYPE_CHECKING:
 @split_dir_option
 @output_options("keep_columns", "plot", "report", "save_model")
 @seed_option
+@memory_option
 @jobs_option
+@scheduler_option
 @corpus_options
 @text_options
 def command(
@@ -59,6 +68,7 @@ def command(
     split_dir: Path | None,
     out: Output,
     seed: int,
+    scheduler: str | None,
     reading: dict[str, Any],
     text: dict[str, Any],
     **options: Any,
@@ -68,6 +78,7 @@ def command(
     Writes the columns id, cluster, confidence, mixed and reason, and with --examples, language. A line with
     no letters, or in none of the languages, gets the cluster -1.
     """
+    from graphclust.core.distributed import connect
     from graphclust.io.tables import LazyColumns, check_table_path
     from graphclust.tasks.languages.separator import LanguageSeparator
 
@@ -78,9 +89,9 @@ def command(
     check_table_path(tags_out)
     as_text = {"format": "lines", "encoding": reading.get("encoding", "utf-8")}
     sentences = {name: open_corpus(str(path), as_text) for name, path in files.items()} or None
-    task = LanguageSeparator(tokenizer=tokenizer, examples=sentences, random_state=seed, **options).fit(
-        corpus
-    )
+    task = LanguageSeparator(tokenizer=tokenizer, examples=sentences, random_state=seed, **options)
+    with connect(scheduler, task.n_jobs) as client:
+        task.fit(corpus, client=client)
     verdict = task._found("the table").verdict
     remarks = list(_remarks(verdict))
     if tags_out:
@@ -157,7 +168,8 @@ def _names(model: LanguageSeparator, labels: Any) -> dict[str, Array]:
 def _remarks(verdict: Verdict) -> Iterator[str]:
     import numpy as np
 
-    from graphclust.tasks.languages.verdict import DOUBTFUL, REASONS
+    from graphclust.core.overview import DOUBTFUL
+    from graphclust.tasks.languages.verdict import REASONS
 
     def reasons(is_counted: Array) -> str:
         counts = np.bincount(verdict.doubts[is_counted]).tolist()

@@ -31,7 +31,7 @@ numbers_option = click.option(
     help="Leave out tokens with a digit and no letter.",
 )
 memory_option = click.option(
-    "--memory", metavar="SIZE", help="Count within this budget, such as 1G, by spilling to disk."
+    "--memory", metavar="SIZE", help="Work within this budget, such as 1G, by spilling to disk."
 )
 scheduler_option = click.option(
     "--scheduler",

@@ -10,7 +10,7 @@ from graphclust.core.errors import InputError
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.jit import kernel
 from graphclust.core.matrices import membership
-from graphclust.core.partition import Partition, numbered_sets
+from graphclust.core.partition import Partition, cluster_sizes, numbered_sets
 from graphclust.core.types import Array
 
 
@@ -40,7 +40,7 @@ def modularity(graph: ArrayGraph, labels: Array, resolution: float = 1) -> float
     if not total.any():
         return 0.0
     shares = total / total.sum()
-    expected = np.sum(np.bincount(labels + 1, shares)[1:] ** 2) + np.sum(shares[labels < 0] ** 2)
+    expected = np.sum(cluster_sizes(labels, weights=shares) ** 2) + np.sum(shares[labels < 0] ** 2)
     return float(inner.sum() / total.sum() - resolution * expected)
 
 

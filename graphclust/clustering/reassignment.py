@@ -7,7 +7,7 @@ import numpy as np
 
 from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.jit import kernel
-from graphclust.core.partition import by_size
+from graphclust.core.partition import by_size, cluster_sizes
 from graphclust.core.threads import thread_map
 from graphclust.core.types import Array
 
@@ -58,7 +58,7 @@ def reassign(
     An item's own features are left out of its cluster's model. Otherwise each item would stay where it is.
     Passes over the same graph can share a `memo`, which spares scoring the clusters that have not changed.
     """
-    sizes, indptr, indices = np.bincount(labels + 1)[1:], graph.matrix.indptr, graph.matrix.indices
+    sizes, indptr, indices = cluster_sizes(labels), graph.matrix.indptr, graph.matrix.indices
     earlier = dict(memo or {})
     if memo:
         memo.clear()

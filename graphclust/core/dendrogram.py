@@ -12,7 +12,7 @@ from graphclust.core.errors import InputError, check_count
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.jit import kernel
 from graphclust.core.matrices import membership
-from graphclust.core.partition import Partition, by_size
+from graphclust.core.partition import Partition, by_size, cluster_sizes
 from graphclust.core.types import Array
 
 ADOPTION_ROUNDS = 8  # Each round reaches one step further from the clusters. The tree places the rest.
@@ -151,7 +151,7 @@ class Dendrogram(Displayed):
         outliers = pieces >= 0
         names, labels = np.unique(labels, return_inverse=True)
         placed = np.where(outliers, -1, labels)
-        sizes = np.bincount(placed + 1, self._sizes, len(names) + 1)[1:]
+        sizes = cluster_sizes(placed, len(names), self._sizes)
         strays, owners = by_size(pieces)
         reach = membership(strays, dtype=np.float64) @ graph.moderated().matrix()
         homes = np.full(len(owners), -1)

@@ -5,10 +5,12 @@ Tasks carry their inputs, or the paths to them, so Dask can always redo what a l
 
 import logging
 import os
+import secrets
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any, TypeVar
+from operator import getitem
+from typing import Any, TypeVar, cast
 
 from graphclust.core.errors import InputError, import_extra
 from graphclust.core.progress import progress
@@ -51,34 +53,51 @@ def connect(address: str | None, n_jobs: int | None = None) -> Iterator[Any]:
         yield stack.enter_context(client)
 
 
+class Job:
+    """Tasks that go to the cluster together, as one Dask graph. A task is known by its key."""
+
+    def __init__(self) -> None:
+        self.name, self.tasks = f"graphclust{secrets.token_hex(8)}", dict[str, tuple[Any, ...]]()
+
+    def add(self, function: Callable[..., Any], *arguments: str | int | list[str]) -> str:
+        """Plan a call. It takes whole numbers, or keys and lists of keys, which stand for results."""
+        key = f"{function.__name__.strip('_')}-{self.name}-{len(self.tasks)}"
+        self.tasks[key] = function, *arguments
+        return key
+
+    def given(self, value: Any) -> str:
+        """The key of any `value`, which Dask does not search for tasks and keys as it does a container."""
+        return self.add(_unboxed, cast(Any, _Box(value)))
+
+    def parts(self, key: str, n: int) -> list[str]:
+        """The first `n` items of a result, so that each can travel alone."""
+        return [self.add(getitem, key, i) for i in range(n)]
+
+    def run(self, client: Any, keys: list[str]) -> Iterator[Any]:
+        """The results of `keys`, in order. The workers free each other result once it is used."""
+        with warnings.catch_warnings():
+            # Dask advises scattering large inputs, but scattered data is lost with its worker.
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return _results(client, client.get(self.tasks, keys, sync=False) if keys else [])
+
+
 def cluster_map(client: Any, function: Callable[..., R], items: Iterable[Any], *shared: Any) -> Iterator[R]:
     """``function(item, *shared)`` for each item, on the workers and in order. `shared` is sent once."""
-    held = [opaque(client, value) for value in shared]
-    return results(client, [submit(client, function, opaque(client, item), *held) for item in items])
+    job = Job()
+    held = list(map(job.given, shared))
+    return job.run(client, [job.add(function, job.given(item), *held) for item in items])
 
 
-def submit(client: Any, function: Callable[..., Any], *arguments: Any) -> Any:
-    """Start a task. Futures among the arguments, and in lists of them, stand for their results."""
-    with warnings.catch_warnings():
-        # Dask advises scattering large inputs, but scattered data is lost with its worker.
-        warnings.filterwarnings("ignore", "Sending large graph")
-        return client.submit(function, *arguments, pure=False)
-
-
-def opaque(client: Any, value: Any) -> Any:
-    """A future of `value`, which Dask does not search for tasks and futures as it does any container."""
-    return submit(client, _unboxed, _Box(value))
-
-
-def results(client: Any, futures: Sequence[Any]) -> Iterator[Any]:
+def _results(client: Any, futures: list[Any]) -> Iterator[Any]:
     """Wait for each of `futures` in turn. A cluster that fails gives an error instead of an endless wait."""
     from distributed import KilledWorker
     from distributed.client import FutureCancelledError
 
     with progress("Waiting for the workers", len(futures)) as advance:
-        for future in futures:
+        futures.reverse()  # so that each result is freed once it is fetched
+        while futures:
             try:
-                yield _result(client, future, advance)
+                yield _result(client, futures.pop(), advance)
             except (KilledWorker, FutureCancelledError) as error:
                 raise InputError(
                     f"the Dask cluster lost the job, perhaps for lack of memory: {error}"
@@ -102,11 +121,22 @@ def shards_of(texts: Any, client: Any) -> list[Iterable[Any]]:
     """Cut a corpus into consecutive shards, at least one. Workers read those of a `Corpus` themselves."""
     threads = worker_threads(client)
     if hasattr(texts, "shards"):
-        return texts.shards(threads * max(2, -(-texts.stored_bytes // (threads * SHARD_BYTES)))) or [[]]
+        return texts.shards(_shard_count(texts.text_bytes, threads)) or [[]]
     if isinstance(texts, str | bytes | os.PathLike | dict) or hasattr(texts, "columns"):
         return [texts]  # not a corpus, as reading it will explain
     items = list(texts)
     return [items[start:stop] for start, stop in spans(len(items), -(-len(items) // (2 * threads)))] or [[]]
+
+
+def shard_weights(shards: list[Any], client: Any) -> list[int]:
+    """How many usual shards each is worth: one, or more if it has a large file that cannot be cut."""
+    sizes = [getattr(shard, "text_bytes", 0) for shard in shards]
+    n_shards = _shard_count(total := sum(sizes), worker_threads(client))
+    return [max(1, round(size * n_shards / max(total, 1))) for size in sizes]
+
+
+def _shard_count(size: int, threads: int) -> int:
+    return threads * max(2, -(-size // (threads * SHARD_BYTES)))
 
 
 class _Box:

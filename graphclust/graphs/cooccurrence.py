@@ -117,7 +117,9 @@ def _linked(
 
         def link(rows: tuple[int, int]) -> Edges:
             advance(1)
-            return rules.edges(contexts.count(*rows, rules.min_pair_count), rows[0], contexts.margins)
+            return rules.edges(
+                contexts.count(*rows, rules.min_pair_count), np.arange(*rows), contexts.margins
+            )
 
         pieces = list(rules.prune(thread_map(link, ranges, n_jobs)))
     return link_terms(pieces, terms, counts)

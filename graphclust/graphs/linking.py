@@ -89,10 +89,9 @@ class Rules:
         weights[weights < (default if self.threshold is None else self.threshold)] = 0
         return weights
 
-    def edges(self, pairs: Pairs, first_row: int, margins: Margins) -> Edges:
-        """Weigh rows of pairs, and keep those that are significant and may be among the strongest."""
-        rows = np.arange(first_row, first_row + len(pairs.lengths), dtype=np.int32)
-        sources, targets = np.repeat(rows, pairs.lengths), pairs.partners
+    def edges(self, pairs: Pairs, rows: Array, margins: Margins) -> Edges:
+        """Weigh the `pairs` of `rows`. Those stay that are significant and may be among the strongest."""
+        sources, targets = np.repeat(rows.astype(np.int32), pairs.lengths), pairs.partners
         weights = self.weigh(pairs.counts, margins.words[sources], margins.words[targets], margins.total)
         kept = np.flatnonzero(weights)
         kept = kept[np.argsort(sources[kept].astype(np.int64) << 32 | targets[kept])]

@@ -14,6 +14,7 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.core.jit import kernel, prefetch
+from graphclust.core.partition import cluster_sizes
 from graphclust.core.types import Array
 
 
@@ -69,7 +70,7 @@ class Contexts:
         if window is None:
             ids, offsets = _distinct_words(ids, offsets, n_words)
         reach = min(window or 0, int(lengths.max(initial=1)))
-        uses = np.bincount(ids + 1, minlength=n_words + 1)[1:]
+        uses = cluster_sizes(ids, n_words)
         starts = np.concatenate([[0], np.cumsum(uses)])
         stretches, work = np.empty((starts[-1], 2), np.int64), np.zeros(n_words, np.int64)
         pairs = _find_stretches(ids, offsets, reach, starts.copy(), stretches, work)
@@ -83,21 +84,20 @@ class Contexts:
         return _sum(start, starts, self.stretches, self.tokens, _ONCE, n_words, min_count, room)
 
 
-def merge_pairs(parts: Sequence[Pairs], start: int, n_words: int, min_count: int) -> Pairs:
-    """Add up counts of the same rows, which begin at `start`, and drop pairs rarer than `min_count`."""
+def merge_pairs(parts: Sequence[Pairs], n_words: int, min_count: int) -> Pairs:
+    """Add up counts of the same rows, and drop pairs rarer than `min_count`."""
     lengths, partners, counts = map(np.concatenate, zip(*parts, strict=True))
     ends = np.cumsum(lengths)
     by_part = np.column_stack([ends - lengths, ends]).reshape(len(parts), len(parts[0].lengths), 2)
     stretches = np.ascontiguousarray(by_part.swapaxes(0, 1)).reshape(-1, 2)
     starts = np.arange(by_part.shape[1] + 1) * len(parts)
-    return _sum(start, starts, stretches, partners, counts, n_words, min_count, len(partners))
+    return _sum(-len(starts), starts, stretches, partners, counts, n_words, min_count, len(partners))
 
 
 def tally_rows(values: Array, bounds: Array, width: int) -> sparse.csr_array:
     """Count the `values` between each two `bounds`, as a row of a matrix with unsorted indices."""
     n_rows, stretches = len(bounds) - 1, np.column_stack([bounds[:-1], bounds[1:]])
     room = np.minimum(np.diff(bounds), width).sum()
-    # With negative numbers for the rows, every value is a higher word.
     rows = _sum(-n_rows, np.arange(n_rows + 1), stretches, values, _ONCE, width, 1, room)
     indptr = np.append(0, np.cumsum(rows.lengths)).astype(np.int32)
     return sparse.csr_array((rows.counts, rows.partners, indptr), (n_rows, width))
@@ -122,6 +122,7 @@ def _sum(
     least: int,
     room: int,
 ) -> Pairs:
+    # With negative numbers for the rows, every token is a higher word.
     # The room is an upper bound, and the system backs only the part that is written.
     found = Pairs(
         np.empty(len(starts) - 1, np.int64), np.empty(room + 1, np.int32), np.empty(room + 1, np.uint32)

@@ -50,8 +50,8 @@ def spilled_cooccurrences(
                 advance(len(part.ids))
 
         def merge(rows: tuple[int, int]) -> Edges:
-            pairs = merge_pairs([run.read(*rows) for run in runs], rows[0], len(sizes), rules.min_pair_count)
-            return rules.edges(pairs, rows[0], margins)
+            pairs = merge_pairs([run.read(*rows) for run in runs], len(sizes), rules.min_pair_count)
+            return rules.edges(pairs, np.arange(*rows), margins)
 
         ranges = row_ranges(sizes, pairs_at_once)
         with progress("Merging counts", len(ranges)) as advance:

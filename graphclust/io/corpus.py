@@ -11,11 +11,12 @@ from typing import Any
 
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.io.corpus_formats import HTML_SUFFIXES, READERS, TABULAR, Part, Record, format_of
-from graphclust.io.files import STANDARD, PathLike, suffix
+from graphclust.io.files import STANDARD, PathLike, compression, suffix
 from graphclust.io.limits import MAX_LINE_LENGTH, MAX_NESTING
 from graphclust.io.source import BLOCK, Source
 from graphclust.io.tables import columns_of
 
+PACKING = 3  # about how many times smaller compression makes text
 PIECES_PER_SHARD = 16  # so that shards come out even, although they end only where pieces do
 
 
@@ -25,8 +26,8 @@ class Corpus:
     Parameters
     ----------
     paths : path or iterable of paths
-        Files, which may be compressed (.gz, .bz2, .xz), or folders, in which each .txt or .html file is one
-        item. "-" is standard input.
+        Files, which may be compressed (.gz, .bz2, .xz, .zst), or folders, in which each .txt or .html file is
+        one item. "-" is standard input.
     format : {"lines", "sentences", "leipzig", "jsonl", "json", "table", "ris", "conllu", "text", "html"}
         The default goes by each file's suffix. "text" and "html" take a whole file as one item, and
         "sentences" makes an item of each sentence of running text, such as a book.
@@ -132,14 +133,19 @@ class Corpus:
         """The size of all the files."""
         return sum(part.source.path.stat().st_size for part in self.parts)
 
+    @property
+    def text_bytes(self) -> int:
+        """About the size of all the files once they are decompressed."""
+        return sum(map(_size, self.parts))
+
     def shards(self, n: int) -> list[Iterable[str | list[str]]]:
         """Cut the corpus, in order, into at most `n` shards of about equal size that can be pickled.
 
-        UTF-8 files with one item a line are cut between lines. Other files stay whole. The texts of a pipe
-        travel in the shards themselves.
+        UTF-8 files with one item a line are cut between lines. Other files stay whole, as do compressed ones,
+        which can be read only from their start. The texts of a pipe travel in the shards themselves.
         """
         check_count("n", n)
-        size = min(BLOCK, self.stored_bytes // (n * PIECES_PER_SHARD) + 1)
+        size = min(BLOCK, self.text_bytes // (n * PIECES_PER_SHARD) + 1)
         pieces = [piece for part in self.parts for piece in _pieces(part, size)]
         total, done = max(1, sum(length for _, length in pieces)), 0
         groups: dict[int, list[Part]] = {}
@@ -157,6 +163,11 @@ class Shard:
     parts: tuple[Part, ...]
     html: bool
     texts: list[str | list[str]] | None = None
+
+    @property
+    def text_bytes(self) -> int:
+        """About the size of its text."""
+        return sum(map(_size, self.parts))
 
     @property
     def holds_copy(self) -> bool:
@@ -208,9 +219,19 @@ def _check_options(formats: set[str], chose_column: bool, chose_words: bool) -> 
 
 def _pieces(part: Part, size: int) -> list[tuple[Part, int]]:
     """The smallest pieces of a file that a shard may take, each with its length in bytes."""
-    if part.format in ("lines", "leipzig", "jsonl") and part.source.is_utf8:
+    if (
+        part.format in ("lines", "leipzig", "jsonl")
+        and part.source.is_utf8
+        and not compression(part.source.path)
+    ):
         return [(replace(part, source=piece), piece.stop - piece.start) for piece in part.source.pieces(size)]
-    return [(part, part.source.path.stat().st_size)]
+    return [(part, _size(part))]
+
+
+def _size(part: Part) -> int:
+    source = part.source
+    stored = min(source.stop, source.path.stat().st_size) - source.start
+    return stored * (PACKING if compression(source.path) else 1)
 
 
 def _joined(pieces: Iterable[Part]) -> tuple[Part, ...]:

@@ -17,6 +17,8 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any, TypeAlias, TypeVar
 
+from backports import zstd
+
 from graphclust.core.errors import InputError
 from graphclust.core.scratch import temporary
 
@@ -26,15 +28,30 @@ PathLike: TypeAlias = str | os.PathLike[str]
 STANDARD = "-"  # the path of standard input and output
 BATCH = 1 << 14  # lines joined for each write
 
-_DECOMPRESS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_DECOMPRESS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    # Dumps of the web are often packed with --long=31, which the default window refuses.
+    ".zst": partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31}),
+}
 _COMPRESS: dict[str, Callable[..., Any]] = {
     # No name and no time in the header, so that equal results give equal files.
     ".gz": lambda stream: gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0),
     ".bz2": partial(bz2.open, mode="wb"),
     ".xz": partial(lzma.open, mode="wb"),
+    ".zst": partial(zstd.open, mode="wb"),
 }
 _ENDINGS = {".ndjson": ".jsonl", ".vos.json": ".vos.json", ".utf8.gml": ".utf8.gml"}
-_OPENINGS = {".gz": rb"\x1f\x8b", ".bz2": rb"BZh[1-9]1AY&SY", ".xz": rb"\xfd7zXZ\x00"}
+_OPENINGS = {
+    ".gz": rb"\x1f\x8b",
+    ".bz2": rb"BZh[1-9]1AY&SY",
+    ".xz": rb"\xfd7zXZ\x00",
+    ".zst": rb"\x28\xb5\x2f\xfd",
+}
+
+
+COMPRESSIONS = tuple(_COMPRESS)
 
 
 def compression(path: PathLike) -> str:
@@ -67,7 +84,7 @@ def reading(path: PathLike, name: str) -> Iterator[IO[bytes]]:
         else:
             with _DECOMPRESS.get(compression(path), open)(path, "rb") as stream:
                 yield stream
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+    except (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"cannot read {name}: {error.strerror}") from None
         raise InputError(f"{name} is cut short, or is not a {compression(path)} file: {error}") from None

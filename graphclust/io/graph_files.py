@@ -85,7 +85,7 @@ def read_graph(
     Parameters
     ----------
     path : path
-        It may be compressed (.gz, .bz2, .xz). "-" is standard input.
+        It may be compressed (.gz, .bz2, .xz, .zst). "-" is standard input.
     format : str, optional
         "edges", "matrix", "leipzig", "graphml", "gexf", "gml", "pajek", "vosviewer", "mtx" or "npz". The
         default goes by the file's name, or else by its first bytes and rows.
@@ -156,7 +156,7 @@ def write_graph(G: GraphLike, path: PathLike, *, node_data: Columns | None = Non
         The suffix names the format: .graphml, .gexf, .gml, .utf8.gml, .net (Pajek), .vos.json (VOSviewer) or
         .npz, or an edge list as .csv, .xlsx, .parquet, .jsonl, .edges (spaces), .edgelist (spaces, and only
         the weights) or anything else (tabs). Edge lists hold no node attributes.
-        A further .gz, .bz2 or .xz compresses the file, and "-" is standard output.
+        A further .gz, .bz2, .xz or .zst compresses the file, and "-" is standard output.
     node_data : mapping of str to sequence, optional
         Node attributes to add or replace, in the order of ``list(G)``: ``{"cluster": partition.labels}``.
         A mapping or a pandas Series that is indexed by node serves too.

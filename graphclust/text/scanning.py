@@ -5,7 +5,7 @@ Nothing here depends on the rest of the corpus, so blocks and shards can be scan
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, pairwise
 from os import PathLike
 from typing import Any, NamedTuple, TypeVar
 
@@ -25,6 +25,7 @@ R = TypeVar("R")
 
 BLOCK_SIZE = 4_000_000  # characters. Each block's distinct words are looked up again, so large is quick.
 TOKEN_SIZE = 16  # A token in a list takes about as much memory as so many characters of a block.
+CHARACTER_BYTES = 64  # of memory for each character of a batch, while it is worked on
 CHUNK = 512  # items at most
 MOST_THREADS = 4  # More would only hold more blocks in memory while they wait for Python.
 
@@ -46,6 +47,14 @@ class Block(NamedTuple):
         if len(kept) == len(ids):
             return Block(ids, self.offsets, self.items)
         return Block(ids[kept], np.searchsorted(kept, self.offsets), self.items)
+
+    def cut(self, n: int) -> list["Block"]:
+        """`n` blocks of whole units with about as many tokens each. Each unit becomes an item."""
+        inner = np.searchsorted(self.offsets[:-1], np.linspace(0, len(self.ids), n + 1)[1:-1])
+        parts = (
+            self.offsets[first : last + 1] for first, last in pairwise([0, *inner, len(self.offsets) - 1])
+        )
+        return [Block(self.ids[ends[0] : ends[-1]], ends - ends[0], np.arange(len(ends))) for ends in parts]
 
     @staticmethod
     def join(blocks: Iterable["Block"]) -> "Block":
@@ -109,13 +118,22 @@ def scan(
 
 
 def map_batches(
-    function: Callable[[list[Any]], R], texts: Texts, tokenizer: Tokenize, n_jobs: int | None
+    function: Callable[[list[Any]], R],
+    texts: Texts,
+    tokenizer: Tokenize,
+    n_jobs: int | None,
+    budget: int | None = None,
 ) -> Iterator[R]:
-    """Apply `function`, in threads, to consecutive batches of `texts` that `scan_batch` can take."""
+    """Apply `function`, in threads, to consecutive batches of `texts` that `scan_batch` can take.
+
+    The batches in flight keep within a `budget` of bytes.
+    """
+    threads = min(thread_count(n_jobs), MOST_THREADS)
+    size = BLOCK_SIZE if budget is None else min(BLOCK_SIZE, budget // CHARACTER_BYTES // (threads + 1))
     chunks = checked_chunks(texts)
     if not isinstance(tokenizer, Tokenizer):  # Called here, since it may not be safe in threads.
         chunks = ([_token_list(tokenizer(i)) if isinstance(i, str) else i for i in chunk] for chunk in chunks)
-    return thread_map(function, _batches(chunks), min(thread_count(n_jobs), MOST_THREADS))
+    return thread_map(function, _batches(chunks, size), threads)
 
 
 def scan_batch(batch: list[Any], tokenizer: Tokenize, sentences: bool = False) -> tuple[Spans, Block]:
@@ -165,16 +183,16 @@ def _token_list(item: Any) -> Sequence[str]:
     return item if isinstance(item, list) else list(item)
 
 
-def _batches(chunks: Iterable[list[Any]]) -> Iterator[list[Any]]:
-    """Lists of about `BLOCK_SIZE`, each with items of one type."""
+def _batches(chunks: Iterable[list[Any]], size: int) -> Iterator[list[Any]]:
+    """Lists of about `size` characters, each with items of one type."""
     batch: list[Any] = []
-    room = BLOCK_SIZE
+    room = size
     for chunk in chunks:
         is_uniform = len(set(map(type, chunk))) == 1
         for items in [chunk] if is_uniform else [list(run) for _, run in groupby(chunk, _kind)]:
             if batch and (room <= 0 or _kind(items[0]) != _kind(batch[0])):
                 yield batch
-                batch, room = [], BLOCK_SIZE
+                batch, room = [], size
             batch += items
             room -= (sum(map(len, items)) + len(items)) * (1 if isinstance(items[0], str) else TOKEN_SIZE)
     if batch:

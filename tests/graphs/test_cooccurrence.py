@@ -5,6 +5,7 @@ import tempfile
 from collections import Counter
 from itertools import permutations
 
+import dask
 import networkx as nx
 import numpy as np
 import pytest
@@ -14,10 +15,13 @@ from scipy import stats
 
 from graphclust import Corpus, InputError, Tokenizer, cooccurrence_graph
 from graphclust.core.convert import as_arrays
-from graphclust.core.distributed import connect
+from graphclust.core.distributed import Job, connect, shard_weights, shards_of
+from graphclust.graphs import sharding, shuffling
+from graphclust.graphs.linking import Rules
 from graphclust.graphs.pruning import among_strongest
 from graphclust.graphs.shelf import parse_size
 from graphclust.graphs.significance import MEASURES, association
+from graphclust.io.files import write_lines
 from graphclust.text import scanning
 
 corpora = st.lists(st.lists(st.sampled_from("abcdefghij"), max_size=7), max_size=30)
@@ -169,6 +173,35 @@ def test_every_way_of_counting_gives_the_same_graph(zipfian, options, client, tm
     assert contents(cooccurrence_graph(iter(zipfian), memory="1M", **options)) == expected
     assert contents(cooccurrence_graph(zipfian, client=client, **options)) == expected
     assert contents(cooccurrence_graph(Corpus(tmp_path / "c.txt"), client=client, **options)) == expected
+
+
+@pytest.mark.parametrize("options", [{}, {"window": 2, "min_freq": 5, "n_neighbors": 4}])
+@pytest.mark.parametrize("n_shards", [1, 4, 11])
+def test_a_shuffle_in_stages_gives_the_same_graph(zipfian, n_shards, options, monkeypatch):
+    for module in sharding, shuffling:
+        monkeypatch.setattr(module, "FAN_IN", 3)
+    monkeypatch.setattr(shuffling, "PAIRS_AT_ONCE", 3000)
+    shards, job = [[], *(zipfian[i::n_shards] for i in range(n_shards))], Job()
+    given = job.given(Tokenizer()), job.given(Rules(**options))
+    graph = sharding.plan(job, shards, [2, 3, *[1] * (n_shards - 1)], *given, None)
+    assert contents(dask.get(job.tasks, graph)) == contents(cooccurrence_graph(zipfian, **options))
+
+
+def test_the_tasks_of_many_shards_are_few_and_each_takes_few_inputs():
+    job = Job()
+    sharding.plan(job, [[]] * 1000, [1] * 1000, "tokenizer", "rules", None)
+    inputs = sorted(len(part) for task in job.tasks.values() for part in task if isinstance(part, list))
+    assert len(job.tasks) < 50_000 and inputs[-2] <= shuffling.FAN_IN
+
+
+def test_compressed_files_of_unequal_size_give_the_same_graph_on_dask(zipfian, client, tmp_path):
+    paths = [tmp_path / "a.txt.zst", tmp_path / "b.txt.gz"]
+    for path, lines in zip(paths, (zipfian[:-9], zipfian[-9:]), strict=True):
+        write_lines(path, lines)
+    shards = shards_of(corpus := Corpus(paths), client)
+    assert [len(list(shard)) for shard in shards] == [len(zipfian) - 9, 9]
+    assert shard_weights(shards, client) == [4, 1]
+    assert contents(cooccurrence_graph(corpus, client=client)) == contents(cooccurrence_graph(zipfian))
 
 
 def test_html_files_are_filtered_in_every_way_of_counting(client, tmp_path):

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 import openpyxl
 import pytest
+from backports import zstd
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -208,3 +209,11 @@ def test_shards_do_not_depend_on_the_folder_or_the_pipes_of_their_maker(file, tm
     (tmp_path / "here/a.txt").unlink()
     with pytest.raises(InputError, match=r"worker cannot find .*here.a\.txt; every machine"):
         list(near)
+
+
+def test_zstandard_frames_are_read_in_turn_and_a_cut_one_is_refused(file):
+    frames = zstd.compress(b"one\n") + zstd.compress(b"two\n")
+    assert list(Corpus(file("a.TXT.ZST", frames))) == ["one", "two"]
+    for name, content, message in [("b.txt.zst", frames[:-3], "cut short"), ("c.txt", frames, "add .zst")]:
+        with pytest.raises(InputError, match=message):
+            list(Corpus(file(name, content)))

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from graphclust.core.types import Array
-from graphclust.io.files import PathLike
+from graphclust.io.files import COMPRESSIONS, PathLike
 from graphclust.io.graph_formats.graph_tables import GraphTables
 from graphclust.io.graph_formats.number_rows import data_lines, read_numbers
 from graphclust.io.source import Source
@@ -39,7 +39,7 @@ def read_leipzig(source: Source, words: PathLike | None) -> GraphTables:
 def word_list_beside(path: Path) -> Path | None:
     """The word list of the package that a co-occurrence file belongs to, if it is in the same folder."""
     stem = LEIPZIG_NAME.split(path.name)[0]
-    beside = (path.parent / f"{stem}words.txt{end}" for end in ("", ".gz", ".bz2", ".xz"))
+    beside = (path.parent / f"{stem}words.txt{end}" for end in ("", *COMPRESSIONS))
     return next(filter(Path.exists, beside), None)
 
 

@@ -11,7 +11,7 @@ from graphclust.clustering.overview import graph_overview
 from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.overview import DOUBTFUL, Explanation, Measure, Overview
-from graphclust.core.partition import Partition, by_size
+from graphclust.core.partition import Partition, by_size, cluster_sizes
 from graphclust.core.types import Array
 from graphclust.tasks.documents.catalog import Catalog
 from graphclust.tasks.documents.reading import Batch
@@ -86,7 +86,7 @@ class DocumentFindings:
     def catalog(self) -> Catalog:
         """What a model keeps of these topics."""
         subtopics = self.subtopics
-        sizes = np.bincount(subtopics + 1, minlength=1)[1:]
+        sizes = cluster_sizes(subtopics)
         parents = np.zeros(len(sizes), np.int64)
         parents[subtopics[subtopics >= 0]] = self.labels[subtopics >= 0]
         sums = self.batch.profiles.sums(self.batch.counted(subtopics), len(sizes))

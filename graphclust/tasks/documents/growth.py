@@ -7,7 +7,7 @@ from scipy import sparse
 
 from graphclust.clustering.confidence import Profiles, judge
 from graphclust.core.matrices import dense, membership, squared_lengths
-from graphclust.core.partition import by_size
+from graphclust.core.partition import by_size, cluster_sizes
 from graphclust.core.types import Array
 from graphclust.tasks.documents.catalog import Catalog
 from graphclust.tasks.documents.findings import DocumentFindings
@@ -45,8 +45,7 @@ def grow(
         catalog,
         terms=catalog.terms + new.terms,
         parents=parents,
-        sizes=np.append(catalog.sizes, 0 * new.sizes)
-        + np.bincount(subtopics + 1, minlength=len(parents) + 1)[1:],
+        sizes=np.append(catalog.sizes, 0 * new.sizes) + cluster_sizes(subtopics, len(parents)),
         subterms=catalog.subterms + new.subterms,
         profiles=leaves.above(batch.profiles).sums(rows, len(parents)),
     )
@@ -71,7 +70,7 @@ def _new_topics(items: Profiles, old: Profiles, collection: Collection) -> Array
         labels = np.where(
             (verdict.confidence >= SURE) & (verdict.labels >= n_old), verdict.labels - n_old, -1
         )
-        is_topic = (np.bincount(labels + 1)[1:] >= least) & (_nearest(rows, labels, old) < MAX_COSINE)
+        is_topic = (cluster_sizes(labels) >= least) & (_nearest(rows, labels, old) < MAX_COSINE)
         if rows.vectors is None:
             is_topic &= _novelty(rows.features, labels, surge) >= MIN_NOVELTY
         labels = by_size(np.where(np.append(is_topic, False)[labels], labels, -1))[0]
@@ -97,7 +96,7 @@ def _nearest(rows: Profiles, labels: Array, old: Profiles) -> Array:
     side = int(rows.vectors is not None and old.vectors is not None)
     X, sums, known = rows[side], rows.sums(labels)[side], old[side]
     assert X is not None and sums is not None and known is not None
-    sizes, selves = (np.bincount(labels + 1, weights)[1:] for weights in (None, squared_lengths(X)))
+    sizes, selves = (cluster_sizes(labels, weights=weights) for weights in (None, squared_lengths(X)))
     squares = (squared_lengths(sums) - selves) * sizes / np.maximum(sizes - 1, 1)
     lengths = np.sqrt(np.maximum(np.outer(squares, squared_lengths(known)), 1e-12))
     return np.max(dense(sums @ known.T) / lengths, axis=1)

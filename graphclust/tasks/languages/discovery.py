@@ -7,7 +7,7 @@ import numpy as np
 from graphclust.clustering.reassignment import PASSES, Fit, reassign, refine
 from graphclust.clustering.whispers import propagate
 from graphclust.core.matrices import membership
-from graphclust.core.partition import by_size, groups
+from graphclust.core.partition import by_size, cluster_sizes, groups
 from graphclust.core.progress import progress
 from graphclust.core.types import Array
 from graphclust.graphs.cooccurrence import feature_cooccurrences
@@ -91,7 +91,7 @@ class Discovery:
         return min(SMALLEST, SMALLEST_SHARE * self.lines.matrix.nnz)
 
     def _are_large(self, labels: Array) -> Array:
-        sizes = np.bincount(labels + 1, self.lines.lengths)[1:]
+        sizes = cluster_sizes(labels, weights=self.lines.lengths)
         return sizes >= min(self.smallest, sizes.max())
 
     def _seeded(self, lines: Lines) -> Array:

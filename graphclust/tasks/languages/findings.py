@@ -72,7 +72,7 @@ class LanguageFindings:
             affinity=(roots @ roots.T).toarray(),  # the Bhattacharyya overlap of the word frequencies
             texts=SomeTexts(held, self.sample.total),
             notes={"script": [_scripts(self.forms, row.indices, row.data) for row in languages]},
-            names={cluster: name for cluster, name in enumerate(model.names or ()) if name},
+            names=self.reader.names,
             measure=MEASURE,
             explain=self.explanations,
             spans=partial(self.reader.spans, n_jobs=self.n_jobs),

@@ -1,5 +1,6 @@
 """Applying a model to texts, batch by batch: verdicts, tagged tokens and spans."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from graphclust.core.distributed import cluster_map, shards_of
 from graphclust.core.progress import progress
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.tasks.languages.models import LanguageModels
@@ -28,9 +30,25 @@ class Reader(NamedTuple):
     tokenizer: Tokenize
     languages: LanguageModels
 
-    def verdict(self, texts: Texts, n_jobs: int | None) -> Verdict:
-        """What is said of each text."""
-        return Verdict.joined(self._map(lambda text: self.languages.judge(text)[0], texts, n_jobs))
+    @property
+    def names(self) -> dict[int, str]:
+        """The clusters that match examples."""
+        return {cluster: name for cluster, name in enumerate(self.languages.names or ()) if name}
+
+    def verdict(
+        self, texts: Texts, n_jobs: int | None, budget: int | None = None, client: Any = None
+    ) -> Verdict:
+        """What is said of each text, here or on the workers of a Dask `client`.
+
+        The batches of text take half of a `budget` of bytes at most, and the verdicts an eighth.
+        """
+        if client is None:
+            parts = self._map(
+                lambda text: self.languages.judge(text)[0], texts, n_jobs, budget and budget // 2
+            )
+        else:
+            parts = cluster_map(client, _judged, shards_of(texts, client), self)
+        return Verdict.joined(parts, budget // 8 if budget else math.inf)
 
     def probabilities(self, texts: Texts, n_jobs: int | None) -> Array:
         """Texts by languages."""
@@ -72,14 +90,16 @@ class Reader(NamedTuple):
     def _folds(self) -> bool:
         return type(self.languages) is LanguageModels and folds_case(self.tokenizer)
 
-    def _map(self, function: Callable[[Text], R], texts: Texts, n_jobs: int | None) -> Iterator[R]:
+    def _map(
+        self, function: Callable[[Text], R], texts: Texts, n_jobs: int | None, budget: int | None = None
+    ) -> Iterator[R]:
         def apply(batch: list[Any]) -> tuple[int, R]:
             return len(batch), function(
                 Text.of_block(*scan_batch(batch, self.tokenizer), self.tokenizer, self._folds)[0]
             )
 
         with progress("Labelling lines") as advance:
-            for n_lines, result in map_batches(apply, texts, self.tokenizer, n_jobs):
+            for n_lines, result in map_batches(apply, texts, self.tokenizer, n_jobs, budget):
                 advance(n_lines)
                 yield result
 
@@ -108,6 +128,10 @@ class Reader(NamedTuple):
 def folds_case(tokenizer: Tokenize) -> bool:
     """Whether the default method takes "Ja" and "ja" for one word, even in text that is split already."""
     return isinstance(tokenizer, Tokenizer) and tokenizer.fold_case
+
+
+def _judged(shard: Texts, reader: Reader) -> Verdict:
+    return reader.verdict(shard, 1)
 
 
 def _spans(text: str, starts: list[int], tags: list[int]) -> list[Span]:

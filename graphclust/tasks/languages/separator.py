@@ -1,9 +1,9 @@
 """Sorting the lines of a mixed corpus into languages."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, pairwise
 from numbers import Real
 from typing import Any, Self
@@ -12,10 +12,13 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
+from graphclust.core.distributed import worker_threads
 from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.core.partition import cluster_sizes
 from graphclust.core.seeds import generator
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.core.view import as_networkx
+from graphclust.graphs.shelf import parse_size
 from graphclust.tasks.base import Task
 from graphclust.tasks.languages.classic import classic_clusters
 from graphclust.tasks.languages.examples import check_names
@@ -59,6 +62,8 @@ class LanguageSeparator(Task):
         A few sentences under the name of their language. They name the clusters, and part near twins.
     tokenizer : callable, optional
         By default, words. In scripts without spaces, each character.
+    memory : int or str, optional
+        A budget such as "1G" for labelling the lines. Their results then spill to disk, and do not change.
     random_state : int, numpy.random.Generator or None, default 0
     n_jobs : int, optional
         Threads. The default is every core. It does not change the result.
@@ -99,30 +104,37 @@ class LanguageSeparator(Task):
     min_confidence: float = 0.0
     examples: Mapping[str, Texts] | None = None
     tokenizer: Tokenize | None = None
+    memory: int | str | None = None
     random_state: Any = 0
     n_jobs: int | None = None
 
-    def fit(self, texts: Texts, y: object = None) -> Self:
-        """Find the languages of `texts`, an iterable of strings or of token lists. `y` is ignored."""
+    def fit(self, texts: Texts, y: object = None, *, client: Any = None) -> Self:
+        """Find the languages of `texts`, an iterable of strings or of token lists. `y` is ignored.
+
+        They are learnt here, from a sample. With a Dask `client`, its workers label the rest.
+        """
         self._check_options()
         texts = list(texts) if isinstance(texts, Iterator) else texts  # They are read more than once.
         tokenizer = tokenizer_for(texts, chosen_tokenizer("languages", None, self.tokenizer))
         examples, rng = self._checked_examples(), generator(self.random_state)
+        if client is not None:
+            worker_threads(client)  # A cluster that cannot work is refused before the learning.
         sample = Sample.of(texts, rng)
         reader, text, forms = self._learnt(sample, examples, tokenizer, rng, sample.is_whole)
-        texts = sample.items if sample.is_whole else texts
+        texts, client = (sample.items, None) if sample.is_whole else (texts, client)
+        judge = partial(Reader.verdict, texts=texts, n_jobs=self.n_jobs, budget=self._budget, client=client)
         if sample.is_whole and len(text.words) * len(reader.languages.sizes) <= SCORES_AT_ONCE:
             verdict = Verdict.joined([reader.languages.judge(text)[0]])
         else:
-            verdict = reader.verdict(texts, self.n_jobs)
+            verdict = judge(reader)
         if not sample.is_whole:
             wider = sample.with_misfits(texts, verdict)
             again = self._learnt(wider, examples, tokenizer, rng, True)
             if self.n_clusters or len(again[0].languages.sizes) > len(reader.languages.sizes):
                 sample, (reader, text, forms) = wider, again
                 del verdict
-                verdict = reader.verdict(texts, self.n_jobs)
-        reader, verdict = self._numbered(reader, verdict, text, texts)
+                verdict = judge(reader)
+        reader, verdict = self._numbered(reader, verdict, self._used(reader, verdict, text), judge)
 
         self.words_ = forms
         self._adopt(reader, LanguageFindings(sample, reader, text, forms, verdict, self.n_jobs))
@@ -217,6 +229,7 @@ class LanguageSeparator(Task):
     def _check_options(self) -> None:
         check_choice("method", self.method, METHODS)
         check_count("n_clusters", self.n_clusters, optional=True)
+        self._budget  # noqa: B018 (refuses a size that is none)
         if not isinstance(self.min_confidence, Real) or not 0 <= self.min_confidence <= 1:
             raise InputError(f"`min_confidence=` must be a number from 0 to 1, not {self.min_confidence!r}")
 
@@ -262,35 +275,36 @@ class LanguageSeparator(Task):
             forms,
         )
 
-    def _numbered(self, reader: Reader, verdict: Verdict, text: Text, texts: Texts) -> tuple[Reader, Verdict]:
-        """Drop the clusters that win no line and hardly a word, and put the largest first."""
-        model = reader.languages
-        is_used = np.bincount(verdict.labels + 1, minlength=len(model.sizes) + 1)[1:] > 0
+    def _used(self, reader: Reader, verdict: Verdict, text: Text) -> Array:
+        """Which clusters to keep: not those that win no line and hardly a word."""
+        k = len(reader.languages.sizes)
+        is_used = cluster_sizes(verdict.labels, k) > 0
         if not is_used.all() and self.method == "refined":
-            tags = model.judge(text)[1]
-            is_used |= np.bincount(tags + 1, minlength=len(is_used) + 1)[1:] > (
+            is_used |= cluster_sizes(reader.languages.judge(text)[1], k) > (
                 0 if self.n_clusters else LEAST_WORDS
             )
             is_used[0] |= not is_used.any()
         if not is_used.any():
             raise InputError(TOO_LITTLE)
-        if is_used.sum() < (self.n_clusters or 0):
-            raise InputError(
-                f"these lines make only {is_used.sum()} clusters, not {self.n_clusters}; ask for fewer"
-            )
-        sizes = np.bincount(verdict.above(self.min_confidence).labels + 1, minlength=len(is_used) + 1)[1:]
+        if (found := is_used.sum()) < (self.n_clusters or 0):
+            raise InputError(f"these lines make only {found} clusters, not {self.n_clusters}; ask for fewer")
+        return is_used
+
+    def _numbered(
+        self, reader: Reader, verdict: Verdict, is_used: Array, judge: Callable[[Reader], Verdict]
+    ) -> tuple[Reader, Verdict]:
+        """Only the clusters that are used, the largest first."""
+        sizes = cluster_sizes(verdict.above(self.min_confidence).labels, len(is_used))
         order = np.flatnonzero(is_used)[np.argsort(-sizes[is_used], kind="stable")]
-        reader = reader._replace(languages=model.select(order))
+        reader = reader._replace(languages=reader.languages.select(order))
         if is_used.all() and self.method == "refined":
-            verdict = verdict._replace(
-                labels=np.append(np.argsort(order), -1).astype(np.int32)[verdict.labels]
-            )
+            verdict.labels[:] = np.append(np.argsort(order), -1).astype(np.int32)[verdict.labels]
         else:  # afresh, so that it is exactly what `predict` gives
-            verdict = reader.verdict(texts, self.n_jobs)
+            verdict = judge(reader)
         return reader, verdict.above(self.min_confidence)
 
     def _adopt(self, reader: Reader, findings: LanguageFindings | None = None) -> Self:
-        self.names_ = {cluster: name for cluster, name in enumerate(reader.languages.names or ()) if name}
+        self.names_ = reader.names
         return self._keep(reader, len(reader.languages.sizes), findings)
 
     @property
@@ -300,4 +314,8 @@ class LanguageSeparator(Task):
         return self._model
 
     def _verdict(self, texts: Texts) -> Verdict:
-        return self._reader.verdict(texts, self.n_jobs).above(self.min_confidence)
+        return self._reader.verdict(texts, self.n_jobs, self._budget).above(self.min_confidence)
+
+    @property
+    def _budget(self) -> int | None:
+        return None if self.memory is None else parse_size(self.memory)

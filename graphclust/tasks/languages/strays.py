@@ -3,7 +3,7 @@
 import numpy as np
 
 from graphclust.core.matrices import membership, normalize_rows, squared_lengths
-from graphclust.core.partition import groups
+from graphclust.core.partition import cluster_sizes, groups
 from graphclust.core.types import Array
 from graphclust.tasks.languages.lines import Lines
 from graphclust.tasks.languages.text import Text
@@ -18,7 +18,7 @@ def without_strays(text: Text, tags: Array, smallest: float) -> Array:
     """The tags, with -1 for the clusters that are heaps or have under `smallest` words."""
     runs, labels = text.runs(tags)
     lines = runs.lines()
-    sizes = np.bincount(labels + 1, lines.lengths)[1:]
+    sizes = cluster_sizes(labels, weights=lines.lengths)
     is_kept = sizes >= min(smallest, sizes.max())
     for cluster, rows in enumerate(groups(labels)):
         if is_kept[cluster] and sizes[cluster] < LARGE_SHARE * sizes.max():

@@ -7,6 +7,7 @@ from scipy import sparse
 from scipy.linalg import eigh
 
 from graphclust.core.matrices import membership, normalize_rows
+from graphclust.core.partition import cluster_sizes
 from graphclust.core.types import Array
 from graphclust.tasks.languages.models import LEAST_SWITCH_RATE, LanguageModels
 from graphclust.tasks.languages.text import Text
@@ -30,7 +31,7 @@ MIN_AGREEMENT, MIN_EVIDENCE = 0.33, 0.33  # a correlation, and its product with 
 def counted(text: Text, tags: Array) -> LanguageModels:
     """The model of the words that have these `tags`, which skip no number. Each run counts as a line."""
     runs, labels = text.runs(tags)
-    sizes, n_lines = np.bincount(labels + 1)[1:], int(np.count_nonzero(text.lengths))
+    sizes, n_lines = cluster_sizes(labels), int(np.count_nonzero(text.lengths))
     change = 1 - np.sum((np.bincount(tags + 1) / len(tags)) ** 2)  # the chance that a fresh draw differs
     rate = (len(runs) - n_lines) / max(len(tags) - n_lines, 1) / max(change, 0.5) * MISSED
     counts = (membership(labels) @ runs.lines().matrix).tocsr()
@@ -79,7 +80,7 @@ def two_languages(text: Text, smallest: float) -> Array | None:
     if persistence < MIN_PERSISTENCE or tags.min() == tags.max():
         return None
     tags = propagated(text, tags)
-    is_large = np.bincount(tags + 1)[1:].min() >= max(smallest, FEWEST_WORDS, SMALLEST_SHARE * len(tags))
+    is_large = cluster_sizes(tags).min() >= max(smallest, FEWEST_WORDS, SMALLEST_SHARE * len(tags))
     return tags if is_large and _are_languages(text.only(tags >= 0), tags[tags >= 0]) else None
 
 

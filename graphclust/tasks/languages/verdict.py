@@ -1,7 +1,10 @@
 """What is said of each line: its language, how sure that is, how mixed the line is, and why to doubt it."""
 
+import math
 from collections.abc import Iterable
-from typing import NamedTuple, Self
+from contextlib import ExitStack
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple, Self
 
 import numpy as np
 
@@ -34,14 +37,21 @@ class Verdict(NamedTuple):
     strength: Array
 
     @classmethod
-    def joined(cls, parts: Iterable[Self]) -> Self:
-        """The verdicts of consecutive lines as one."""
+    def joined(cls, parts: Iterable[Self], room: float = math.inf) -> Self:
+        """The verdicts of consecutive lines as one. Past `room` bytes, they move to files that are mapped."""
         kinds = np.int32, np.float32, np.float32, np.int8, np.float32
         columns = [bytearray() for _ in kinds]  # They grow in place, so the lines are never held twice.
-        for part in parts:
-            for column, values, kind in zip(columns, part, kinds, strict=True):
-                column += values.astype(kind).tobytes()
-        return cls(*map(np.frombuffer, columns, kinds))
+        with ExitStack() as stack:
+            files: list[IO[bytes]] = []
+            for part in parts:
+                for column, values, kind in zip(columns, part, kinds, strict=True):
+                    column += values.astype(kind).tobytes()
+                if files or sum(map(len, columns)) > room:
+                    files = files or [stack.enter_context(TemporaryFile()) for _ in kinds]
+                    for column, file in zip(columns, files, strict=True):
+                        file.write(column)
+                        column.clear()
+            return cls(*(map(np.memmap, files, kinds) if files else map(np.frombuffer, columns, kinds)))
 
     def take(self, rows: Array | slice) -> Self:
         """That of these lines."""

@@ -10,6 +10,7 @@ from graphclust.core.directed import DirectedGraph
 from graphclust.core.errors import InputError
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import with_values
+from graphclust.core.partition import cluster_sizes
 from graphclust.core.types import Array
 from graphclust.graphs.linking import Rules
 from graphclust.graphs.second_order import second_order_arrays
@@ -99,7 +100,7 @@ def start_classes(clusters: Array, counts: Array, k: int) -> Array:
     Words of the lighter clusters get -1, so that the first sweep merges them into these classes.
     """
     by_frequency = np.argsort(-counts, kind="stable")
-    tokens = np.bincount(clusters + 1, counts, minlength=k + 1)[1:]
+    tokens = cluster_sizes(clusters, k, counts)
     n_alone = 0
     for word in by_frequency[:k]:
         if counts[word] <= np.sort(tokens)[n_alone - k]:

@@ -48,3 +48,11 @@ def test_a_language_that_the_sample_misses_is_found_among_the_misfits(invented, 
         for word in model.graphs_["words"][row]
     )
     write_report(model, tmp_path / "report.html")
+
+
+def test_a_budget_and_a_cluster_change_nothing(invented, client):
+    texts, _ = invented.corpus([invented.vocabulary(seed) for seed in range(2)], [4000] * 2)
+    plain, spilt = LanguageSeparator().fit(texts), LanguageSeparator(memory="1M").fit(texts)
+    assert isinstance(spilt._findings.verdict.labels, np.memmap)
+    for other in spilt, LanguageSeparator().fit(texts, client=client):
+        np.testing.assert_equal(tuple(other._findings.verdict), tuple(plain._findings.verdict))
