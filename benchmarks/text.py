@@ -17,10 +17,12 @@ def bench_speed() -> Iterator[Row]:
     """Raw text to TF-IDF. We stem, and the peer does not."""
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    for name in ("en_20ng", "fa_isna"):
+    for name, target in ("en_20ng", 2), ("fa_isna", 2.5):
         texts, _ = documents(name)
         ours, peer = (partial(v.fit_transform, texts) for v in (TextVectorizer(name[:2]), TfidfVectorizer()))
-        yield race(f"{name} to stemmed TF-IDF, against TfidfVectorizer without stems", ours, peer, 2)
+        yield race(
+            f"{name} to stemmed TF-IDF, against TfidfVectorizer without stems", ours, peer, target, rounds=5
+        )
 
 
 def bench_stems() -> Iterator[Row]:

@@ -20,7 +20,7 @@ from graphclust.core.threads import thread_map
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.graphs.pairs import row_ranges, tally_rows
 from graphclust.graphs.shelf import Shelf, parse_size
-from graphclust.text.lexicon import READY, Lexicon, build_lexicon
+from graphclust.text.lexicon import Lexicon, build_lexicon, spellings
 from graphclust.text.scanning import Block, Vocabulary
 from graphclust.text.tokens import read_blocks, tokenizer_for
 
@@ -118,9 +118,7 @@ def read_chain(
             np.add.at(openings, ids[bounds[:-1]], 1)
             parts.append((np.insert(lexicon.term_of[ids], bounds, len(lexicon.terms)),))
         del vocabulary, blocks
-        yield Chain(
-            lexicon, [word.removeprefix(READY) for word in words], uses, openings, parts, budget, n_jobs
-        )
+        yield Chain(lexicon, spellings(words), uses, openings, parts, budget, n_jobs)
 
 
 @lean_kernel

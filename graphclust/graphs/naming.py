@@ -25,8 +25,10 @@ def word_graph(
         slots = np.arange(graph.indptr[centre], graph.indptr[centre + 1])
         slots = np.sort(slots[np.argsort(-graph.weights[slots], kind="stable")[:n_neighbors]])
         graph = graph.subgraph(np.append(centre, graph.indices[slots]))
-    forms = dict(zip(lexicon.terms, lexicon.forms, strict=True))
-    return as_networkx(replace(graph, nodes=[forms[term] for term in graph.nodes]))
+    if lexicon.forms != lexicon.terms:
+        forms = dict(zip(lexicon.terms, lexicon.forms, strict=True))
+        graph = replace(graph, nodes=[forms[term] for term in graph.nodes])
+    return as_networkx(graph)
 
 
 def _term(graph: ArrayGraph, lexicon: Lexicon | Tokens, word: str) -> str:

@@ -1,6 +1,7 @@
 """The second phase: from the distinct words of a corpus, and their counts, to its terms."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -38,17 +39,17 @@ class Lexicon:
 
 def build_lexicon(words: list[str], counts: Array, tokenizer: Tokenize) -> Lexicon:
     """Normalise, filter and stem each of the distinct `words` of a `Vocabulary`, once."""
-    is_ready = np.array([word[0] == READY for word in words], bool)
-    form_of, numbering = np.empty(len(words), np.int32), Numbering()
-    form_terms: list[str | None] = []
+    ready = [i for i, word in enumerate(words) if word[0] == READY] if READY in "".join(words) else []
+    is_cut, form_of, numbering = np.ones(len(words), bool), np.empty(len(words), np.int32), Numbering()
+    is_cut[ready], form_terms = False, list[str | None]()
     if isinstance(tokenizer, Tokenizer):
-        form_of[~is_ready] = numbering(tokenizer.forms([word for word in words if word[0] != READY]))
-        tokenizer = tokenizer.learn(numbering.words, _sum_by(form_of[~is_ready], counts[~is_ready]))
+        form_of[is_cut] = numbering(tokenizer.forms(list(compress(words, is_cut)) if ready else words))
+        tokenizer = tokenizer.learn(numbering.words, _sum_by(form_of[is_cut], counts[is_cut]))
         form_terms = tokenizer.terms(numbering.words)
     # A ready-made token that is also a form found in raw text shares that form's term.
-    form_of[is_ready] = numbering(words[i][1:] for i in np.flatnonzero(is_ready).tolist())
-    forms, form_counts = numbering.words, _sum_by(form_of, counts)
-    form_terms += forms[len(form_terms) :]
+    form_of[ready] = numbering(words[i][1:] for i in ready)
+    forms, form_counts = np.array(numbering.words, object), _sum_by(form_of, counts)
+    form_terms += forms[len(form_terms) :].tolist()
 
     terms = sorted(term for term in dict.fromkeys(form_terms) if term is not None)
     numbers = dict(zip([None, *terms], range(-1, len(terms)), strict=True))
@@ -57,23 +58,27 @@ def build_lexicon(words: list[str], counts: Array, tokenizer: Tokenize) -> Lexic
     return Lexicon(
         term_of=term_of_form[form_of],
         terms=terms,
-        forms=_commonest([forms[i] for i in kept.tolist()], form_counts[kept], term_of_form[kept]),
+        forms=_commonest(forms[kept], form_counts[kept], term_of_form[kept]),
         counts=_sum_by(term_of_form[kept], form_counts[kept]),
         tokenizer=tokenizer,
     )
+
+
+def spellings(words: list[str]) -> list[str]:
+    """The `words` of a `Vocabulary`, as they were typed."""
+    return [word.removeprefix(READY) for word in words] if READY in "".join(words) else words
 
 
 def _sum_by(groups: Array, counts: Array) -> Array:
     return np.bincount(groups, counts).astype(np.int64)
 
 
-def _commonest(forms: list[str], counts: Array, terms: Array) -> list[str]:
+def _commonest(forms: Array, counts: Array, terms: Array) -> list[str]:
     """Each term's most frequent form. Of equals, the first in alphabetical order wins."""
     highest = np.zeros(terms.max(initial=-1) + 1, np.int64)
     np.maximum.at(highest, terms, counts)
-    best = [""] * len(highest)
-    tops = np.flatnonzero(counts == highest[terms])
-    for form, term in zip(tops.tolist(), terms[tops].tolist(), strict=True):
-        if not best[term] or forms[form] < best[term]:
-            best[term] = forms[form]
-    return best
+    best, tops = np.empty(len(highest), object), np.flatnonzero(counts == highest[terms])
+    best[terms[tops]] = forms[tops]
+    ties = tops[np.bincount(terms[tops])[terms[tops]] > 1]
+    np.minimum.at(best, terms[ties], forms[ties])
+    return best.tolist()

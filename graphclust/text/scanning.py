@@ -231,7 +231,9 @@ def _scan_strings(texts: list[str], tokenizer: Tokenizer, sentences: bool) -> tu
     offsets = np.searchsorted(starts, _bounds(np.fromiter(map(len, texts), np.int64, len(texts)) + 1))
     items = np.arange(len(offsets))
     if sentences and not tokenizer.pretokenized:
-        inner = np.setdiff1d(np.searchsorted(starts, sentence_ends(codes)), offsets)
+        is_inner = np.zeros(len(starts) + 1, bool)
+        is_inner[np.searchsorted(starts, sentence_ends(codes))], is_inner[offsets] = True, False
+        inner = np.flatnonzero(is_inner)
         items += np.searchsorted(inner, offsets)
         offsets = np.sort(np.concatenate([offsets, inner]))
     return numbering.spans, Block(ids, offsets, items)

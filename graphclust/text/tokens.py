@@ -11,7 +11,7 @@ from graphclust.core.distributed import cluster_map, shards_of
 from graphclust.core.errors import InputError
 from graphclust.core.progress import progress
 from graphclust.core.types import Array, Texts, Tokenize
-from graphclust.text.lexicon import READY, build_lexicon
+from graphclust.text.lexicon import build_lexicon, spellings
 from graphclust.text.scanning import Block, Vocabulary, scan, scan_shard
 from graphclust.text.tokenizer import Tokenizer
 
@@ -92,7 +92,7 @@ def encode(
     tokenizer = tokenizer_for(texts, tokenizer)
     vocabulary = Vocabulary()
     blocks = list(read_blocks(texts, tokenizer, vocabulary, sentences, n_jobs, client))
-    lexicon = build_lexicon(vocabulary.words, vocabulary.counts, tokenizer)
+    lexicon = build_lexicon(typed := vocabulary.words, vocabulary.counts, tokenizer)
     is_kept = lexicon.term_of >= 0
     kept = np.where(is_kept, np.arange(len(is_kept), dtype=np.int32), np.int32(-1))
     blocks.reverse()  # so that each can be popped and freed once it is translated
@@ -105,7 +105,7 @@ def encode(
         lexicon.forms,
         lexicon.counts,
         lexicon.tokenizer,
-        [word.removeprefix(READY) for word in vocabulary.words],
+        spellings(typed),
         words.ids,
     )
 

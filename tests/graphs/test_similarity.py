@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from graphclust import InputError, similarity_graph, to_adjacency
-from graphclust.graphs.similarity import approximate, index
+from graphclust.graphs.similarity import approximate, index, symmetric
 from graphclust.graphs.similarity.builder import _link_matrix
 from graphclust.graphs.similarity.index import NeighborIndex
 from graphclust.graphs.similarity.rows import Rows
@@ -178,6 +178,16 @@ def test_threads_and_workers_give_the_same_graph(layout, client, monkeypatch):
     alone = to_adjacency(similarity_graph(X, n_jobs=1))
     for options in [{"n_jobs": 3}, {"client": client}]:
         assert (to_adjacency(similarity_graph(X, **options)) != alone).nnz == 0
+
+
+@given(st.integers(1, 200), st.integers(1, 12), st.sampled_from([0, 0.5]), st.integers(0, 1000))
+def test_scoring_each_pair_once_equals_searching_row_by_row(monkeypatch, n, k, threshold, seed):
+    monkeypatch.setattr(symmetric, "QUERIES_AT_ONCE", 32)
+    rng = np.random.default_rng(seed)  # Few values give many ties, and some terms are rare.
+    X = sparse.csr_array(rng.choice([-1.0, 1, 2], (n, 40)) * (rng.random((n, 40)) < 1 / np.arange(2, 122, 3)))
+    search = index.NeighborIndex(Rows.prepare(X, "cosine"), k, threshold, n_jobs=2)
+    expected = search.search((0, n))
+    np.testing.assert_equal(tuple(*search.search_all()), tuple(expected))
 
 
 @every_metric

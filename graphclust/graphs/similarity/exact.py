@@ -1,5 +1,6 @@
 """Scanners that score a row against every other, a block of rows at a time."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from numba.extending import intrinsic
 from scipy import sparse
 
 from graphclust.core.jit import lean_kernel, prefetch
+from graphclust.core.matrices import with_values
 from graphclust.core.threads import spans
 from graphclust.core.types import Array
 from graphclust.graphs.similarity.rows import Rows
@@ -16,7 +18,7 @@ from graphclust.graphs.similarity.select import Candidates, shortlist
 
 BLOCK_CELLS = 2**22  # scores of one matrix product: BLAS is slow on narrow blocks
 WIDTH = 32  # sparse rows scored side by side; a power of two, and more would overflow the cache
-FREQUENT = 1 / 36  # From this share of the rows up, a term is quicker in vectors than by its list.
+FREQUENT = 1 / 56  # From this share of the rows up, a term is quicker in vectors than by its list.
 AHEAD = 4  # rows or lists that are fetched before their turn
 
 
@@ -69,24 +71,38 @@ class SparseScan:
         self.targets = np.argsort(np.diff(block.indptr), kind="stable").astype(np.int32)
         self.places, self.bias = np.argsort(self.targets), rows.bias[self.targets]
         self.block = _compact(block[self.targets], self.n_frequent)
-        self.rare = points[:, ~frequent]
-        self.lists = _compact(self.rare[self.targets].tocsc(), len(rows))
+        self.rare = points[:, ~frequent][self.targets]
+        entries = with_values(self.rare, np.arange(self.rare.nnz)).tocsc()
+        self.lists = (*_compact(entries, len(rows))[:2], self.rare.data[entries.data])
+        self.ends = np.empty(self.rare.nnz, np.uint64)  # of each entry's list, if it stops with that entry
+        self.ends[entries.data] = np.arange(1, self.rare.nnz + 1)
 
     def candidates(self, queries: Array, k: int, threshold: float) -> Candidates:
         """For each of the rows `queries`, a few rows that include its `k` nearest."""
         floors, slack = self.rows.tolerances(queries, threshold)
-        scores, table = (_aligned(height, self.rare.dtype) for height in (len(self.rows), self.n_frequent))
-        rare, starts, found = self.rare[queries], self.lists[0], []
-        firsts, lasts = starts[rare.indices], starts[rare.indices + 1]
+        scores = self.scratch()
+        blocks = (slice(*span) for span in self.score(queries, scores))
+        counts, places = Candidates.join([shortlist(scores, k, floors[i], slack[i]) for i in blocks])
+        return Candidates(counts, self.targets[places])
+
+    def scratch(self) -> Array:
+        """Room for the scores of one block of queries."""
+        return _aligned(len(self.rows), self.rare.dtype)
+
+    def score(self, queries: Array, scores: Array, start: int | None = None) -> Iterator[tuple[int, int]]:
+        """Fill `scores` for one span of the `queries` after another, with a row for each of the `targets`.
+
+        Queries that are themselves the targets from `start` on are scored in full only up to themselves.
+        """
+        places, starts, table = self.places[queries], self.lists[0], _aligned(self.n_frequent, scores.dtype)
+        firsts = starts[(rare := self.rare[places]).indices]
+        lasts = starts[rare.indices + 1] if start is None else self.ends[self.rare.indptr[start] :]
         for first, last in spans(len(queries), WIDTH):
             table.fill(0)
-            _score_frequent(self.places[queries[first:last]], *self.block, table, self.bias, scores)
-            _add_rare(
-                rare.indptr[first : last + 1], rare.data, firsts, lasts, *self.lists[1:], scores.ravel()
-            )
-            found.append(shortlist(scores, k, floors[first:last], slack[first:last]))
-        counts, places = Candidates.join(found)
-        return Candidates(counts, self.targets[places])
+            part = scores if start is None else scores[: start + last]
+            _score_frequent(places[first:last], *self.block, table, self.bias, part)
+            _add_rare(rare.indptr[first : last + 1], rare.data, firsts, lasts, *self.lists[1:], part.ravel())
+            yield first, last
 
 
 def _compact(matrix: sparse.csr_array, n_indices: int) -> tuple[Array, Array, Array]:

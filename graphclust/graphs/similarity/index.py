@@ -14,6 +14,7 @@ from graphclust.graphs.similarity.approximate import CellScan, ImpactScan
 from graphclust.graphs.similarity.exact import WIDTH, DenseScan, SparseScan
 from graphclust.graphs.similarity.rows import Rows
 from graphclust.graphs.similarity.select import keep_best
+from graphclust.graphs.similarity.symmetric import MOST_NEIGHBORS, SymmetricScan
 
 EXACT_ROWS = 30_000  # Up to here, the exact search costs little more than the approximate one.
 SPAN_PAIRS = 2**24  # pairs that one task scores: a small part of a second, and a bound on its memory
@@ -39,7 +40,7 @@ class NeighborIndex:
         self, rows: Rows, k: int, threshold: float = 0.0, exact: bool | None = None, n_jobs: int | None = None
     ) -> None:
         self.rows, self.k, self.threshold, self.n_jobs = rows, min(k, len(rows)), threshold, n_jobs
-        self.scanner: SparseScan | DenseScan | ImpactScan | CellScan
+        self.scanner: SparseScan | SymmetricScan | DenseScan | ImpactScan | CellScan
         if exact or len(rows) <= (EXACT_ROWS if exact is None else 1):
             self.scanner = SparseScan(rows) if sparse.issparse(rows.X) else DenseScan(rows)
         else:
@@ -66,6 +67,8 @@ class NeighborIndex:
         if client is not None:
             yield from cluster_map(client, _search_span, self.spans(), self)
             return
+        if isinstance(self.scanner, SparseScan) and self.rows.metric == "cosine" and self.k <= MOST_NEIGHBORS:
+            self.scanner = SymmetricScan(self.scanner, self.k + 1, self.n_jobs)
         # Our threads already use the cores, and BLAS's own would only get in their way.
         with serial_blas, progress("Finding neighbours", len(self.rows)) as advance:
             for found in thread_map(self.search, self.spans(), self.n_jobs):

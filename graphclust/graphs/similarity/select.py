@@ -93,11 +93,11 @@ def keep_best(queries: Array, offsets: Array, others: Array, values: Array, k: i
                 _sift_up(heap, weights, size, other, value)
                 size += 1
             elif _worse(heap[0], weights[0], other, value):
-                _sift_down(heap, weights, size, other, value)
+                sift_down(heap, weights, size, other, value)
         for end in range(size - 1, 0, -1):
             other, value = heap[end], weights[end]
             heap[end], weights[end] = heap[0], weights[0]
-            _sift_down(heap, weights, end, other, value)
+            sift_down(heap, weights, end, other, value)
         total += size
         first, offsets[i + 1] = last, total
     return total
@@ -118,7 +118,7 @@ def _sift_up(heap: Array, weights: Array, hole: int, other: int, value: float) -
 
 
 @inline
-def _sift_down(heap: Array, weights: Array, size: int, other: int, value: float) -> None:
+def sift_down(heap: Array, weights: Array, size: int, other: int, value: float) -> None:
     """Replace the top of the heap."""
     hole = 0
     while 2 * hole + 1 < size:

@@ -16,7 +16,7 @@ from graphclust.tasks.languages.models import LanguageModels
 from graphclust.tasks.languages.text import Text, filled
 from graphclust.tasks.languages.verdict import Verdict
 from graphclust.text.characters import code_points
-from graphclust.text.lexicon import READY
+from graphclust.text.lexicon import spellings
 from graphclust.text.scanning import checked_items, map_batches, scan_batch
 from graphclust.text.tokenizer import Tokenizer
 
@@ -64,7 +64,7 @@ class Reader(NamedTuple):
         def tag(batch: list[Any]) -> tuple[list[str], Array, Array]:
             typed, block = scan_batch(batch, tokenizer)
             text, is_word = Text.of_block(typed, block, tokenizer, self._folds)
-            tokens = np.array([word.removeprefix(READY) for word in typed.words], object)[block.ids].tolist()
+            tokens = np.array(spellings(typed.words), object)[block.ids].tolist()
             return tokens, filled(self.languages.judge(text)[1], is_word, block.offsets), block.offsets
 
         return map_batches(tag, texts, tokenizer, n_jobs)

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import partial
 
 from graphclust.text.languages import Language, Stem
-from graphclust.text.spelling import DIGITS, JOINER, compose_hamza, drop_arabic_marks, replace_all
+from graphclust.text.spelling import DIGITS, JOINER, compose_hamza, drop_arabic_marks, on_lines, replace_all
 
 STOP_WORDS = {
     "prepositions": """
@@ -70,6 +71,8 @@ _ENDING = re.compile(
     rf"(?:(?<=\w\w){_PLURAL}|{JOINER}ا{_AFTER_HEH}|(?<=\w\w\w)(?:ی|ترین|تر|شان)|(?<=\w\w\w\w)(?:ان|ات))$"
 )
 _LONGEST_ENDING = len("هایشان")
+_LAST_LETTERS = frozenset("یيىامتشنرد")  # of any ending
+_HAMZAS = {"ئی": "یی", "ؤ": "و"}
 _PLURAL_OF_HEH = re.compile(r"(?<=\w\w[دت])گانی?$")  # نمایندگان from نماینده
 _PERSON = re.compile(r"^(ن?می\w\w+?)(?:یم|ید|ند|م|د)$")
 
@@ -91,7 +94,9 @@ def attach(text: str) -> str:
 
 def join_affixes(text: str) -> str:
     """Put a non-joiner in place of the space in می روم and کتاب ها."""
-    text = _SHAPES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    halves = text.encode("utf-16-le", "surrogatepass")  # Looking for a byte is many times quicker.
+    if 0xFB in halves or 0xFE in halves:
+        text = _SHAPES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     text = _SUFFIX_APART.sub(JOINER, replace_all(text, _FIXED_SPACES))
     return _PREFIX_APART.sub(lambda found: found[1] + JOINER, text)
 
@@ -108,15 +113,14 @@ def unify(lines: str) -> str:
 
 def stemmer(corpus: Sequence[str]) -> Stem:
     """A light stemmer, which needs no `corpus`. Snowball's would cut اسلام to اسل, and دادگاه to داد."""
-    return lambda words: list(map(_stem, words))
+    return lambda words: list(map(_stem, on_lines(partial(replace_all, replacements=_HAMZAS), list(words))))
 
 
 def _stem(word: str) -> str:
     """Peel endings from the outside in, so that every form of a word ends up where the word itself does."""
-    word = word.replace("ئی", "یی").replace("ؤ", "و")
-    if word not in _WHOLE and (verb := _PERSON.match(word)):
+    if "می" in word and word not in _WHOLE and (verb := _PERSON.match(word)):
         word = verb[1]
-    while word not in _WHOLE:
+    while word[-1:] in _LAST_LETTERS and word not in _WHOLE:
         word = _PLURAL_OF_HEH.sub("ه", word) if "گان" in word else word
         if not (ending := _ENDING.search(word, len(word) - _LONGEST_ENDING)):
             break
