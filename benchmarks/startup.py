@@ -2,31 +2,57 @@
 
 import os
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 
 from benchmarks.harness import Row, at_most, seconds
 from graphclust import sample
 
+COMMAND = shlex.join([sys.executable, "-m", "graphclust"])
+LINES = {
+    "graph words": "sentences.txt --neighbors 10 -o graph.tsv",
+    "cluster": "graph.tsv",
+    "documents": "articles.jsonl --language en",
+    "languages": "mixed.txt",
+    "classes": "sentences.txt",
+    "senses": "sentences.txt --word bank --language en",
+    "similar": "sentences.txt --word bank",
+    "collocates": "sentences.txt --word bank",
+}
+
 
 def bench_commands() -> Iterator[Row]:
-    """With an empty kernel cache, and then with a full one."""
-    command = shlex.join([sys.executable, "-m", "graphclust"])
-    words = f"{command} graph words {shlex.quote(str(sample.path('sentences.txt')))} --neighbors 10"
+    """Each command with an empty kernel cache, alone and with its helpers, and then after `compile`."""
     with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | {"NUMBA_CACHE_DIR": folder}
+        cache = Path(folder, "kernels")
+        for name in sample.NAMES:
+            shutil.copy(sample.path(name), folder)
 
-        def timed(line: str, rounds: int) -> float:
-            options = {"shell": True, "cwd": folder, "env": environment, "capture_output": True}
-            times = [seconds(lambda: subprocess.run(line, check=True, **options)) for _ in range(rounds)]
-            return statistics.median(times)
+        def timed(line: str, rounds: int = 1, *, first: bool = False) -> float:
+            options = {"shell": True, "cwd": folder, "env": os.environ | {"NUMBA_CACHE_DIR": str(cache)}}
+            if first:
+                shutil.rmtree(cache, ignore_errors=True)
+            return statistics.median(
+                seconds(
+                    lambda: subprocess.run(f"{COMMAND} {line}", check=True, capture_output=True, **options)
+                )
+                for _ in range(rounds)
+            )
 
-        first = timed(f"{words} | tee graph.tsv | {command} cluster -", 1)
-        yield at_most("First `graph words \\| cluster`, compilation included", first, 15, "s")
-        yield at_most(
-            "A later `cluster` on a small graph", timed(f"{command} cluster graph.tsv", 5), 1.5, "s"
-        )
-        yield at_most("`--help`", timed(f"{command} --help", 5), 0.3, "s")
+        for name, rest in LINES.items():
+            alone, helped = (timed(f"{name} {rest} {jobs}", first=True) for jobs in ("--jobs 1", ""))
+            yield Row(f"First `{name}`, on two cores and on one", f"{helped:.1f} s; {alone:.1f} s")
+        piped = timed(f"graph words sentences.txt --neighbors 10 | {COMMAND} cluster -", first=True)
+        yield at_most("First `graph words \\| cluster`", piped, 15, "s")
+        yield Row("`compile`", f"{timed('compile', first=True):.0f} s")
+        compiled = set(cache.rglob("*"))
+        for name, rest in LINES.items():
+            later, work = timed(f"{name} {rest}", 3), f"A later `{name}`"
+            yield at_most(work, later, 1.5, "s") if name == "cluster" else Row(work, f"{later:.1f} s")
+        yield at_most("Kernels that those compile after `compile`", len(set(cache.rglob("*")) - compiled), 0)
+        yield at_most("`--help`", timed("--help", 5), 0.3, "s")

@@ -1,6 +1,7 @@
 """``graphclust demo``: a short tour on the bundled sample."""
 
 import shlex
+from pathlib import Path
 
 import click
 
@@ -37,9 +38,17 @@ def command() -> None:
     with scratch_folder() as folder:
         for purpose, line in TOUR:
             say(f"\n# {purpose}\n$ graphclust {line}")
-            arguments = [
-                str(sample.path(word) if word in sample.NAMES else folder / word) if "." in word else word
-                for word in shlex.split(line)
-            ]
-            with context.command.make_context("graphclust", arguments) as step:
+            with context.command.make_context("graphclust", sample_arguments(line, folder)) as step:
                 context.command.invoke(step)
+
+
+def sample_arguments(line: str, folder: Path) -> list[str]:
+    """The arguments of a command line whose files are those of the sample, or else are in `folder`."""
+    from graphclust import sample
+
+    return [
+        str(sample.path(word) if word in sample.NAMES else folder / word)
+        if Path(word).suffix[1:].isalpha()
+        else word
+        for word in shlex.split(line)
+    ]

@@ -33,6 +33,7 @@ COMMANDS = [
     "tokenize",
     "predict",
     "evaluate",
+    "compile",
     "demo",
 ]
 

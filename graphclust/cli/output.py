@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from graphclust.cli.compile import compiling_ahead
 from graphclust.cli.options import Command, gather_flags
 from graphclust.cli.terminal import inert, say, show_table
 from graphclust.core.errors import InputError
@@ -50,7 +51,11 @@ def output_options(*extras: str) -> Callable[[Command], Command]:
             output = Output(**out)
             if output.quiet:
                 logging.getLogger("graphclust").setLevel(logging.WARNING)
-            with hidden_progress() if output.quiet else nullcontext():
+            name = str(click.get_current_context().info_name)
+            with (
+                compiling_ahead(name, values.get("n_jobs")),
+                hidden_progress() if output.quiet else nullcontext(),
+            ):
                 return command(out=output, **values)
 
         return gather_flags(with_output, flags, "out")

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from graphclust.core.display import Displayed
 from graphclust.core.errors import InputError, check_count
 from graphclust.core.graph import ArrayGraph
-from graphclust.core.jit import kernel
+from graphclust.core.jit import lean_kernel
 from graphclust.core.matrices import membership
 from graphclust.core.partition import Partition, by_size, cluster_sizes
 from graphclust.core.types import Array
@@ -93,14 +93,16 @@ class Dendrogram(Displayed):
         else:
             n_kept = self._chosen_merges() if threshold is None else self._merges_reaching(threshold)
         # Scraps that meet only above those merges do not add up to a cluster.
-        bulk = _sum_up(self._children, self._sizes.astype(np.float64), n_kept)
+        _sum_up(self._children, bulk := np.append(self._sizes, np.zeros(len(self.linkage))), n_kept)
         smaller = bulk[self._children].min(axis=1)
         if n_clusters is not None:
             min_size = min(min_size, np.sort(smaller)[1 - n_clusters])
             splits = np.flatnonzero(smaller >= min_size)[::-1][: n_clusters - 1].copy()
         else:
             splits = n_kept + np.flatnonzero(smaller[n_kept:] >= min_size)
-        undone, heirs = _undo(self._children, splits, bulk)
+        undone, heirs = np.zeros(len(bulk), bool), np.arange(len(bulk))
+        undone[len(self.nodes) + splits] = True
+        _undo(self._children, bulk, undone, heirs.copy(), heirs)
         labels = heirs[_branches(self._children, undone)]
         if self._graph is not None and len(splits) and min_size > 1:
             undone[len(self.nodes) + n_kept :] = True
@@ -141,7 +143,9 @@ class Dendrogram(Displayed):
             return 0
         weights /= weights.sum()
         strengths = graph.matrix(weights).sum(axis=1)
-        volumes = _sum_up(self._children, strengths, len(self.linkage))
+        _sum_up(
+            self._children, volumes := np.append(strengths, np.zeros(len(self.linkage))), len(self.linkage)
+        )
         inside = _weights_by_merge(self._children, graph.indptr, graph.indices, weights)
         gains = np.cumsum(np.append(0, inside - volumes[self._children].prod(axis=1)))
         return int(np.argmax(gains >= gains.max() - 1e-12))  # The earliest of equals, whatever the rounding.
@@ -188,30 +192,22 @@ def _checked_children(linkage: Array, n: int) -> Array:
     raise InputError("each row of a linkage must join two clusters that exist and are not yet joined")
 
 
-@kernel
-def _sum_up(children: Array, leaves: Array, n_summed: int) -> Array:
-    """A total for every leaf and merge. After the first `n_summed`, a merge takes its greater child's."""
-    n = len(leaves)
-    totals = np.empty(2 * n - 1)
-    for leaf in range(n):
-        totals[leaf] = leaves[leaf]
+@lean_kernel
+def _sum_up(children: Array, totals: Array, n_summed: int) -> None:
+    """From the leaves' `totals`, each merge's. After the first `n_summed`, it takes its greater child's."""
+    n = len(children) + 1
     for row in range(n - 1):
         left, right = totals[children[row, 0]], totals[children[row, 1]]
         totals[n + row] = left + right if row < n_summed else max(left, right)
-    return totals
 
 
-@kernel
-def _undo(children: Array, splits: Array, bulk: Array) -> tuple[Array, Array]:
-    """Mark the merges in the rows `splits` as undone, and all above them.
+@lean_kernel
+def _undo(children: Array, bulk: Array, undone: Array, largest: Array, heirs: Array) -> None:
+    """Mark all the merges above those that are `undone`. At first, `largest` and `heirs` name each branch.
 
-    Also returns each branch's heir. That is itself or, for a small branch that merely comes loose, the
-    largest cluster under its sibling.
+    A small branch that merely comes loose gets the largest cluster under its sibling for its heir.
     """
     n = len(children) + 1
-    undone, largest, heirs = np.zeros(2 * n - 1, np.bool_), np.arange(2 * n - 1), np.arange(2 * n - 1)
-    for row in splits:
-        undone[n + row] = True
     for row in range(n - 1):
         left, right = children[row, 0], children[row, 1]
         if undone[n + row]:
@@ -221,21 +217,22 @@ def _undo(children: Array, splits: Array, bulk: Array) -> tuple[Array, Array]:
             main, loose = (left, right) if undone[left] else (right, left)
             largest[n + row] = heirs[loose] = largest[main]
             undone[n + row] = True
-    return undone, heirs
 
 
-@kernel
 def _branches(children: Array, undone: Array) -> Array:
     """The highest merge above each leaf that is not undone, or else the leaf."""
+    _hand_down(children, undone, tops := np.arange(len(undone)))
+    return tops[: len(children) + 1]
+
+
+@lean_kernel
+def _hand_down(children: Array, undone: Array, tops: Array) -> None:
     n = len(children) + 1
-    tops = np.arange(2 * n - 1)
     for row in range(n - 2, -1, -1):
         if not undone[n + row]:
             tops[children[row, 0]] = tops[children[row, 1]] = tops[n + row]
-    return tops[:n]
 
 
-@kernel
 def _weights_by_merge(children: Array, indptr: Array, indices: Array, weights: Array) -> Array:
     """The weight of the edges that each merge brings inside a cluster.
 
@@ -243,17 +240,22 @@ def _weights_by_merge(children: Array, indptr: Array, indices: Array, weights: A
     edge belongs to the last link on the path between its ends.
     """
     n = len(children) + 1
-    roots, parents = np.arange(2 * n - 1), np.arange(n)
-    counts, rows = np.zeros(n, np.int64), np.zeros(n, np.int64)
-    for leaf in range(n):
-        counts[leaf], rows[leaf] = 1, n
+    forest = np.arange(2 * n - 1), np.arange(n), np.ones(n, np.int64), np.full(n, n)
+    _replay(children, indptr, indices, weights, forest, inside := np.zeros(n - 1))
+    return inside
+
+
+@lean_kernel
+def _replay(
+    children: Array, indptr: Array, indices: Array, weights: Array, forest: tuple[Array, ...], inside: Array
+) -> None:
+    n, (roots, parents, counts, rows) = len(children) + 1, forest
     for row in range(n - 1):
         large, small = roots[children[row, 0]], roots[children[row, 1]]
         if counts[large] < counts[small]:
             large, small = small, large
         roots[n + row], parents[small], rows[small] = large, large, row
         counts[large] += counts[small]
-    inside = np.zeros(n - 1)
     for node in range(n):
         for slot in range(indptr[node], indptr[node + 1]):
             a, b, last = node, np.int64(indices[slot]), -1
@@ -264,4 +266,3 @@ def _weights_by_merge(children: Array, indptr: Array, indices: Array, weights: A
                     b, last = parents[b], rows[b]
             if last >= 0:
                 inside[last] += weights[slot]
-    return inside

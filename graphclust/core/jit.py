@@ -10,11 +10,15 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, event, types
+from numba.core.caching import FunctionCache
+from numba.core.types.misc import unliteral
 from numba.extending import intrinsic
 
 from graphclust.core.kernel_cache import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+on_compiling: list[Callable[[], Any]] = []  # Each is called once, when a kernel is next compiled.
 
 
 def kernel(function: F, **options: bool) -> F:
@@ -24,6 +28,13 @@ def kernel(function: F, **options: bool) -> F:
         with suppress(RuntimeError):  # Neither the package nor the user's cache folder is writable.
             compiled._cache = KernelCache(compiled)
     return cast(F, compiled)
+
+
+def cache_folder() -> str | None:
+    """Where compiled kernels are kept, or None if no folder can be written."""
+    with suppress(RuntimeError):
+        return str(FunctionCache(kernel).cache_path)
+    return None
 
 
 def lean_kernel(function: F) -> F:
@@ -37,7 +48,11 @@ def lean_kernel(function: F) -> F:
 def inline(function: F) -> F:
     """Mark a small helper that only kernels call. LLVM folds it into each of them."""
     options = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
-    return cast(F, numba.njit(forceinline=True, **options)(function))
+    helper = numba.njit(forceinline=True, **options)(function)
+    if not numba.config.DISABLE_JIT:  # numba would compile it again for each constant that it is given.
+        typed = helper.get_call_template
+        helper.get_call_template = lambda args, kws: typed(tuple(map(unliteral, args)), kws)
+    return cast(F, helper)
 
 
 @inline
@@ -92,6 +107,8 @@ class _CompileListener(event.Listener):
     def on_start(self, started: Any) -> None:
         if started.data["dispatcher"].py_func.__module__.startswith("graphclust"):
             _announce_compiling()
+            while on_compiling:
+                on_compiling.pop()()
 
     def on_end(self, ended: Any) -> None:
         pass

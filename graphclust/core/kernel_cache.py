@@ -8,8 +8,9 @@ import hashlib
 import pickle
 import secrets
 import sys
+import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -23,6 +24,7 @@ from graphclust import __version__
 from graphclust.core.scratch import temporary
 
 DIGEST_SIZE = 32  # bytes of SHA-256
+LONGEST_WAIT = 20  # seconds, for a process that may have been stopped
 
 
 class KernelCache(FunctionCache):
@@ -33,29 +35,50 @@ class KernelCache(FunctionCache):
 
     def __init__(self, dispatcher: Any) -> None:
         super().__init__(dispatcher.py_func)
-        self._dispatcher = dispatcher
+        self._dispatcher, self._turn = dispatcher, ExitStack()
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        """The compiled kernel for these argument types, or None."""
+        """The compiled kernel for these argument types, or None, and then the caller must save one."""
         target_context.refresh()
-        try:
-            content = self._path(sig, target_context.codegen()).read_bytes()
-        except OSError:
-            return None
-        digest, body = content[:DIGEST_SIZE], content[DIGEST_SIZE:]
-        if digest != self._digest(sig, body):
-            return None
+        path = self._path(sig, target_context.codegen())
+        if (body := self._read(path, sig)) is None:
+            self._take_turn(path)
+            if (body := self._read(path, sig)) is None:
+                return None
+            self._turn.close()
         return self._impl.rebuild(target_context, pickle.loads(body))
 
     def save_overload(self, sig: Any, data: Any) -> None:
         """Store a compiled kernel, whole or not at all."""
-        if not self._impl.check_cachable(data):
-            return
-        path, body = self._path(sig, data.codegen), dumps(self._impl.reduce(data))
-        with suppress(OSError), temporary(path.with_suffix(f".{secrets.token_hex(6)}")) as draft:
+        with self._turn:
+            if not self._impl.check_cachable(data):
+                return
+            path, body = self._path(sig, data.codegen), dumps(self._impl.reduce(data))
+            with suppress(OSError), temporary(path.with_suffix(f".{secrets.token_hex(6)}")) as draft:
+                draft.write_bytes(self._digest(sig, body) + body)
+                draft.replace(path)
+
+    def _read(self, path: Path, sig: Any) -> bytes | None:
+        try:
+            content = path.read_bytes()
+        except OSError:
+            return None
+        digest, body = content[:DIGEST_SIZE], content[DIGEST_SIZE:]
+        return body if digest == self._digest(sig, body) else None
+
+    def _take_turn(self, path: Path) -> None:
+        """Lock the file, once any other process that is compiling the same kernel has done."""
+        self._turn.close()
+        with suppress(OSError, ImportError):  # Without a lock, as on Windows, both just compile it.
             path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(self._digest(sig, body) + body)
-            draft.replace(path)
+            from fcntl import LOCK_EX, LOCK_NB, flock
+
+            file, end = self._turn.enter_context(path.open("ab")), time.monotonic() + LONGEST_WAIT
+            while time.monotonic() < end:
+                with suppress(BlockingIOError):
+                    return flock(file, LOCK_EX | LOCK_NB)
+                time.sleep(0.02)
+        return None
 
     def _path(self, sig: Any, codegen: Any) -> Path:
         kind = repr((list(map(str, sig)), codegen.magic_tuple(), sys.implementation.cache_tag))

@@ -2,6 +2,7 @@ import pkgutil
 import runpy
 import sys
 from importlib import import_module
+from threading import Timer
 from types import SimpleNamespace
 
 import numba
@@ -82,6 +83,18 @@ def test_a_damaged_cache_is_replaced_and_an_unwritable_one_is_left(run, tmp_path
     entry.unlink()
     entry.mkdir()
     assert run() == (111, False) and list(entry.parent.iterdir()) == [entry]
+
+
+def test_a_kernel_that_another_process_is_compiling_is_waited_for(run, tmp_path):
+    fcntl = pytest.importorskip("fcntl")
+    run()
+    (entry,) = tmp_path.rglob("*.nbc")
+    whole = entry.read_bytes()
+    with entry.open("wb") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        (finishing := Timer(0.5, lambda: (file.write(whole), file.close()))).start()
+        assert run() == (111, True)
+        finishing.join()
 
 
 def test_no_key_holds_an_address_and_so_misses_in_every_run():

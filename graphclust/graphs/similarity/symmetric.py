@@ -5,7 +5,7 @@ of the work. Each row keeps a heap of its best scores, whose least is a bound th
 """
 
 from collections.abc import Callable
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -52,7 +52,7 @@ class SymmetricScan:
             threads = min(thread_count(n_jobs), 1 + len(bounds) // QUERIES_AT_ONCE)
             self.heaps, *others = thread_map(work, [advance] * threads, threads)
         for heaps in others:
-            _merge(*heaps, bounds, *self.heaps)
+            merge_heaps(*heaps, bounds, *self.heaps)
 
     def candidates(self, queries: Array, k: int, threshold: float) -> Candidates:
         """For each of the rows `queries`, a few rows that include its `k` nearest.
@@ -82,20 +82,21 @@ def _offer_block(scores: Array, first: int, bounds: Array, best: Array, others: 
         if passing:
             for column in range(max(row - first, 0), len(own)):
                 if line[column] > own[column]:
-                    _offer(first + column, row, line[column], bounds, best, others)
+                    _offer(first + column, np.int32(row), line[column], bounds, best, others)
                 if line[column] > bounds[row] and row != first + column:
-                    _offer(row, first + column, line[column], bounds, best, others)
+                    _offer(row, np.int32(first + column), line[column], bounds, best, others)
 
 
 @lean_kernel
-def _merge(scores: Array, places: Array, bounds: Array, best: Array, others: Array) -> None:
+def merge_heaps(scores: Array, places: Array, bounds: Array, best: Array, others: Array) -> None:
+    """Offer each row all that another thread kept for it."""
     for row in range(len(scores)):
         for slot in range(scores.shape[1]):
             _offer(row, places[row, slot], scores[row, slot], bounds, best, others)
 
 
 @inline
-def _offer(row: int, other: int, score: float, bounds: Array, best: Array, others: Array) -> None:
+def _offer(row: int, other: Any, score: float, bounds: Array, best: Array, others: Array) -> None:
     if score > best[row, 0]:
         sift_down(others[row], best[row], best.shape[1], other, score)
         bounds[row] = max(bounds[row], best[row, 0])

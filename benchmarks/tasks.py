@@ -1,0 +1,72 @@
+"""Each command from a file to its table: on two threads against one, and where its time goes."""
+
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from threading import Event, Thread, main_thread
+
+from benchmarks.harness import Row, data, lines, race
+from graphclust.cli.main import run
+
+SAMPLING = 0.005  # seconds
+
+#: The layers whose time is told apart.
+STEPS = {
+    "io": "files",
+    "text": "text",
+    "graphs": "graphs",
+    "clustering": "clustering",
+    "tasks": "the task's own steps",
+}
+
+
+def bench_threads() -> Iterator[Row]:
+    """In one process, so that imports and loading the kernels do not count."""
+    with tempfile.TemporaryDirectory() as folder:
+        mixed, graph, out = (Path(folder, name) for name in ("mixed.txt", "words.npz", "out.tsv"))
+        names = sorted(path.name for path in data("sentences/web").iterdir())[:30]
+        mixed.write_text("\n".join(line for name in names for line in lines(f"sentences/web/{name}")))
+        text = data("raw/eng_oanc_technical.txt.gz")
+        commands = {
+            "graph words": [text, "-o", graph],
+            "cluster": [graph, "-o", out],
+            "documents": [data("documents/en_20ng.jsonl.gz"), "--language", "en", "-o", out],
+            "languages": [mixed, "-o", out],
+            "classes": [text, "-o", out],
+            "senses": [text, "--word", "cell", "--language", "en", "-o", out],
+            "similar": [text, "-o", out],
+            "collocates": [text, "--word", "cell", "--language", "en", "-o", out],
+        }
+        for name, arguments in commands.items():
+            one, two = (partial(_run, *name.split(), *arguments, "--jobs", jobs) for jobs in (1, 2))
+            yield race(f"`{name}`, two threads against one", two, one, 1.6, rounds=2)
+            yield Row("its time on two", _split(two))
+
+
+def _run(*arguments: object) -> None:
+    assert run([*map(str, arguments), "--quiet"]) == 0
+
+
+def _split(work: Callable[[], None]) -> str:
+    """The share of the time in each layer, by the innermost of them on the main thread's stack."""
+    spent, done = Counter[str](), Event()
+
+    def watch() -> None:
+        last = time.perf_counter()
+        while not done.wait(SAMPLING):
+            frame, layer = sys._current_frames()[main_thread().ident], None
+            while frame and not layer:
+                package, _, rest = frame.f_globals.get("__name__", "").partition(".")
+                layer, frame = package == "graphclust" and STEPS.get(rest.partition(".")[0]), frame.f_back
+            spent[layer or "the rest"] -= last - (last := time.perf_counter())
+
+    (watcher := Thread(target=watch)).start()
+    work()
+    done.set()
+    watcher.join()
+    shares = ((layer, seconds / spent.total()) for layer, seconds in spent.most_common())
+    return ", ".join(f"{layer} {share:.0%}" for layer, share in shares if share >= 0.01)

@@ -1,0 +1,172 @@
+"""Small jobs that make numba compile its kernels, for the types of arrays that real work gives them.
+
+``python -m graphclust.cli.exercises NAME...`` runs some. Each imports only what it needs.
+"""
+
+import gc
+import sys
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from graphclust.core.graph import ArrayGraph
+
+
+def _ring() -> ArrayGraph:
+    nodes = np.arange(12)
+    return ArrayGraph.from_edges(range(12), nodes, np.roll(nodes, 1), np.ones(12, np.float32))
+
+
+def _whispers() -> None:
+    from graphclust.clustering.whispers import propagate
+
+    propagate(_ring(), "top", 0, 1)
+
+
+def _parts() -> None:
+    from graphclust.clustering.components import connected_parts
+
+    connected_parts(graph := _ring(), graph.ranks, graph.ranks)
+
+
+def _leiden() -> None:
+    from graphclust.clustering.batches import Scheduler
+    from graphclust.clustering.block_model import BlockModel
+    from graphclust.clustering.leiden import iterate
+    from graphclust.clustering.local_moving import Level
+
+    level, rng, threads = Level.of(_ring()), np.random.default_rng(0), Scheduler(1)
+    BlockModel.of(level, 12, level.ranks // 4, threads).reassigned(1, rng, threads)
+    iterate(level, level.ranks, 1, rng, threads)
+
+
+def _linkage() -> None:
+    from graphclust.clustering.linkage import average_linkage
+
+    tree = average_linkage(_ring())
+    tree.cut(2), tree.cut()
+
+
+def _search() -> None:
+    from scipy import sparse
+
+    from graphclust.graphs.similarity.builder import similarity_graph
+
+    similarity_graph(sparse.csr_array(np.ones((9, 2), np.float32)), n_neighbors=1, n_jobs=1)
+
+
+def _exchange() -> None:
+    from graphclust.clustering.exchange import Traits, exchange, trait_holders, trait_priors
+    from graphclust.core.directed import DirectedGraph
+
+    graph, labels = DirectedGraph(_ring().matrix().astype(np.int32), range(12)), np.arange(11) % 2
+    traits = Traits(np.zeros((11, 1), np.int32), np.arange(2), np.ones(1), np.ones(1))
+    exchange(graph, traits, labels, [0], 0)
+    trait_priors(traits, trait_holders(traits, labels, 2), np.bincount(labels))
+
+
+def _markov() -> None:
+    from graphclust.clustering.markov import forward_backward
+
+    forward_backward(np.zeros(1), np.arange(2), np.ones((2, 2)), np.zeros((1, 1)), np.ones((1, 1)))
+
+
+def _decoding() -> None:
+    from graphclust.tasks.languages.decoding import decode
+    from graphclust.tasks.languages.text import Text
+    from graphclust.text.tokens import encode
+
+    decode(Text.of(encode(["a"]), fold=True)[0], np.ones((1, 2)), np.ones(2) / 2, 0.1)
+
+
+def _large_searches() -> None:
+    """The searches that begin past some number of rows."""
+    from scipy import sparse
+
+    from graphclust.graphs.similarity.builder import similarity_graph
+    from graphclust.graphs.similarity.symmetric import merge_heaps
+
+    X = np.random.default_rng(0).integers(2, size=(400, 8)).astype(np.float32)
+    for rows in X, sparse.csr_array(X), X.astype(float):
+        for metric in "cosine", "euclidean":
+            similarity_graph(rows, metric=metric, exact=False, n_jobs=1)
+    heaps = X, X.astype(np.int32)
+    merge_heaps(*heaps, X[:, 0].copy(), *heaps)
+
+
+def _commands(*lines: str) -> None:
+    """Run command lines on the sample."""
+    from graphclust.cli.demo import sample_arguments
+    from graphclust.cli.main import run
+    from graphclust.core.scratch import scratch_folder
+
+    with scratch_folder() as folder:
+        vectors = np.random.default_rng(0).random((60, 8))
+        np.save(folder / "double.npy", vectors)
+        np.save(folder / "single.npy", vectors.astype(np.float32))
+        for line in lines:
+            if status := run(sample_arguments(f"{line} -q --jobs 1", folder)):
+                sys.exit(status)
+
+
+_CLUSTER = (
+    "",
+    "--method whispers --soft",
+    "--method leiden",
+    "--method linkage",
+    "--method kmeans -k 3",
+    "--overlap",
+    "-k 3",
+)
+
+EXERCISES: dict[str, Callable[[], None]] = {
+    "whispers": _whispers,
+    "parts": _parts,
+    "leiden": _leiden,
+    "linkage": _linkage,
+    "search": _search,
+    "exchange": _exchange,
+    "markov": _markov,
+    "decoding": _decoding,
+    "large": _large_searches,
+    "graphs": partial(
+        _commands,
+        *(f"graph words sentences.txt --neighbors 10 -o words.{kind}" for kind in ("tsv", "npz")),
+        "graph words sentences.txt --window 2 --memory 1G -o near.tsv",
+        *(f"cluster words.{kind} {flags} -o a.tsv" for kind in ("tsv", "npz") for flags in _CLUSTER),
+    ),
+    "documents": partial(
+        _commands,
+        "documents articles.jsonl --subtopics --report a.html --save-model a.model -o a.tsv",
+        *(
+            f"documents articles.jsonl --method {method} -o a.tsv"
+            for method in ("whispers", "linkage", "leiden")
+        ),
+        *(f"documents articles.jsonl --vectors {kind}.npy -o a.tsv" for kind in ("single", "double")),
+        "graph documents articles.jsonl --threshold 0.1 -o a.tsv",
+        "predict a.model sentences.txt -o a.tsv",
+        "topics a.model --split 0 --add sentences.txt -o a.tsv",
+    ),
+    "languages": partial(
+        _commands,
+        "languages mixed.txt --method classic -o a.tsv",
+        "languages mixed.txt --report a.html --save-model a.model -o a.tsv",
+        "predict a.model sentences.txt -o a.tsv",
+    ),
+    "words": partial(
+        _commands,
+        "classes sentences.txt --method classic -o a.tsv",
+        "classes sentences.txt --paths-out a.txt --save-model a.model -o a.tsv",
+        "predict a.model sentences.txt -o a.tsv",
+        *(f"senses sentences.txt --word bank --method {method} -o a.tsv" for method in ("uses", "classic")),
+        "senses sentences.txt --all -o a.tsv",
+        "similar sentences.txt -o a.tsv",
+        "collocates sentences.txt --word bank -o a.tsv",
+    ),
+}
+
+if __name__ == "__main__":
+    gc.set_threshold(100_000)  # The compiler makes a great many objects.
+    for name in sys.argv[1:]:
+        EXERCISES[name]()
