@@ -76,4 +76,4 @@ plugins:
               - "!^(to_state|from_state)$"  # every model
               - "!^(locate|prepare|prepare_all|prepare_token|find|forms|terms|learn)$"  # Tokenizer
               - "!^(encode|fit_counts|count|weigh)$"  # TextVectorizer
-              - "!^(records|lines|columns|shards|tokenized|is_numbered|parts)$"  # Corpus
+              - "!^(records|lines|columns|shards|tokenized|is_numbered|parts|ids_of|text_bytes)$"  # Corpus

@@ -99,7 +99,7 @@ def command(
     if split_dir is not None:
         split_lines(corpus, verdict.labels, task, split_dir, replaceable)
         remarks.append(f"The lines of each language are in {split_dir}.")
-    ids = range(1, len(verdict.labels) + 1) if corpus.is_numbered else corpus.ids
+    ids = corpus.ids_of(len(verdict.labels))
     columns = LazyColumns(lambda rows: {"id": ids[rows], **_columns(task, verdict.take(rows))}, len(ids))
     out.finish(columns, task, corpus, ids=ids, remarks=remarks)
 

@@ -83,7 +83,7 @@ def command(
 
     models = [SenseInducer(word, tokenizer=tokenizer, random_state=seed, **options) for word in words]
     fit_each(models, corpus)
-    ids = corpus.ids
+    ids = corpus.ids_of(len(models[0].labels_))
     if len(models) == 1:
         used = [ids[item] for item in models[0].overview_.ids]
         remarks = [*_concordance(models[0]), "", *_remarks(models[0]), *language_hint(text)]

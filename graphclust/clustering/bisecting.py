@@ -1,5 +1,6 @@
 """Top-down clustering: split the costliest cluster in two with K-means, again and again."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,12 @@ from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.matrices import dense
 from graphclust.core.partition import groups
 from graphclust.core.progress import progress
+from graphclust.core.threads import thread_map
 from graphclust.core.types import Array, Matrix
 
 TRIALS = 5  # random starts for each split, which later splits cannot undo
 SPLIT_STEPS = 10
+THREADED_CELLS = 100_000  # With fewer, a trial is mostly Python.
 
 
 class Split(NamedTuple):
@@ -24,7 +27,7 @@ class Split(NamedTuple):
 
 
 def bisect(
-    X: Matrix, labels: Array, k: int, metric: str, rng: np.random.Generator
+    X: Matrix, labels: Array, k: int, metric: str, rng: np.random.Generator, n_jobs: int | None = 1
 ) -> tuple[Array, list[Split]]:
     """Split the clusters of `labels` until there are `k`. Returns the new labels, and the splits in order.
 
@@ -36,7 +39,9 @@ def bisect(
         for new in range(len(members), k):
             old = max(range(new), key=lambda cluster: (len(members[cluster]) > 1, costs[cluster]))
             splits.append(Split(old, new, costs[old]))
-            members[old], moved = (members[old][half] for half in _halves(X[members[old]], metric, rng))
+            members[old], moved = (
+                members[old][half] for half in _halves(X[members[old]], metric, rng, n_jobs)
+            )
             members.append(moved)
             labels[moved] = new
             costs[old] = _cost(X[members[old]], metric)
@@ -62,9 +67,10 @@ def split_tree(splits: list[Split], order: Array, sizes: Array) -> Dendrogram:
     return Dendrogram(range(len(sizes)), np.reshape(rows, (-1, 4)), sizes=sizes)
 
 
-def _halves(X: Matrix, metric: str, rng: np.random.Generator) -> list[Array]:
+def _halves(X: Matrix, metric: str, rng: np.random.Generator, n_jobs: int | None) -> list[Array]:
     starts = (dense(X[rng.choice(X.shape[0], 2, replace=False)]) for _ in range(TRIALS))
-    fits = (lloyd(X, centers, metric, SPLIT_STEPS) for centers in starts)
+    trial = partial(lloyd, X, metric=metric, max_iter=SPLIT_STEPS)
+    fits = thread_map(trial, starts, n_jobs if X.size > THREADED_CELLS else 1)
     return groups(min(fits, key=lambda fit: fit.cost).labels)
 
 

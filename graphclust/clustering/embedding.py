@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import aslinearoperator
 
 from graphclust.clustering.communities import communities
 from graphclust.clustering.count import MAX_COUNT, choose_count
@@ -21,7 +20,7 @@ from graphclust.core.matrices import membership, normalize_rows, squared_lengths
 from graphclust.core.overview import counted
 from graphclust.core.partition import Partition
 from graphclust.core.seeds import generator
-from graphclust.core.spectra import leading_vectors, lsa
+from graphclust.core.spectra import leading_vectors, lsa, threaded
 from graphclust.core.threads import serial_blas
 from graphclust.core.types import Array, Matrix
 
@@ -86,7 +85,9 @@ def spectral_embedding(graph: ArrayGraph, n_dims: int, *, seed: Any = 0) -> Arra
     return leading_vectors(sharpen, len(graph), n_dims, SPECTRAL_STEPS, seed)[0]
 
 
-def smoothed_lsa(X: Matrix, graph: ArrayGraph, n_dims: int, *, seed: Any = 0) -> Array:
+def smoothed_lsa(
+    X: Matrix, graph: ArrayGraph, n_dims: int, *, seed: Any = 0, n_jobs: int | None = 1
+) -> Array:
     """Latent semantic analysis of the rows of X, after blending each with its neighbours' mean.
 
     Blending cancels what is peculiar to one row and keeps what its neighbourhood shares, so the leading
@@ -94,7 +95,7 @@ def smoothed_lsa(X: Matrix, graph: ArrayGraph, n_dims: int, *, seed: Any = 0) ->
     each knot of near-duplicates would claim a direction. The blended matrix would be nearly dense, and is
     never formed. The first d columns are the embedding in d dimensions.
     """
-    vectors, values = lsa(aslinearoperator(_blending(graph)) @ aslinearoperator(X), n_dims, seed)
+    vectors, values = lsa(threaded(_blending(graph), n_jobs) @ threaded(X, n_jobs), n_dims, seed)
     return vectors * values
 
 

@@ -3,12 +3,16 @@
 Rabiner (1989). A tutorial on hidden Markov models and selected applications in speech recognition.
 """
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from graphclust.core.jit import kernel
+from graphclust.core.threads import spans, thread_map
 from graphclust.core.types import Array
+
+TOKENS_AT_ONCE = 100_000
 
 
 class Posterior(NamedTuple):
@@ -29,7 +33,7 @@ class Posterior(NamedTuple):
 
 
 def forward_backward(
-    ids: Array, offsets: Array, transitions: Array, choices: Array, emissions: Array
+    ids: Array, offsets: Array, transitions: Array, choices: Array, emissions: Array, n_jobs: int | None = 1
 ) -> Posterior:
     """Infer the states behind the sequences ``ids[offsets[i]:offsets[i + 1]]``.
 
@@ -44,11 +48,21 @@ def forward_backward(
         factor. A row's positive entries come first, and the others take no time.
     """
     transitions, emissions = (np.ascontiguousarray(part, float) for part in (transitions, emissions))
-    found = Posterior(np.empty(len(ids), np.int32), np.zeros_like(transitions), np.zeros_like(emissions))
+    ids, offsets, states = ids.astype(np.uint32), offsets.astype(np.int64), np.empty(len(ids), np.int32)
     widths, longest = np.count_nonzero(emissions, axis=1), int(np.diff(offsets).max(initial=0))
     model = transitions, np.ascontiguousarray(choices, np.uint32), emissions, widths
-    _forward_backward(ids.astype(np.uint32), offsets.astype(np.int64), longest, model, found)
-    return found
+
+    def infer(span: tuple[int, int]) -> Posterior:
+        found = Posterior(states, np.zeros_like(transitions), np.zeros_like(emissions))
+        _forward_backward(ids, offsets[span[0] : span[1] + 1], longest, model, found)
+        return found
+
+    # The parts do not depend on the threads, and so neither does the order of the sums.
+    size = len(offsets) * max(TOKENS_AT_ONCE, emissions.size + transitions.size) // max(len(ids), 1)
+    parts = thread_map(infer, spans(len(offsets) - 1, size) or [(0, 0)], n_jobs)
+    return reduce(
+        lambda a, b: Posterior(states, a.transitions + b.transitions, a.emissions + b.emissions), parts
+    )
 
 
 @kernel

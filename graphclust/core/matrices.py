@@ -116,6 +116,10 @@ def membership(
     """
     items = np.flatnonzero(labels >= 0).astype(np.int32)
     shape = int(labels.max(initial=-1)) + 1 if n_clusters is None else n_clusters, len(labels)
+    clusters = labels[items].astype(
+        np.uint16 if shape[0] <= 2**16 else np.int32
+    )  # numpy sorts those by radix.
+    indptr = np.append(0, np.cumsum(np.bincount(clusters, minlength=shape[0]))).astype(np.int32)
     return sparse.csr_array(
-        (np.ones(len(items), dtype), (labels[items].astype(np.int32), items)), shape=shape
+        (np.ones(len(items), dtype), items[clusters.argsort(kind="stable")], indptr), shape
     )

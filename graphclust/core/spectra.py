@@ -1,17 +1,20 @@
 """Leading eigenvectors, and latent semantic analysis by means of them."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from scipy.sparse.linalg import LinearOperator
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, aslinearoperator
 
 from graphclust.core.progress import progress
-from graphclust.core.threads import serial_blas
+from graphclust.core.threads import serial_blas, thread_count, thread_map
 from graphclust.core.types import Array, Matrix
 
 OVERSAMPLING = 8  # Extra columns speed the convergence of the last wanted ones.
 LSA_STEPS = 8  # With fewer, the last directions depend on the seed, most of all for short texts.
+ENTRIES_AT_ONCE = 100_000  # of a matrix, for each thread
 NOISE = 1e-5  # In single precision, a direction so much weaker than the strongest is mostly rounding.
 
 
@@ -19,6 +22,20 @@ def lsa(X: Matrix | LinearOperator, n_dims: int, seed: Any) -> tuple[Array, Arra
     """Up to `n_dims` leading left singular vectors of `X`, as columns, and their singular values."""
     vectors, values = leading_vectors(lambda Q: X @ (X.T @ Q), X.shape[0], n_dims, LSA_STEPS, seed)
     return vectors, np.sqrt(values)
+
+
+def threaded(X: Matrix, n_jobs: int | None) -> LinearOperator:
+    """`X`, whose products with tall matrices threads share by rows. No sum changes its order."""
+    if isinstance(X, np.ndarray) or (threads := min(thread_count(n_jobs), X.nnz // ENTRIES_AT_ONCE)) < 2:
+        return aslinearoperator(X)
+
+    def product(A: sparse.csr_array) -> Callable[[Array], Array]:
+        inner = np.searchsorted(A.indptr, np.linspace(0, A.nnz, threads + 1)[1:-1])
+        parts = [A[first:last] for first, last in pairwise([0, *inner, A.shape[0]])]
+        return lambda Q: np.concatenate(list(thread_map(lambda part: part @ Q, parts, threads)))
+
+    forward, backward = product(X), product(X.T.tocsr())
+    return LinearOperator(X.shape, forward, backward, forward, X.dtype, backward)
 
 
 @serial_blas

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ContextDecorator
+from contextvars import copy_context
 from functools import cache
 from itertools import pairwise
 from numbers import Integral
@@ -58,7 +59,7 @@ def thread_map(function: Callable[[T], R], items: Iterable[T], n_jobs: int | Non
     pool = ThreadPoolExecutor(threads)
     try:
         for item in items:
-            pending.append(pool.submit(function, item))
+            pending.append(pool.submit(copy_context().run, function, item))  # so that hidden bars stay so
             if len(pending) > threads:
                 yield pending.popleft().result()
         while pending:

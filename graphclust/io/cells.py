@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -15,10 +15,11 @@ NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
 
 # Apostrophes that are there already get one more, so that the escape can be undone exactly.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r])")
+# For each delimiter, the characters that need quotes anywhere, and the cells that need them by their ends.
 _NEEDS_QUOTES = {
-    "\t": re.compile(r'[\t"\r\n]|^[#%] |^\s+$|^ *(```|~~~)'),
-    ",": re.compile(r'[,;\t"\r\n]|^[#%] |^\s|\s$|^(```|~~~)'),
-    " ": re.compile(r'[\s,;"]|^[#%]?$|^(\{|```|~~~)'),
+    "\t": (re.compile(r'[\t"\r\n]'), re.compile(r"[#%] |\s+$| *(```|~~~)")),
+    ",": (re.compile(r'[,;\t"\r\n]'), re.compile(r"[#%] |\s|.*\s$|```|~~~")),
+    " ": (re.compile(r'[\s,;"]'), re.compile(r"[#%]?$|\{|```|~~~")),
 }
 
 
@@ -28,11 +29,12 @@ def format_cells(values: Sequence[Any] | Array, delimiter: str) -> list[str]:
         return format_numbers(values)
     if isinstance(values, range):
         return list(map(str, values))
-    cells: Iterable[str] = map(as_text, values)
+    cells = list(values if set(map(type, values)) == {str} else map(as_text, values))
     if delimiter in ",;":
-        cells = map(escape_formula, cells)
-    needs_quotes = _NEEDS_QUOTES[delimiter.replace(";", ",")].search
-    return ['"' + cell.replace('"', '""') + '"' if needs_quotes(cell) else cell for cell in cells]
+        cells = list(map(escape_formula, cells))
+    (inside, at_ends), distinct = _NEEDS_QUOTES[delimiter.replace(";", ",")], set(cells)
+    odd = {*filter(inside.search, distinct), *filter(at_ends.match, distinct)}
+    return ['"' + cell.replace('"', '""') + '"' if cell in odd else cell for cell in cells] if odd else cells
 
 
 def as_text(value: Any) -> str:

@@ -105,6 +105,10 @@ class Corpus:
             return range(1, sum(1 for _ in self.parts[0].source.lines()) + 1)
         return [record.id for record in self.records()]
 
+    def ids_of(self, n_items: int) -> Sequence[Any]:
+        """The `ids` of a corpus that is known to have `n_items`, which can spare reading it again."""
+        return range(1, n_items + 1) if self.is_numbered else self.ids
+
     @property
     def is_numbered(self) -> bool:
         """Whether the ids are just the line numbers of one file."""

@@ -170,7 +170,7 @@ class Collection:
         """Split the `broad` clusters in more dimensions, where small topics show too."""
         points = normalize_rows(self._embedding(min(n_dims, max(LEAST_DIMS, count))))
         count = max(broad.max() + 1, min(count, len(points) // 4))
-        split = bisect(points, broad, count, "cosine", np.random.default_rng(self.seed))[0]
+        split = bisect(points, broad, count, "cosine", np.random.default_rng(self.seed), self.n_jobs)[0]
         return lloyd(points, centroids(points, split, "cosine"), "cosine", FINE_STEPS).labels
 
     def _voted(self, labels: Array) -> Array:
@@ -185,7 +185,9 @@ class Collection:
     def _embedding(self, n_dims: int) -> Array:
         """Latent semantic analysis of the blended rows. One analysis serves for fewer dimensions too."""
         if (width := min(max(n_dims, LEAST_DIMS), MAX_DIMS)) > max(self._embeddings, default=0):
-            self._embeddings[width] = smoothed_lsa(self.X, self.graph, width, seed=self.seed)
+            self._embeddings[width] = smoothed_lsa(
+                self.X, self.graph, width, seed=self.seed, n_jobs=self.n_jobs
+            )
         return self._embeddings[max(self._embeddings)][:, :n_dims]
 
 

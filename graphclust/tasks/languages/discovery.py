@@ -1,6 +1,8 @@
 """Finding the languages of a corpus: seed, merge, split, and look again at the lines that fit badly."""
 
 from dataclasses import dataclass
+from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from graphclust.clustering.whispers import propagate
 from graphclust.core.matrices import membership
 from graphclust.core.partition import by_size, cluster_sizes, groups
 from graphclust.core.progress import progress
+from graphclust.core.threads import thread_map
 from graphclust.core.types import Array
 from graphclust.graphs.cooccurrence import feature_cooccurrences
 from graphclust.tasks.languages.classic import vote, word_clusters
@@ -55,11 +58,14 @@ class Discovery:
         tried = np.full(len(self.lines), -1)  # each line's cluster, if that would not split
         with progress("Finding languages, step") as advance:
             for _ in range(ROUNDS):
-                fit, parts = self._spread(labels), []
-                n_found, earlier = self._are_large(labels).sum(), tried.copy()
-                for cluster, members in enumerate(filter(len, groups(fit.labels))):
-                    rows = self.lines.sample(members, CLUSTER_SAMPLE, self.rng)
-                    found = [rows] if _is_unchanged(members, earlier) else self._parts(rows)
+                fit, parts, n_found = self._spread(labels), [], self._are_large(labels).sum()
+                clusters = list(filter(len, groups(fit.labels)))
+                samples = [
+                    (self.lines.sample(members, CLUSTER_SAMPLE, self.rng), _is_unchanged(members, tried))
+                    for members in clusters
+                ]
+                cuts = thread_map(lambda x: [x[0]] if x[1] else self._parts(x[0]), samples, self.n_jobs)
+                for cluster, (members, found) in enumerate(zip(clusters, cuts, strict=True)):
                     tried[members] = cluster if len(found) == 1 else -1
                     parts += found
                     advance(1)
@@ -116,13 +122,16 @@ class Discovery:
             host, own = np.bincount(fit.labels[seed]).argmax(), self.lines.matrix[seed].sum(axis=0)
             known = counts[[host]].toarray()[0]
             offers.append(((deficit(own, known) if known.any() else 1) ** 3 * np.sqrt(own.sum()), host, seed))
-        found = []
-        for _, host, seed in sorted(offers, key=lambda offer: -offer[0])[:CANDIDATES]:
-            rows = np.append(np.flatnonzero(hosts == host), seed)
-            distance, _ = contest(self.lines.take(rows), np.arange(len(rows)) >= len(rows) - len(seed))
-            if len(rows) == len(seed) or distance >= PROMISING:
-                found.append(seed)
-        return found
+
+        def stays_apart(offer: tuple[float, Any, Array]) -> bool:
+            rows = np.append(own := np.flatnonzero(hosts == offer[1]), offer[2])
+            return (
+                not len(own)
+                or contest(self.lines.take(rows), np.arange(len(rows)) >= len(own))[0] >= PROMISING
+            )
+
+        best = sorted(offers, key=lambda offer: -offer[0])[:CANDIDATES]
+        return [seed for *_, seed in compress(best, thread_map(stays_apart, best, self.n_jobs))]
 
     def merged(self, labels: Array) -> Array:
         """Reassign the sample, and merge the clusters that are one language, until neither changes much."""

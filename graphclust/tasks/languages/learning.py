@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from graphclust.core.partition import groups
+from graphclust.core.threads import thread_map
 from graphclust.core.types import Array
 from graphclust.tasks.languages.discovery import Discovery
 from graphclust.tasks.languages.examples import named, renamed
@@ -66,10 +67,15 @@ def _settled(pieces: Text, tags: Array) -> Array:
 def _parted(pieces: Text, tags: Array, search: Discovery) -> Array | None:
     """New tags, if any cluster switches between two languages. Only a sample of that cluster has tags."""
     (runs, labels), parted = pieces.runs(tags), tags.copy()
-    for cluster, members in enumerate(groups(labels)):
-        rows = search.rng.permutation(members)
-        rows = rows[: 1 + np.searchsorted(np.cumsum(runs.lengths[rows]), SWITCHING_SAMPLE)]
-        if (sides := two_languages(runs.take(rows).compacted(), search.smallest)) is not None:
+    shuffled = map(search.rng.permutation, groups(labels))
+    samples = [
+        rows[: 1 + np.searchsorted(np.cumsum(runs.lengths[rows]), SWITCHING_SAMPLE)] for rows in shuffled
+    ]
+    cuts = thread_map(
+        lambda rows: two_languages(runs.take(rows).compacted(), search.smallest), samples, search.n_jobs
+    )
+    for cluster, (rows, sides) in enumerate(zip(samples, cuts, strict=True)):
+        if sides is not None:
             numbers = np.array([cluster, parted.max() + 1, -1])
             parted[tags == cluster] = -1
             parted[runs.places(rows)] = numbers[sides]

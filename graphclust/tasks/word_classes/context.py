@@ -76,7 +76,7 @@ class Ambiguity:
         )
         ids, offsets = symbols[words[words != edge]], edges - np.arange(len(edges))
         for _ in range(ROUNDS):
-            found = model._infer(ids, offsets)
+            found = model._infer(ids, offsets, chain.n_jobs)
             shares = found.emissions[k + 1 :] + MAIN_USES * (np.arange(choices.shape[1]) == 0)
             model = cls([], choices, shares / shares.sum(axis=1, keepdims=True), found.transitions)
         rows = symbols[word_of] - k - 1
@@ -84,12 +84,12 @@ class Ambiguity:
         names = [chain.lexicon.terms[term] for term in terms.tolist()]
         return cls(names, choices[rows[terms]], model.shares[rows[terms]], model.transitions)
 
-    def retag(self, tokens: Tokens, tags: Array, known: Mapping[str, int]) -> Array:
+    def retag(self, tokens: Tokens, tags: Array, known: Mapping[str, int], n_jobs: int | None = 1) -> Array:
         """The likeliest class of each token, given the `tags` that its word has out of context."""
         terms = (term if term in known else in_small_letters(term) for term in tokens.terms)
         rows = np.array([self._rows.get(term, -1) for term in terms], np.int64)[tokens.ids]
         symbols = np.where(rows < 0, tags, len(self.transitions) + rows)
-        return self._infer(symbols, tokens.offsets).states.astype(np.int64)
+        return self._infer(symbols, tokens.offsets, n_jobs).states.astype(np.int64)
 
     def table(self, terms: list[str], labels: Array) -> sparse.csr_array:
         """The share of each of `terms` (row), whose main classes are `labels`, in each class (column)."""
@@ -118,11 +118,11 @@ class Ambiguity:
             raise InputError("the model is damaged: its words' further classes do not match the others")
         return cls(terms, choices, shares, transitions)
 
-    def _infer(self, symbols: Array, offsets: Array) -> Posterior:
+    def _infer(self, symbols: Array, offsets: Array, n_jobs: int | None) -> Posterior:
         """A word is as likely in a class as its share there, over the share of the class in all text."""
         counts = self.transitions + SMOOTHING
         lifts = counts * counts.sum() / np.outer(counts.sum(axis=1), counts.sum(axis=0))
-        return forward_backward(symbols, offsets, lifts, *self._with_classes())
+        return forward_backward(symbols, offsets, lifts, *self._with_classes(), n_jobs)
 
     def _with_classes(self) -> tuple[Array, Array]:
         """The `choices` and `shares`, after a row for each class and for the edge."""

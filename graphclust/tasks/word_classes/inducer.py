@@ -232,4 +232,4 @@ class WordClassInducer(Task):
         tokenizer, classes, guesser, ambiguity = self._model
         tokens = encode(texts, tokenizer, sentences=True, n_jobs=self.n_jobs)
         tags = tag_tokens(tokens, classes, guesser)
-        return tokens, tags if ambiguity is None else ambiguity.retag(tokens, tags, classes)
+        return tokens, tags if ambiguity is None else ambiguity.retag(tokens, tags, classes, self.n_jobs)
