@@ -126,13 +126,11 @@ def _number(
 
 def _translate(block: Block, numbers: _Numbers, rules: Rules, n_parts: int) -> list[tuple[Array, Block]]:
     """Parts of a shard, each with the shard's terms in order and its tokens as places among those, or -1."""
-    terms = np.unique(np.append(numbers.table[numbers.table >= 0], np.int32(RARE)))
-    block = block.translate(
-        np.where(numbers.table < 0, -1, terms.searchsorted(numbers.table)).astype(np.int32)
-    )
+    terms, places = np.unique(np.append(numbers.table, np.int32([-1, RARE])), return_inverse=True)
+    block = block.translate((places - 1).astype(np.int32))
     rules.check_length(block, numbers.items_before)
-    block.ids[block.ids == len(terms) - 1] = -1
-    return [(terms[:-1], part) for part in block.cut(n_parts)]
+    block.ids[block.ids == len(terms) - 2] = -1
+    return [(terms[1:-1], part) for part in block.cut(n_parts)]
 
 
 def _count(part: tuple[Array, Block], rules: Rules) -> tuple[Run, _Totals]:
