@@ -126,7 +126,7 @@ def _number(
 
 def _translate(block: Block, numbers: _Numbers, rules: Rules, n_parts: int) -> list[tuple[Array, Block]]:
     """Parts of a shard, each with the shard's terms in order and its tokens as places among those, or -1."""
-    terms, places = np.unique(np.append(numbers.table, np.int32([-1, RARE])), return_inverse=True)
+    terms, places = np.unique(np.append(numbers.table, np.array([-1, RARE], np.int32)), return_inverse=True)
     block = block.translate((places - 1).astype(np.int32))
     rules.check_length(block, numbers.items_before)
     block.ids[block.ids == len(terms) - 2] = -1

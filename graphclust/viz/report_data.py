@@ -31,8 +31,9 @@ def pack_overview(overview: Overview) -> dict[str, str]:
     table, has_ids = _table(overview)
     room, n_clusters = MAX_BYTES - len(table), min(len(overview.members), MAX_CLUSTERS)
     share = min(1.0, MAX_MEMBERS / max(int(np.count_nonzero(~np.isnan(overview.strength))), 1))
+    shown = map(overview.text, np.concatenate(_kept(overview, n_clusters, share)).tolist())
+    share *= min(1.0, MAX_CHARACTERS / max(sum(map(len, shown)), 1))
     members = Members(overview, np.concatenate(_kept(overview, n_clusters, share)))
-    share *= min(1.0, MAX_CHARACTERS / max(sum(map(len, members.texts.values())), 1))
     common, characters = clusters_of(overview, n_clusters, members.subtopics), float(MAX_SHOWN)
     while True:
         kept = _kept(overview, n_clusters, share)
