@@ -132,9 +132,13 @@ EXERCISES: dict[str, Callable[[], None]] = {
     "large": _large_searches,
     "graphs": partial(
         _commands,
-        *(f"graph words sentences.txt --neighbors 10 -o words.{kind}" for kind in ("tsv", "npz")),
+        *(f"graph words sentences.txt --neighbors 10 -o words.{kind}" for kind in ("tsv", "npz", "graphml")),
         "graph words sentences.txt --window 2 --memory 1G -o near.tsv",
-        *(f"cluster words.{kind} {flags} -o a.tsv" for kind in ("tsv", "npz") for flags in _CLUSTER),
+        *(
+            f"cluster words.{kind} {flags} -o a.tsv"
+            for kind in ("tsv", "npz", "graphml")
+            for flags in _CLUSTER
+        ),
     ),
     "documents": partial(
         _commands,
