@@ -59,7 +59,7 @@ def _visits(path: Path) -> Iterator[tuple[float, float]]:
 
     def search(page: Page) -> None:
         page.fill("#search", "orbit")
-        page.wait_for_selector("#found")
+        page.wait_for_selector("#filters")
 
     if not (chromium := shutil.which("chromium")):
         raise Skipped("needs chromium on the PATH")
