@@ -117,7 +117,7 @@ _CLUSTER = (
     "--method linkage",
     "--method kmeans -k 3",
     "--overlap",
-    "-k 3",
+    "-k 3 --report a.html",
 )
 
 EXERCISES: dict[str, Callable[[], None]] = {
@@ -132,13 +132,9 @@ EXERCISES: dict[str, Callable[[], None]] = {
     "large": _large_searches,
     "graphs": partial(
         _commands,
-        *(f"graph words sentences.txt --neighbors 10 -o words.{kind}" for kind in ("tsv", "npz", "graphml")),
+        *(f"graph words sentences.txt --neighbors 10 -o words.{kind}" for kind in ("tsv", "npz")),
         "graph words sentences.txt --window 2 --memory 1G -o near.tsv",
-        *(
-            f"cluster words.{kind} {flags} -o a.tsv"
-            for kind in ("tsv", "npz", "graphml")
-            for flags in _CLUSTER
-        ),
+        *(f"cluster words.{kind} {flags} -o a.tsv" for kind in ("tsv", "npz") for flags in _CLUSTER),
     ),
     "documents": partial(
         _commands,
