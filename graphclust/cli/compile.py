@@ -22,7 +22,6 @@ AHEAD = {
     "languages": ["whispers", "parts", "decoding"],
     "classes": ["exchange", "markov", "parts", "whispers"],
     "senses": ["linkage", "search"],
-    "similar": ["search"],
 }
 
 
