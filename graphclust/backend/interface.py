@@ -5,7 +5,6 @@ from typing import Any
 
 import networkx as nx
 
-from graphclust.clustering.batches import Scheduler
 from graphclust.clustering.leiden import check_resolution, flattened, iterate, leiden, potts_leiden
 from graphclust.clustering.local_moving import Level
 from graphclust.clustering.quotient import modularity
@@ -111,8 +110,7 @@ def _louvain(graph: ArrayGraph, resolution: float, threshold: float, seed: Any) 
     check_resolution(resolution)
     graph = graph.moderated()
     level, found, before = Level.of(graph), [], modularity(graph, graph.ranks, resolution)
-    with Scheduler(thread_count(None)) as threads:
-        merges = iterate(level, level.ranks, resolution, generator(seed), threads, louvain=True)[0]
+    merges = iterate(level, level.ranks, resolution, generator(seed), thread_count(None), louvain=True)[0]
     for labels in flattened(merges):
         found.append(Partition(graph.nodes, labels))
         if (after := modularity(graph, found[-1].labels, resolution)) - before <= threshold:

@@ -18,7 +18,7 @@ from graphclust.core.errors import InputError
 #: which one helper best stays out of the command's way.
 AHEAD = {
     "cluster": ["leiden", "parts"],
-    "documents": ["linkage", "parts", "whispers"],
+    "documents": ["linkage", "kmeans", "parts", "whispers"],
     "languages": ["whispers", "parts", "decoding"],
     "classes": ["exchange", "markov", "parts", "whispers"],
     "senses": ["linkage", "search"],

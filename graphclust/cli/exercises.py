@@ -31,14 +31,13 @@ def _parts() -> None:
 
 
 def _leiden() -> None:
-    from graphclust.clustering.batches import Scheduler
     from graphclust.clustering.block_model import BlockModel
     from graphclust.clustering.leiden import iterate
     from graphclust.clustering.local_moving import Level
 
-    level, rng, threads = Level.of(_ring()), np.random.default_rng(0), Scheduler(1)
-    BlockModel.of(level, 12, level.ranks // 4, threads).reassigned(1, rng, threads)
-    iterate(level, level.ranks, 1, rng, threads)
+    level, rng = Level.of(_ring()), np.random.default_rng(0)
+    BlockModel.of(level, 12, level.ranks // 4, 1).reassigned(1, rng, 1)
+    iterate(level, level.ranks, 1, rng, 1)
 
 
 def _linkage() -> None:
@@ -54,6 +53,12 @@ def _search() -> None:
     from graphclust.graphs.similarity.builder import similarity_graph
 
     similarity_graph(sparse.csr_array(np.ones((9, 2), np.float32)), n_neighbors=1, n_jobs=1)
+
+
+def _kmeans() -> None:
+    from graphclust.clustering.lloyd import lloyd
+
+    lloyd(points := np.eye(2, dtype=np.float32), points, "cosine", 1)
 
 
 def _exchange() -> None:
@@ -126,6 +131,7 @@ EXERCISES: dict[str, Callable[[], None]] = {
     "leiden": _leiden,
     "linkage": _linkage,
     "search": _search,
+    "kmeans": _kmeans,
     "exchange": _exchange,
     "markov": _markov,
     "decoding": _decoding,

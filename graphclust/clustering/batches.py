@@ -21,8 +21,7 @@ either it or the chunk's owner is through. Both write the same. A kernel takes p
         ...  # apply the decisions in batch_span(schedule, batch)
 """
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from threading import Event
 from typing import Any, NamedTuple, TypeVar
 
@@ -30,6 +29,7 @@ import numpy as np
 
 from graphclust.core.atomics import fetch_add, load
 from graphclust.core.jit import inline, lean_kernel, mix
+from graphclust.core.threads import borrowed_pool
 from graphclust.core.types import Array
 
 SMALL_GRAPH = 4096  # below this many nodes, nearly every node gets a batch of its own
@@ -39,7 +39,6 @@ CHUNKS = 4  # of a batch for each thread, so that little is decided twice
 CACHE_LINE = 8  # counters, of which one is used
 NO_CHUNK = -1
 
-T = TypeVar("T")
 R = TypeVar("R")
 
 
@@ -56,48 +55,30 @@ class Schedule(NamedTuple):
     decided: Array
 
 
-class Scheduler(ThreadPoolExecutor):
-    """The threads that run the rounds on one graph."""
+def run_batches(
+    visits: Array, bounds: Array, cost: float, state: list[Array], work: Callable[..., R], threads: int
+) -> R:
+    """Apply the batches to the arrays of `state`, by calling `work` with a `Schedule` and those arrays.
 
-    def __init__(self, threads: int) -> None:
-        super().__init__(threads)
-        self.threads = threads
-
-    def run(
-        self, visits: Array, bounds: Array, indptr: Array, state: list[Array], work: Callable[..., R]
-    ) -> R:
-        """Apply the batches to the arrays of `state`, by calling `work` with a `Schedule` and those arrays.
-
-        Other threads help with replicas, and may still be writing decisions afterwards. So each round needs
-        new arrays for those.
-        """
-        n_nodes, is_over = len(indptr) - 1, Event()
-        slots = len(visits) * int(indptr[-1]) // max(n_nodes, 1)
-        is_large = n_nodes >= SMALL_GRAPH and slots > max(THREADED_SLOTS, n_nodes // 4 * len(state))
-        helpers = (self.threads - 1) * is_large
-        n_chunks = CHUNKS * self.threads if helpers else 1
-        counters = (np.zeros(n * len(bounds) * CACHE_LINE, np.int64) for n in (1, n_chunks))
-        schedule, start = Schedule(visits, bounds, n_chunks, *counters), [x.copy() for x in state if helpers]
-        for _ in range(helpers):
-            self.submit(lambda: is_over.is_set() or work(schedule, *(x.copy() for x in start)))
+    The first array is as long as there are nodes, and a visit takes as long as reading `cost` slots.
+    Other threads help with replicas, and may still be writing decisions afterwards. So each round needs
+    new arrays for those.
+    """
+    n_nodes, slots, is_over = len(state[0]), len(visits) * cost, Event()
+    is_large = n_nodes >= SMALL_GRAPH and slots > max(THREADED_SLOTS, n_nodes // 4 * len(state))
+    n_chunks = CHUNKS * threads if is_large and threads > 1 else 1
+    counters = (np.zeros(n * len(bounds) * CACHE_LINE, np.int64) for n in (1, n_chunks))
+    schedule = Schedule(visits, bounds, n_chunks, *counters)
+    if n_chunks == 1:
+        return work(schedule, *state)
+    start = [x.copy() for x in state]
+    with borrowed_pool(threads) as pool:
+        for _ in range(threads - 1):
+            pool.submit(lambda: is_over.is_set() or work(schedule, *(x.copy() for x in start)))
         try:
             return work(schedule, *state)
         finally:
             is_over.set()
-
-    def spread(self, work: Callable[[T], R], shares: Sequence[T]) -> list[R]:
-        """Do independent shares of work, and return their results in order."""
-        results, turns = {}, iter(range(len(shares)))
-
-        def take_turns() -> None:
-            for turn in turns:
-                results[turn] = work(shares[turn])
-
-        helpers = [self.submit(take_turns) for _ in range(min(self.threads, len(shares)) - 1)]
-        take_turns()
-        for helper in helpers:
-            helper.cancel() or helper.result()
-        return [results[turn] for turn in range(len(shares))]
 
 
 def deal(active: Array, ranks: Array, key: int) -> tuple[Array, Array]:

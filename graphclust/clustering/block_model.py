@@ -15,13 +15,13 @@ from scipy.special import gammaln, xlogy
 from graphclust.clustering.batches import (
     NO_CHUNK,
     Schedule,
-    Scheduler,
     batch_span,
     chunk_span,
     claim,
     deal,
     finish,
     is_decided,
+    run_batches,
 )
 from graphclust.clustering.local_moving import Level, Scratch, add_weight, compact, contract, scratch
 from graphclust.clustering.voting import Adjacency, look_ahead
@@ -43,7 +43,7 @@ class BlockModel:
     sizes: Array
 
     @classmethod
-    def of(cls, level: Level, n_edges: float, labels: Array, threads: Scheduler) -> Self:
+    def of(cls, level: Level, n_edges: float, labels: Array, threads: int) -> Self:
         """The model for `labels`, which are numbered without gaps."""
         return cls(level, n_edges, labels, contract(level, labels, threads), np.bincount(labels))
 
@@ -83,7 +83,7 @@ class BlockModel:
             self._worth(self.inner, self.shares, self.sizes).sum() + outside - self._naming(len(self.sizes))
         )
 
-    def merged(self, threads: Scheduler) -> Self:
+    def merged(self, threads: int) -> Self:
         """Let each community join the larger neighbour that shortens the description most, if any does."""
         pairs = self.blocks.rows, self.blocks.graph.indices
         ranks = np.argsort(np.argsort(self.shares, kind="stable"))
@@ -105,7 +105,7 @@ class BlockModel:
             self.level, self.n_edges, hosts[self.labels], blocks, np.bincount(hosts, self.sizes)
         )
 
-    def reassigned(self, rounds: int, rng: np.random.Generator, threads: Scheduler) -> Self:
+    def reassigned(self, rounds: int, rng: np.random.Generator, threads: int) -> Self:
         """Let each node join the likeliest community among its neighbours', at the present densities."""
         level, expected = self.level, self.n_edges * self.shares**2 * self.background
         ratios = np.maximum((self.inner + 0.5) / (expected + 0.5), 1)  # of each density to the background
@@ -121,7 +121,8 @@ class BlockModel:
 
         for key in rng.integers(2**63, size=rounds).tolist():
             batches = deal(np.ones(len(units), np.bool_), level.ranks, key)
-            threads.run(*batches, level.graph.indptr, [labels], partial(work, np.empty_like(labels)))
+            task = partial(work, np.empty_like(labels))
+            run_batches(*batches, level.graph.mean_degree, [labels], task, threads)
         return self.of(level, self.n_edges, compact(labels), threads)
 
     def _worth(self, inner: Array, shares: Array, sizes: Array) -> Array:

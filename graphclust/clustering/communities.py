@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from graphclust.clustering.batches import Scheduler
 from graphclust.clustering.block_model import BlockModel
 from graphclust.clustering.components import connected_parts
 from graphclust.clustering.leiden import check_resolution, flattened, iterate, leiden
@@ -81,8 +80,7 @@ def communities(
         remark = f"The resolution was {resolution:.3g}, as given."
     else:
         labels, linked = graph.ranks + len(graph), np.flatnonzero(Level.of(graph).volumes)
-        with Scheduler(thread_count(n_jobs)) as threads:
-            labels[linked], resolution, remark = _Search(graph.subgraph(linked), rng, threads).run()
+        labels[linked], resolution, remark = _Search(graph.subgraph(linked), rng, thread_count(n_jobs)).run()
         labels = connected_parts(graph, compact(labels), graph.ranks)
     found = Communities(graph.nodes, labels)
     found.resolution, found.remarks = resolution, [remark]
@@ -95,7 +93,7 @@ class _Search:
 
     graph: ArrayGraph
     rng: np.random.Generator
-    threads: Scheduler
+    threads: int
 
     def run(self) -> tuple[Array, float | None, str]:
         """The labels, their resolution, and what to tell the user."""
@@ -122,7 +120,7 @@ class _Search:
         # A typical edge counts at least once, or very unequal weights would leave the light ones no voice.
         weights = level.graph.weights
         n_edges = max(level.effective_edges, level.volumes.sum() / 2 / float(np.median(weights[weights > 0])))
-        labels = propagate(self.graph, "linear", self.rng, self.threads.threads, WHISPERS_ROUNDS).labels
+        labels = propagate(self.graph, "linear", self.rng, self.threads, WHISPERS_ROUNDS).labels
         resolution, last = 1.0, None
         with progress("Choosing the scale, step") as advance:
             for _ in range(MAX_SCALES):

@@ -3,20 +3,36 @@
 The likelihood is that of the class-bigram model of Brown et al. (1992), with its transition probabilities
 integrated out, so that a rare node cannot vote for itself. As in Clark (2003), what the nodes look like is a
 prior on their classes, which decides where their own transitions are too few to.
+
+Rare nodes move in `batches`, which threads share: each alone changes the counts too little to matter to the
+others.
 """
 
 import math
 from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 from scipy.special import gammaln
 
+from graphclust.clustering.batches import (
+    NO_CHUNK,
+    SMALL_GRAPH,
+    Schedule,
+    batch_span,
+    chunk_span,
+    claim,
+    finish,
+    is_decided,
+    run_batches,
+)
 from graphclust.core.directed import DirectedGraph
 from graphclust.core.jit import inline, lean_kernel, prefetch, vector_log
 from graphclust.core.progress import progress
-from graphclust.core.threads import spans
+from graphclust.core.threads import thread_count
 from graphclust.core.types import Array
 
 SMOOTHING = 0.7  # imaginary transitions between any two classes
@@ -24,6 +40,9 @@ TABLE = 2**24  # values of the log gamma function that are worked out beforehand
 # A node whose class leads by so many times its temperature sits out the next sweep, and by twice that, two.
 LEAD, LONGEST_REST = 4.0, 3
 WORK_AT_ONCE = 100_000  # nodes times classes in one kernel call, which then takes well under a second
+BATCH_SHARE = 1 / 32  # of the nodes that a sweep has visited, which make its next batch
+VISIT_COST = 10  # Scoring one class for a node takes as long as reading so many slots.
+REPLICA_BYTES = 2**28  # for the tallies of all further threads
 
 
 class Traits(NamedTuple):
@@ -58,8 +77,25 @@ class _Tallies(NamedTuple):
     holders: Array  # nodes with each trait (row) in each of the k classes
 
 
+class _Sweep(NamedTuple):
+    """What a sweep reads, and then for each visit the class that it chose and that class's lead."""
+
+    links: Any
+    traits: Traits
+    log_gamma: Array
+    heat: Array
+    draws: Array
+    choices: Array
+    leads: Array
+
+
 def exchange(
-    graph: DirectedGraph, traits: Traits, start: Array, temperatures: Sequence[float], seed: Any
+    graph: DirectedGraph,
+    traits: Traits,
+    start: Array,
+    temperatures: Sequence[float],
+    seed: Any,
+    n_jobs: int | None = 1,
 ) -> Array:
     """Improve the classes of `start` by sweeps over the nodes, most frequent first. No class is emptied.
 
@@ -74,6 +110,7 @@ def exchange(
         One for each sweep. At 0 a node takes its likeliest class. Above, it draws one, which frees it from
         poor optima. The temperature is multiplied by the square root of the node's count, as noise is.
     seed : int, numpy.random.Generator or None
+    n_jobs : int or None
     """
     k, transitions = int(start.max()) + 1, graph.matrix
     labels = np.append(np.where(start < 0, k, start), k + 1).astype(np.int32)
@@ -82,20 +119,20 @@ def exchange(
     log_gamma = gammaln(np.arange(min(tallies.outgoing.sum() + 1, TABLE)) + SMOOTHING)
     counts = transitions.sum(axis=1)[:-1]
     order, rng = np.argsort(-counts, kind="stable"), np.random.default_rng(seed)
-    scratch = np.empty((2, k + 2), np.int64), np.empty(k), np.empty((2, k), np.float32)
     leads, rests = np.zeros((2, len(order)))
-    with progress("Refining classes", len(temperatures) * len(order)) as advance:
+    threads = min(thread_count(n_jobs), 1 + REPLICA_BYTES // sum(2 * part.nbytes for part in tallies))
+    with progress("Refining classes", len(temperatures)) as advance:
         for temperature in temperatures:
             heat, draws = temperature * np.sqrt(counts), rng.random(len(order))
             is_due = (rests < 1) | (temperature == 0)
             due = order[is_due[order]]
-            for first, stop in spans(len(due), WORK_AT_ONCE // k):
-                _sweep(
-                    due[first:stop], heat, draws, links, traits, log_gamma, labels, tallies, leads, scratch
-                )
+            sweep = _Sweep(links, traits, log_gamma, heat, draws, labels[due], leads[due])
+            bounds = _batch_bounds(len(due), BATCH_SHARE * (len(labels) >= SMALL_GRAPH), WORK_AT_ONCE // k)
+            run_batches(due, bounds, VISIT_COST * k, [labels, *tallies], partial(_run, sweep), threads)
+            leads[due] = sweep.leads
             earned = np.minimum(leads / (LEAD * heat), LONGEST_REST) if temperature else 0
             rests = np.where(is_due, earned, rests - 1)
-            advance(len(order))
+            advance(1)
     return labels[:-1].astype(np.int64)
 
 
@@ -112,6 +149,22 @@ def trait_priors(traits: Traits, holders: Array, sizes: Array) -> Array:
     priors = np.zeros((len(traits.ids), len(sizes)))
     _add_priors(priors, traits, holders, sizes, np.empty((2, len(sizes)), np.float32))
     return priors
+
+
+def _batch_bounds(n_visits: int, share: float, largest: int) -> Array:
+    bounds = [0]
+    while bounds[-1] < n_visits:
+        bounds.append(min(n_visits, bounds[-1] + 1 + min(int(share * bounds[-1]), largest)))
+    return np.array(bounds)
+
+
+def _run(sweep: _Sweep, schedule: Schedule, labels: Array, *counts: Array) -> None:
+    """One thread's part in a sweep, on its own `labels` and tallies."""
+    k = len((tallies := _Tallies(*counts)).sizes)
+    scratch = np.empty((2, k + 2), np.int64), np.empty(k), np.empty((2, k), np.float32)
+    firsts = np.flatnonzero(np.diff(schedule.bounds[:-1] * k // WORK_AT_ONCE, prepend=-1))
+    for first, stop in pairwise([*firsts.tolist(), len(schedule.bounds) - 1]):
+        _sweep(sweep, labels, tallies, scratch, schedule, first, stop)
 
 
 def _arrays(matrix: sparse.csr_array) -> tuple[Array, Array, Array]:
@@ -142,33 +195,52 @@ def _add_priors(priors: Array, traits: Traits, holders: Array, sizes: Array, scr
 
 @lean_kernel
 def _sweep(
-    nodes: Array,
-    heat: Array,
-    draws: Array,
-    links: Any,
-    traits: Traits,
-    log_gamma: Array,
-    labels: Array,
-    tallies: _Tallies,
-    leads: Array,
-    scratch: tuple[Array, Array, Array],
+    sweep: _Sweep, labels: Array, tallies: _Tallies, scratch: Any, schedule: Schedule, first: int, stop: int
 ) -> None:
-    """Take each of `nodes` out of its class, score every class for it, and put it in one."""
-    k = len(tallies.sizes)
-    after, before, scores = scratch[0][0], scratch[0][1], scratch[1]
-    for place, node in enumerate(nodes):
-        for trait in traits.ids[nodes[min(place + 1, len(nodes) - 1)]]:
-            for label in range(0, min(k, 64), 16):
-                prefetch(tallies.holders, trait * k + label)
-        if labels[node] < k and tallies.sizes[labels[node]] == 1:
-            continue
-        loops = _count_neighbors(node, links[0], labels, after)
-        _count_neighbors(node, links[1], labels, before)
-        _shift(np.int64(-1), labels[node], after, before, loops, traits.ids[node], tallies)
-        _score_transitions(scores, after, before, loops, log_gamma, tallies)
-        _add_prior(scores, node, traits, tallies.holders, tallies.sizes, scratch[2])
-        labels[node], leads[node] = _draw(scores, heat[node], draws[node])
-        _shift(np.int64(1), labels[node], after, before, loops, traits.ids[node], tallies)
+    """In these batches, score every class for each node as if it were in none, and then move the nodes."""
+    (links, traits, log_gamma, heat, draws, choices, leads), visits = sweep, schedule.visits
+    k, after, before, scores = len(tallies.sizes), scratch[0][0], scratch[0][1], scratch[1]
+    for batch in range(first, stop):
+        while True:
+            chunk = claim(schedule, batch)
+            if chunk == NO_CHUNK:
+                break
+            for i in chunk_span(schedule, chunk):
+                if is_decided(schedule, chunk):
+                    break
+                for trait in traits.ids[visits[min(int(i) + 1, len(visits) - 1)]]:
+                    for label in range(0, min(k, 64), 16):
+                        prefetch(tallies.holders, trait * k + label)
+                node = visits[i]
+                if _may_leave(labels[node], tallies.sizes):
+                    loops = _take_out(node, links, traits, labels, after, before, tallies)
+                    _score_transitions(scores, after, before, loops, log_gamma, tallies)
+                    _add_prior(scores, node, traits, tallies.holders, tallies.sizes, scratch[2])
+                    choices[i], leads[i] = _draw(scores, heat[node], draws[node])
+                    _shift(np.int64(1), labels[node], after, before, loops, traits.ids[node], tallies)
+            finish(schedule, chunk)
+        for i in batch_span(schedule, batch):
+            node = visits[i]
+            if choices[i] != labels[node] and _may_leave(labels[node], tallies.sizes):
+                loops = _take_out(node, links, traits, labels, after, before, tallies)
+                labels[node] = choices[i]
+                _shift(np.int64(1), labels[node], after, before, loops, traits.ids[node], tallies)
+
+
+@inline
+def _may_leave(label: Any, sizes: Array) -> bool:
+    return label >= len(sizes) or sizes[label] > 1
+
+
+@inline
+def _take_out(
+    node: Any, links: Any, traits: Traits, labels: Array, after: Array, before: Array, tallies: _Tallies
+) -> int:
+    """Take a node's counts from its class. Fills `after` and `before`, and returns its loops."""
+    loops = _count_neighbors(node, links[0], labels, after)
+    _count_neighbors(node, links[1], labels, before)
+    _shift(np.int64(-1), labels[node], after, before, loops, traits.ids[node], tallies)
+    return loops
 
 
 @inline

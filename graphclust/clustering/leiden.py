@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from graphclust.clustering.batches import Scheduler
 from graphclust.clustering.local_moving import Level, contract, move, refine
 from graphclust.clustering.whispers import Labelling, starting_labels
 from graphclust.core.convert import GraphLike, Weight, as_arrays
@@ -98,8 +97,8 @@ def potts_leiden(graph: ArrayGraph, resolution: float, seed: Any) -> LeidenParti
 def _converged(
     graph: ArrayGraph, level: Level, labels: Array, resolution: float, seed: Any, n_jobs: int | None
 ) -> LeidenPartition:
-    rng = generator(seed)
-    with Scheduler(thread_count(n_jobs)) as threads, progress("Leiden, iteration") as advance:
+    rng, threads = generator(seed), thread_count(n_jobs)
+    with progress("Leiden, iteration") as advance:
         for iteration in range(1, MAX_ITERATIONS + 1):
             merges, gain = iterate(level, labels, resolution, rng, threads)
             *_, labels = flattened(merges)
@@ -116,7 +115,7 @@ def iterate(
     labels: Array,
     resolution: float,
     rng: np.random.Generator,
-    threads: Scheduler,
+    threads: int,
     *,
     louvain: bool = False,
 ) -> tuple[list[Array], float]:

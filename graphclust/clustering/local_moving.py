@@ -16,18 +16,19 @@ from scipy import sparse
 from graphclust.clustering.batches import (
     NO_CHUNK,
     Schedule,
-    Scheduler,
     batch_span,
     chunk_span,
     claim,
     deal,
     finish,
     is_decided,
+    run_batches,
 )
 from graphclust.clustering.quotient import inner_weights
 from graphclust.clustering.voting import Adjacency, look_ahead
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.jit import inline, lean_kernel, mix
+from graphclust.core.threads import thread_map
 from graphclust.core.types import Array
 
 MAX_ROUNDS = 30
@@ -114,7 +115,7 @@ class _Parts(NamedTuple):
 
 
 def move(
-    level: Level, labels: Array, penalty: float, rng: np.random.Generator, threads: Scheduler
+    level: Level, labels: Array, penalty: float, rng: np.random.Generator, threads: int
 ) -> tuple[Array, float]:
     """Move nodes to their best communities, and ask again those beside a move. Also returns the gain."""
     n, everyone = len(level.order), np.arange(len(level.order), dtype=np.uint32)
@@ -136,7 +137,7 @@ def move(
 
 
 def _move_once(
-    graph: Adjacency, state: _Replica, moves: _Round, visits: Array, bounds: Array, threads: Scheduler
+    graph: Adjacency, state: _Replica, moves: _Round, visits: Array, bounds: Array, threads: int
 ) -> float:
     """Run a round on `state`, and return its gain."""
     replicas = []
@@ -145,16 +146,14 @@ def _move_once(
         replicas.append(replica := _Replica(*arrays))
         return _move(graph, replica, moves, scratch(len(replica.totals)), schedule)
 
-    gain = threads.run(visits, bounds, graph.indptr, [*state], work)
+    gain = run_batches(visits, bounds, graph.mean_degree, [*state], work, threads)
     for replica in replicas:  # Each knows only whom its own decisions disturbed.
         if replica.disturbed is not state.disturbed:
             np.maximum(state.disturbed, replica.disturbed, out=state.disturbed)
     return gain
 
 
-def refine(
-    level: Level, labels: Array, penalty: float, rng: np.random.Generator, threads: Scheduler
-) -> Array:
+def refine(level: Level, labels: Array, penalty: float, rng: np.random.Generator, threads: int) -> Array:
     """Split each community into connected parts: in random order, each lone node joins its best one."""
     parts = _Parts(level.ranks.copy(), level.volumes[level.order], np.ones(len(labels), np.bool_))
     members, starts = _grouped(level.order[rng.permutation(len(level.order))], labels)
@@ -163,11 +162,11 @@ def refine(
         visits = members[starts[span[0]] : starts[span[1]]]
         _refine(level.graph, level.volumes, labels, visits, penalty, parts, scratch(len(level.order)))
 
-    threads.spread(work, _shares(level, labels))
+    list(thread_map(work, _shares(level, labels), threads))
     return compact(parts.owners)
 
 
-def contract(level: Level, parts: Array, threads: Scheduler) -> Level:
+def contract(level: Level, parts: Array, threads: int) -> Level:
     """The graph among `parts`, which are numbered without gaps. Inner edges live on only in the volumes."""
     members, starts = _grouped(level.order, parts)
     indptr, n_parts = np.zeros(len(starts), np.uint64), len(starts) - 1
@@ -180,7 +179,9 @@ def contract(level: Level, parts: Array, threads: Scheduler) -> Level:
         used = _contract(level.graph, parts, members, starts[span[0] :], np.zeros(n_parts), rows)
         return indices[:used], weights[:used]
 
-    indices, weights = map(np.concatenate, zip(*threads.spread(work, _shares(level, parts)), strict=True))
+    indices, weights = map(
+        np.concatenate, zip(*thread_map(work, _shares(level, parts), threads), strict=True)
+    )
     graph = Adjacency(np.cumsum(indptr, out=indptr), indices, weights, level.graph.damping)
     return Level(graph, np.bincount(parts, level.volumes), np.arange(n_parts, dtype=np.uint32))
 

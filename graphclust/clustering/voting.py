@@ -16,16 +16,17 @@ import numpy as np
 from graphclust.clustering.batches import (
     NO_CHUNK,
     Schedule,
-    Scheduler,
     batch_span,
     chunk_span,
     claim,
     deal,
     finish,
     is_decided,
+    run_batches,
 )
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.jit import inline, lean_kernel, mix, prefetch
+from graphclust.core.threads import thread_map
 from graphclust.core.types import Array
 
 TOLERANCE = 1e-9  # totals this close are a tie, whatever the order of their terms
@@ -51,6 +52,11 @@ class Adjacency(NamedTuple):
     def of(cls, graph: ArrayGraph, damping: Array) -> "Adjacency":
         """View the arrays of `graph`."""
         return cls(graph.indptr.view(np.uint64), graph.indices.view(np.uint32), graph.weights, damping)
+
+    @property
+    def mean_degree(self) -> float:
+        """The slots of a node."""
+        return len(self.indices) / max(len(self.indptr) - 1, 1)
 
 
 class _Tally(NamedTuple):
@@ -93,7 +99,7 @@ class Voting:
     ) -> None:
         self.graph, self.is_one_way = Adjacency.of(graph, damping), isinstance(graph, OneWayVotes)
         self.ranks, self.labels = ranks.view(np.uint32), labels.astype(np.uint32)
-        self.free, self.margins, self.scheduler = free, np.zeros(len(graph)), Scheduler(threads)
+        self.free, self.margins, self.threads = free, np.zeros(len(graph)), threads
         self.most_ballots = int(graph.degrees.max(initial=0))
 
     @property
@@ -131,8 +137,8 @@ class Voting:
             return margins
 
         slots = int((self.graph.indptr[moved + 1] - self.graph.indptr[moved]).sum())
-        shares = min(self.scheduler.threads, 1 + slots // max(SHARED_SLOTS, len(before)))
-        for losses in self.scheduler.spread(work, range(shares))[1:]:
+        shares = min(self.threads, 1 + slots // max(SHARED_SLOTS, len(before)))
+        for losses in list(thread_map(work, range(shares), shares))[1:]:
             self.margins += losses
 
     def _vote(self, visits: Array, bounds: Array, key: int, rate: float) -> tuple[Array, Array, bool]:
@@ -143,7 +149,7 @@ class Voting:
         def work(schedule: Schedule, labels: Array) -> None:
             _vote(self.graph, labels, state, _Tally.empty(self.most_ballots), schedule)
 
-        self.scheduler.run(visits, bounds, self.graph.indptr, [after], work)
+        run_batches(visits, bounds, self.graph.mean_degree, [after], work, self.threads)
         return after, state.margins, bool(state.improved[0])
 
 

@@ -212,7 +212,7 @@ def _run(
 ) -> WhispersPartition:
     voting = Voting(graph, start.ranks, start.labels, start.free, _damping(graph, weighting), threads)
     n_iter, converged = 0, False
-    with voting.scheduler, progress("Chinese Whispers, round") as advance:
+    with progress("Chinese Whispers, round") as advance:
         for key, rate in rounds:
             n_iter += 1
             if rate == 1:  # It would only rename the starting classes, and wipe the given ones.

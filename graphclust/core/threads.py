@@ -3,11 +3,11 @@
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ContextDecorator
+from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ContextDecorator, contextmanager
 from contextvars import copy_context
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from numbers import Integral
 from threading import Lock
@@ -38,7 +38,11 @@ def thread_count(n_jobs: int | None) -> int:
 
 def usable_cores() -> int:
     """The cores that the affinity and a container's quota leave to this process."""
-    return _cores(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0)
+    return _cores(len(_affinity()))
+
+
+def _affinity() -> frozenset[int]:
+    return frozenset(os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ())
 
 
 @cache
@@ -49,37 +53,60 @@ def _cores(affinity: int) -> int:
     return int(cpu_count())
 
 
+@contextmanager
+def borrowed_pool(threads: int) -> Iterator[ThreadPoolExecutor]:
+    """A pool that nothing else is using. A few are kept, since a new thread takes milliseconds to start."""
+    spares = _spare_pools(threads, os.getpid(), _affinity())
+    try:
+        pool = spares.pop()
+    except IndexError:
+        pool = ThreadPoolExecutor(threads)
+    try:
+        yield pool
+    finally:
+        spares.append(pool)
+
+
+@lru_cache(maxsize=2)
+def _spare_pools(threads: int, process: int, affinity: frozenset[int]) -> deque[ThreadPoolExecutor]:
+    """A forked process has none of its parent's threads, and a thread keeps its first affinity."""
+    return deque(maxlen=3)
+
+
 def thread_map(function: Callable[[T], R], items: Iterable[T], n_jobs: int | None) -> Iterator[R]:
     """Like `map`, in threads. Results come in order, and only a few items are read ahead."""
     threads = thread_count(n_jobs)
-    if threads == 1:
+    if threads == 1 or (isinstance(items, Sized) and len(items) < 2):
         yield from map(function, items)
         return
     pending: deque[Future[R]] = deque()
-    pool = ThreadPoolExecutor(threads)
-    try:
-        for item in items:
-            pending.append(pool.submit(copy_context().run, function, item))  # so that hidden bars stay so
-            if len(pending) > threads:
+    with borrowed_pool(threads) as pool:
+        try:
+            for item in items:
+                pending.append(pool.submit(copy_context().run, function, item))  # so that hidden bars stay so
+                if len(pending) > threads:
+                    yield pending.popleft().result()
+            while pending:
                 yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+        finally:
+            wait([future for future in pending if not future.cancel()])
 
 
 def side_by_side(first: Callable[[], T], second: Callable[[], R], *, n_jobs: int | None) -> tuple[T, R]:
     """Do two jobs, the second in a thread of its own, where it shows no progress."""
-    if thread_count(n_jobs) == 1:
+    if (threads := thread_count(n_jobs)) == 1:
         return first(), second()
 
     def quietly() -> R:
         with hidden_progress():
             return second()
 
-    with ThreadPoolExecutor(1) as pool:
+    with borrowed_pool(threads) as pool:
         later = pool.submit(quietly)
-        return first(), later.result()
+        try:
+            return first(), later.result()
+        finally:
+            wait([later])
 
 
 class _SerialBlas(ContextDecorator):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from graphclust.clustering import batches
-from graphclust.clustering.batches import CACHE_LINE, Schedule, Scheduler, deal
+from graphclust.clustering.batches import CACHE_LINE, Schedule, deal
 from graphclust.clustering.local_moving import Level, move
 from graphclust.clustering.voting import Voting
 from graphclust.core.graph import ArrayGraph
@@ -13,15 +13,13 @@ GRAPH = ArrayGraph.from_edges(range(5000), *RNG.integers(5000, size=(2, 60_000))
 
 def voted(threads):
     voting = Voting(GRAPH, GRAPH.ranks, GRAPH.ranks, np.ones(len(GRAPH), bool), np.empty(0), threads)
-    with voting.scheduler:
-        for key in range(4):
-            voting.round(key)
+    for key in range(4):
+        voting.round(key)
     return voting.labels
 
 
 def moved(threads):
-    with Scheduler(threads) as scheduler:
-        return move(Level.of(GRAPH), GRAPH.ranks, 1e-5, np.random.default_rng(0), scheduler)[0]
+    return move(Level.of(GRAPH), GRAPH.ranks, 1e-5, np.random.default_rng(0), threads)[0]
 
 
 @pytest.mark.parametrize("labels", [voted, moved])
@@ -39,13 +37,6 @@ def test_chunks_whose_owner_never_returns_are_decided_by_another(labels, monkeyp
     expected = labels(1)
     monkeypatch.setattr(batches, "Schedule", with_claims)
     assert np.array_equal(labels(2), expected)
-
-
-def test_shares_come_back_in_order_and_an_error_is_raised():
-    with Scheduler(3) as threads:
-        assert threads.spread(str, range(50)) == list(map(str, range(50)))
-        with pytest.raises(ZeroDivisionError):
-            threads.spread(lambda share: 1 / share, range(-20, 20))
 
 
 def test_a_node_is_dealt_by_its_rank():

@@ -9,14 +9,14 @@ from sklearn.metrics import adjusted_mutual_info_score
 
 import graphclust as gc
 from benchmarks.planted import power_law_planted
-from graphclust.clustering.batches import Scheduler, deal
+from graphclust.clustering.batches import deal
 from graphclust.clustering.block_model import BlockModel
 from graphclust.clustering.local_moving import Level, compact
 from graphclust.clustering.stability import stability
 from graphclust.core.convert import as_arrays
 from tests.graph_strategies import graphs, linked, seeds
 
-ONE_THREAD = Scheduler(1)
+ONE_THREAD = 1
 
 
 def some_model(G, seed):

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -44,18 +46,47 @@ def log_prior(node, traits, labels, k):
     return prior
 
 
+def may_leave(node, labels):
+    return labels[node] < 0 or np.count_nonzero(labels == labels[node]) > 1
+
+
+def best_class(node, counts, traits, labels):
+    if not may_leave(node, labels):
+        return labels[node]
+    tried = (np.where(np.arange(len(labels)) == node, label, labels) for label in range(3))
+    return np.argmax(log_prior(node, traits, labels, 3) + [log_likelihood(counts, x, 3) for x in tried])
+
+
 @given(seeds)
 def test_a_cold_sweep_matches_a_slow_reference(seed):
     counts, traits, start = problem(seed)
     labels = start.copy()
     for node in np.argsort(-counts.sum(axis=1)[:-1], kind="stable"):
-        if labels[node] < 0 or np.count_nonzero(labels == labels[node]) > 1:
-            scores = log_prior(node, traits, labels, 3)
-            for label in range(3):
-                labels[node] = label
-                scores[label] += log_likelihood(counts, labels, 3)
-            labels[node] = scores.argmax()
+        labels[node] = best_class(node, counts, traits, labels)
     assert exchange(directed(counts), traits, start, [0], seed=0).tolist() == labels.tolist()
+
+
+@given(seeds)
+def test_the_nodes_of_a_batch_choose_on_the_same_counts(seed):
+    counts, traits, start = problem(seed)
+    labels = start.copy()
+    for batch in np.split(np.argsort(-counts.sum(axis=1)[:-1], kind="stable"), [1, 3, 7]):
+        choices = [best_class(node, counts, traits, labels) for node in batch]
+        for node, choice in zip(batch, choices, strict=True):
+            if may_leave(node, labels):
+                labels[node] = choice
+    with patch.multiple("graphclust.clustering.exchange", SMALL_GRAPH=0, BATCH_SHARE=1):
+        assert exchange(directed(counts), traits, start, [0], seed=0).tolist() == labels.tolist()
+
+
+def test_threads_do_not_change_the_classes(monkeypatch):
+    monkeypatch.setattr("graphclust.clustering.exchange.thread_count", lambda n_jobs: n_jobs)
+    rng, n = np.random.default_rng(0), 6000
+    counts = sparse.coo_array((np.ones(10 * n, int), rng.zipf(1.2, (2, 10 * n)) % (n + 1)), (n + 1, n + 1))
+    traits = Traits(rng.integers(50, size=(n, 1), dtype=np.int32), np.arange(2), np.ones(1), np.ones(1))
+    graph = DirectedGraph((counts + sparse.eye_array(n + 1, dtype=int)).tocsr(), range(n + 1))
+    one, five = (exchange(graph, traits, np.arange(n) % 9 - 1, [0, 1, 0], 0, n_jobs) for n_jobs in (1, 5))
+    assert np.array_equal(one, five)
 
 
 @given(seeds)

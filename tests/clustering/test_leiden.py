@@ -9,14 +9,13 @@ from hypothesis import strategies as st
 
 import graphclust as gc
 from benchmarks.planted import planted
-from graphclust.clustering.batches import Scheduler
 from graphclust.clustering.local_moving import Level, compact, contract, move, refine
 from graphclust.core.convert import as_arrays
 from graphclust.core.partition import groups
 from tests.graph_strategies import graphs, linked, seeds, shuffled
 
 resolutions = st.sampled_from([0.3, 1, 2.5])
-ONE_THREAD = Scheduler(1)
+ONE_THREAD = 1
 
 
 def modularity(G, labels, resolution=1):

@@ -1,3 +1,6 @@
+import multiprocessing
+import time
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -6,7 +9,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import graphclust as gc
 from graphclust.core import threads
 from graphclust.core.spectra import lsa
-from graphclust.core.threads import serial_blas
+from graphclust.core.threads import serial_blas, side_by_side, thread_map
 
 
 def blas_threads():
@@ -18,6 +21,42 @@ def test_threads_keep_within_the_quota(n_jobs, expected, monkeypatch):
     monkeypatch.setattr("joblib.cpu_count", lambda: 3)
     monkeypatch.setattr(threads, "_cores", threads._cores.__wrapped__)
     assert threads.thread_count(n_jobs) == expected
+
+
+@pytest.fixture
+def three_cores(monkeypatch):
+    monkeypatch.setattr(threads, "usable_cores", lambda: 3)
+
+
+def products():
+    return [*thread_map(lambda a: [*thread_map(lambda b: a * b, range(9), 3)], range(9), 3)]
+
+
+def test_maps_nest_and_keep_their_order(three_cores):
+    assert products() == products() == np.outer(range(9), range(9)).tolist()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_process_does_not_wait_for_the_threads_of_its_parent(three_cores):
+    expected = products()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(products).get(timeout=60) == expected
+
+
+@pytest.mark.parametrize(
+    "both", [lambda *jobs: side_by_side(*jobs, n_jobs=2), lambda *jobs: [*thread_map(lambda f: f(), jobs, 2)]]
+)
+def test_no_work_outlasts_an_error(both, three_cores):
+    steps = []
+
+    def fail():
+        while not steps:
+            time.sleep(0.001)
+        raise KeyError
+
+    with pytest.raises(KeyError):
+        both(fail, lambda: (steps.append("begun"), time.sleep(0.05), steps.append("done")))
+    assert steps == ["begun", "done"]
 
 
 def test_blas_is_serial_until_the_outer_block_ends():

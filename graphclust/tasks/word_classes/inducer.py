@@ -213,8 +213,8 @@ class WordClassInducer(Task):
         )
         trait_names, traits = spelling
         seeds = by_word(contexts, propagate(contexts, "linear", rng, self.n_jobs).labels, len(words.terms))
-        classes, sets = side_by_side(  # The exchange takes one thread.
-            partial(block_model, words.bigrams, traits, seeds, self.n_clusters, rng),
+        classes, sets = side_by_side(
+            partial(block_model, words.bigrams, traits, seeds, self.n_clusters, rng, self.n_jobs),
             partial(closed_sets, chain),
             n_jobs=self.n_jobs,
         )

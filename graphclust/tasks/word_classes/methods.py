@@ -57,14 +57,19 @@ def by_word(graph: ArrayGraph, clusters: Array, n_words: int) -> Array:
 
 
 def block_model(
-    bigrams: DirectedGraph, traits: Traits, seeds: Array, k: int | None, rng: np.random.Generator
+    bigrams: DirectedGraph,
+    traits: Traits,
+    seeds: Array,
+    k: int | None,
+    rng: np.random.Generator,
+    n_jobs: int | None,
 ) -> Array:
     """Make `k` classes of the `seeds`, and run exchange moves on damped counts at falling temperatures.
 
     Without `k`, a trial with more classes than are needed shows how many the corpus fills.
     """
     if k is None:
-        trial = block_model(bigrams, traits, seeds, min(TRIAL_CLASSES, len(seeds)), rng)
+        trial = block_model(bigrams, traits, seeds, min(TRIAL_CLASSES, len(seeds)), rng, n_jobs)
         k = effective_count(np.bincount(trial, bigrams.matrix.sum(axis=1)[:-1]))
     if k > len(seeds):
         raise InputError(f"the corpus has {len(seeds):,} words to sort, too few for {k:,} classes")
@@ -72,7 +77,7 @@ def block_model(
     start = start_classes(seeds, (damped.sum(axis=0) + damped.sum(axis=1))[:-1], k)
     temperatures = 0, *np.linspace(HOT, COOL, np.clip(SWEPT // bigrams.matrix.sum(), *SWEEPS)), 0, 0
     return exchange(
-        replace(bigrams, matrix=damped), _with_neighbors(traits, damped), start, temperatures, rng
+        replace(bigrams, matrix=damped), _with_neighbors(traits, damped), start, temperatures, rng, n_jobs
     )
 
 
