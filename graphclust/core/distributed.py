@@ -33,6 +33,12 @@ def connect(address: str | None, n_jobs: int | None = None) -> Iterator[Any]:
     distributed = import_extra("distributed", "distributed", "a Dask scheduler")
     with ExitStack() as stack:
         if address == "local":
+            from dask import config
+
+            # Dask's workers would hand all freed memory back at once, and lose time to page faults.
+            stack.enter_context(
+                config.set({"distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None})
+            )
             cluster = distributed.LocalCluster(
                 n_workers=thread_count(n_jobs),
                 threads_per_worker=1,
