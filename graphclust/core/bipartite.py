@@ -30,7 +30,7 @@ class BipartiteGraph:
         """These `items`, with the features that at least `min_degree` of them hold."""
         part = type(self)(self.matrix[items], self.features)
         kept = np.flatnonzero(part.feature_degrees >= min_degree)
-        return type(self)(part.matrix[:, kept], [self.features[i] for i in kept.tolist()])
+        return type(self)(part.matrix[:, kept], list(map(self.features.__getitem__, kept.tolist())))
 
     def joined(self, items: Sequence[int] | None = None) -> ArrayGraph:
         """One graph of the numbered `items` and the features, whose ``bipartite`` attribute is 0 and 1."""

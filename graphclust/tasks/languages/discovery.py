@@ -136,7 +136,7 @@ class Discovery:
     def merged(self, labels: Array) -> Array:
         """Reassign the sample, and merge the clusters that are one language, until neither changes much."""
         rows = np.flatnonzero(labels >= 0)
-        lines = self.lines.take(rows)
+        lines = self.lines.most(rows)
         found = refine(lines, lines.model, labels[rows], self.n_jobs, passes=1)
         memo: dict[bytes, Array] = {}
         for _ in range(PASSES):

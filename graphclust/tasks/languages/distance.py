@@ -19,6 +19,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
+from scipy import sparse
 
 from graphclust.core.matrices import membership
 from graphclust.core.types import Array
@@ -67,7 +68,7 @@ class Distances:
     ) -> tuple[float, float, float, float]:
         """The deficit, surprise and variants of two clusters, and the penalty for their sizes."""
         small, large = sorted([first, second], key=self.totals.__getitem__)
-        here, there, rates = self._row(small), self._row(large), self.rates
+        (words, here, there), rates = shared_columns(self.counts[[small, large]]), self.rates
         n_small, n_large = self.totals[small], self.totals[large]
         missing = max(
             deficit(here, there), REVERSE_WEIGHT * np.sqrt(n_small / n_large) * deficit(there, here)
@@ -77,25 +78,21 @@ class Distances:
         reliability = min(1, n_small / RELIABLE_SIZE)
         by_chance = float(np.interp(reliability, (0, 1), EXPECTED_VARIANTS))
         variants = (
-            np.sqrt(reliability) * max(0, self._variants(here, there) - by_chance) if with_variants else 0
+            np.sqrt(reliability) * max(0, self._variants(words, here, there) - by_chance)
+            if with_variants
+            else 0
         )
         penalty = SIZE_PENALTY * (1 - reliability) + IMBALANCE_PENALTY * np.log(n_large / n_small)
         return missing, surprise, variants, penalty
 
-    def _row(self, cluster: int) -> Array:
-        span = slice(*self.counts.indptr[cluster : cluster + 2])
-        row = np.zeros(len(self.words), np.float32)
-        row[self.counts.indices[span]] = self.counts.data[span]
-        return row
-
-    def _variants(self, here: Array, there: Array) -> float:
+    def _variants(self, words: Array, here: Array, there: Array) -> float:
         """How many words only used `here` have a near twin of similar frequency that is only used `there`."""
         twins = defaultdict(list)
-        for word, certainty, share in self._own_words(there, here):
+        for word, certainty, share in self._own_words(words, there, here):
             for pattern in _patterns(word):
                 twins[pattern].append((word, certainty, share))
         total = 0.0
-        for word, certainty, share in self._own_words(here, there):
+        for word, certainty, share in self._own_words(words, here, there):
             found = (twin for pattern in _patterns(word) for twin in twins.get(pattern, ()))
             matches = (
                 sure * min(share / other, other / share) ** 0.5 for twin, sure, other in found if twin != word
@@ -103,19 +100,27 @@ class Distances:
             total += certainty * max(matches, default=0.0)
         return total
 
-    def _own_words(self, here: Array, there: Array) -> Iterator[tuple[str, float, float]]:
+    def _own_words(self, words: Array, here: Array, there: Array) -> Iterator[tuple[str, float, float]]:
         """The common words `here`, how surely each is absent `there`, and its share of the words here."""
         repeated = np.flatnonzero(here > 1)
-        words = repeated[np.argsort(-here[repeated], kind="stable")[:COMMON_WORDS]]
-        shares = here[words] / np.float64(here.sum())
+        common = repeated[np.argsort(-here[repeated], kind="stable")[:COMMON_WORDS]]
+        shares = here[common] / np.float64(here.sum())
         expected = shares * there.sum()
         # Absence says little about a word that would only have come once or twice.
-        certainty = np.exp(-ABSENCE_RATIO * there[words] / expected) * -np.expm1(-expected / 2)
+        certainty = np.exp(-ABSENCE_RATIO * there[common] / expected) * -np.expm1(-expected / 2)
         is_absent = certainty > NEGLIGIBLE
-        words, certainty, shares = words[is_absent], certainty[is_absent], shares[is_absent]
+        words, certainty, shares = words[common[is_absent]], certainty[is_absent], shares[is_absent]
         # Many people type without accents, so those alone make no variant.
         plain = (_ACCENTS.sub("", unicodedata.normalize("NFD", self.words[word])) for word in words)
         return zip(plain, certainty.tolist(), shares.tolist(), strict=True)
+
+
+def shared_columns(pair: sparse.csr_array) -> tuple[Array, Array, Array]:
+    """The words that either of two rows has, and each row's counts of those."""
+    is_used = np.zeros(pair.shape[1], bool)
+    is_used[pair.indices] = True
+    here, there = pair.toarray().take(words := np.flatnonzero(is_used), axis=1)
+    return words, here, there
 
 
 def deficit(text: Array, known: Array) -> float:

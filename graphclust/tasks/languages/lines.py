@@ -10,6 +10,8 @@ from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.types import Array
 from graphclust.text.letter_model import Spellings
 
+NEARLY_ALL = 0.85  # Indexing words takes as long as scoring them for a few dozen clusters.
+
 
 class WordList(list[str]):
     """Words, which keep their indexes for all the texts and models that share them."""
@@ -55,6 +57,11 @@ class Lines(BipartiteGraph):
     def model(self) -> Emissions:
         """How a language gives off words: by their counts, and by their spelling."""
         return Emissions(self.spellings.log_probabilities, self.letters)
+
+    def most(self, rows: Array) -> "Lines":
+        """`take`, but if the `rows` have nearly all the words, all stay, which spares indexing them anew."""
+        part = Lines(self.matrix[rows], self.words)
+        return part if np.count_nonzero(part.feature_degrees) > NEARLY_ALL * len(self.words) else part.take()
 
     def sample(self, rows: Array, n_words: int, rng: np.random.Generator) -> Array:
         """As many of `rows`, drawn at random, as hold about `n_words` words."""

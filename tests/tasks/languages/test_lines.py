@@ -40,3 +40,10 @@ def test_taking_lines_keeps_only_their_words(read):
     taken = read(["a b", "c d", "d e"]).lines().take(np.array([2, 1]))
     assert word_sets(taken) == [{"d", "e"}, {"c", "d"}]
     assert sorted(taken.words) == ["c", "d", "e"]
+
+
+def test_most_lines_share_the_words_of_all_and_a_few_have_their_own(read):
+    lines = read(["a b c d e f g h i", "a j", "b c"]).lines()
+    assert lines.most(np.array([0, 2])).words is lines.words
+    assert word_sets(lines.most(np.array([0, 2]))) == [set("abcdefghi"), set("bc")]
+    assert sorted(lines.most(np.array([1])).words) == ["a", "j"]
