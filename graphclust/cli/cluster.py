@@ -93,21 +93,21 @@ def command(
         refuse_flags(f"to --method {method}, which draws no random numbers", "stability")
     out.check([path_in, reading.get("words") or word_list_beside(Path(path_in))], graph=True)
     G = read_graph(path_in, **reading)
-    graph = as_arrays(G).moderated()
+    graph = (as_read := as_arrays(G)).moderated()
     if n_clusters is not None and n_clusters > len(graph):
         raise InputError(f"-k is {n_clusters:,}, but the graph has only {len(graph):,} nodes")
     if overlap:
-        return _deliver_overlap(G, graph, out, given)
+        return _deliver_overlap(G, as_read, out, given)
     found = run(graph, method, n_clusters, **given)
     columns = {"cluster": found.partition.labels} | (_shares(graph, found.partition) if soft else {})
     if stability:
         columns["stability"] = _stability(graph, found.partition, method, n_clusters, given)
-    return _deliver(G, graph, found, out, columns, {"node": graph.nodes, **columns})
+    return _deliver(G, as_read, found, out, columns, {"node": graph.nodes, **columns})
 
 
 def _deliver(
     G: nx.Graph,
-    graph: ArrayGraph,
+    as_read: ArrayGraph,
     found: Outcome,
     out: Output,
     attributes: Columns,
@@ -117,11 +117,11 @@ def _deliver(
     """Write the graph with these node `attributes`, or else the `table`, and describe the clusters."""
     from graphclust.clustering.overview import graph_overview
     from graphclust.clustering.quotient import modularity
-    from graphclust.core.convert import as_arrays
     from graphclust.io.graph_files import holds_node_data, write_graph
     from graphclust.io.graph_formats.graph_tables import node_attributes, set_aside
 
-    overview = graph_overview(as_arrays(G), found.partition, shares) if out.describes else None
+    overview = graph_overview(as_read, found.partition, shares) if out.describes else None
+    graph = as_read.moderated()
     if overview:
         out.pictures(overview, graph, found.dendrogram)
     if out.path and holds_node_data(out.path):

@@ -105,6 +105,7 @@ def command(
     groups = None if by is None else _column(corpus, by)
     group_names(groups or ())  # An unclear date is refused before the work.
     model = DocumentClusterer(tokenizer=build_tokenizer(text, corpus, "topics"), random_state=seed, **options)
+    corpus.hold()
     with connect(scheduler, model.n_jobs) as client:
         model.fit(corpus, vectors=None if vectors is None else read_vectors(vectors), client=client)
     ids, shares = corpus.ids, None if groups is None else model.shares(groups)

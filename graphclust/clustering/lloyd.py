@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from graphclust.core.jit import lean_kernel, read_only
 from graphclust.core.matrices import dense, membership, normalize_rows, squared_lengths
+from graphclust.core.partition import cluster_sizes
 from graphclust.core.progress import progress
 from graphclust.core.threads import serial_blas, spans
 from graphclust.core.types import Array, Matrix
@@ -26,6 +28,7 @@ class Fit(NamedTuple):
         return float(self.costs.sum())
 
 
+@serial_blas
 def lloyd(X: Matrix, centers: Array, metric: str, max_iter: int) -> Fit:
     """Move each centre to the mean of its nearest rows, until no row changes cluster.
 
@@ -44,9 +47,14 @@ def lloyd(X: Matrix, centers: Array, metric: str, max_iter: int) -> Fit:
 
 def centroids(X: Matrix, labels: Array, metric: str) -> Array:
     """Each cluster's mean row, as a dense array, with unit length under the cosine metric."""
-    members = membership(labels, dtype=X.dtype)
-    sums = dense(members @ X)
-    return normalize_rows(sums) if metric == "cosine" else sums / members.sum(axis=1)[:, None]
+    if isinstance(X, np.ndarray):
+        sums = np.zeros((labels.max() + 1, X.shape[1]), X.dtype)
+        _add_rows(read_only(X), read_only(labels, np.int64), sums)
+    else:
+        sums = dense(membership(labels, dtype=X.dtype) @ X)
+    return (
+        normalize_rows(sums) if metric == "cosine" else sums / cluster_sizes(labels)[:, None].astype(X.dtype)
+    )
 
 
 @serial_blas
@@ -59,8 +67,7 @@ def nearest_centers(X: Matrix, centers: Array, metric: str) -> tuple[Array, Arra
         scores = (X if stop - start == n else X[start:stop]) @ columns
         if metric == "euclidean":
             scores -= squared_lengths(centers) / 2
-        labels[start:stop] = scores.argmax(axis=1)
-        best[start:stop] = scores[np.arange(stop - start), labels[start:stop]]
+        _row_maxima(np.ascontiguousarray(scores), labels[start:stop], best[start:stop])
     return labels, np.maximum(1 - best if metric == "cosine" else squared_lengths(X) - 2 * best, 0)
 
 
@@ -75,3 +82,24 @@ def _assign(X: Matrix, centers: Array, metric: str, n_iter: int) -> Fit:
             sizes[labels[row]] -= 1
             labels[row], costs[row], centers[empty] = empty, 0, dense(X[[row]])[0]
     return Fit(labels, centers, costs, n_iter)
+
+
+@lean_kernel
+def _add_rows(X: Array, labels: Array, sums: Array) -> None:
+    """Add each row to the sum of its cluster, unless that is -1."""
+    for row in range(np.uint64(len(X))):
+        if labels[row] >= 0:
+            cluster = np.uint64(labels[row])
+            for column in range(np.uint64(X.shape[1])):
+                sums[cluster, column] += X[row, column]
+
+
+@lean_kernel
+def _row_maxima(scores: Array, columns: Array, maxima: Array) -> None:
+    """Each row's greatest score, and the first column that holds it. numpy is slow on short rows."""
+    for row in range(np.uint64(len(scores))):
+        best, top = np.uint64(0), scores[row, 0]
+        for column in range(np.uint64(1), np.uint64(scores.shape[1])):
+            best = np.uint64(column) if scores[row, column] > top else best
+            top = scores[row, column] if scores[row, column] > top else top
+        columns[row], maxima[row] = best, top

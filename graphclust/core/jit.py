@@ -13,8 +13,10 @@ from numba.core import cgutils, event, types
 from numba.core.caching import FunctionCache
 from numba.core.types.misc import unliteral
 from numba.extending import intrinsic
+from numpy.typing import DTypeLike
 
 from graphclust.core.kernel_cache import KernelCache
+from graphclust.core.types import Array
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -43,6 +45,13 @@ def lean_kernel(function: F) -> F:
     Those cost two atomic operations for each array that is passed to a helper, which can be half the time.
     """
     return kernel(function, _nrt=False)
+
+
+def read_only(array: Array, dtype: DTypeLike | None = None) -> Array:
+    """`array` in the one form that a kernel is compiled for, whether or not it could be written to."""
+    view = np.ascontiguousarray(array, dtype).view()
+    view.flags.writeable = False
+    return view
 
 
 def inline(function: F) -> F:

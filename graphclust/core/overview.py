@@ -14,7 +14,7 @@ from graphclust.core.types import Array, Matrix
 DOUBTFUL = 0.5  # a confidence below this
 MANY_ITEMS, FEW_CLUSTERS = 1_000_000, 200  # Sorting those cluster by cluster takes much less memory.
 
-Terms = list[list[tuple[str, float]]]
+Terms = list[tuple[str, float]]  # of one cluster, best first, with their weights
 
 
 class Measure(NamedTuple):
@@ -130,7 +130,7 @@ class Overview(Displayed):
     measure: Measure = field(default_factory=Measure)
     headwords: Sequence[str] = ()
     explain: Callable[[Array], Iterable[Explanation]] | None = None
-    subtopics: Callable[[], tuple[Array, Terms]] | None = None
+    subtopics: Callable[[], tuple[Array, list[Terms]]] | None = None
     spans: Callable[[list[str]], list[list[tuple[int, int, int]]]] | None = None
 
     @cached_property

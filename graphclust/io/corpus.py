@@ -59,6 +59,8 @@ class Corpus:
     (['Hot tea', 'Cold milk'], ['r1', 'r2'])
     """
 
+    _held: list[str | list[str]] | None = None
+
     def __init__(
         self,
         paths: PathLike | Iterable[PathLike],
@@ -91,8 +93,7 @@ class Corpus:
         ]
 
     def __iter__(self) -> Iterator[str | list[str]]:
-        for part in self.parts:
-            yield from part.texts()
+        return chain.from_iterable(map(Part.texts, self.parts)) if self._held is None else iter(self._held)
 
     def __repr__(self) -> str:
         more = f" and {len(self.parts) - 1:,} more" if len(self.parts) > 1 else ""
@@ -104,6 +105,15 @@ class Corpus:
         if self.is_numbered:
             return range(1, sum(1 for _ in self.parts[0].source.lines()) + 1)
         return [record.id for record in self.records()]
+
+    def hold(self) -> None:
+        """Read the texts and their ids in one pass, and keep them, for a task that holds the texts anyway."""
+        if self.is_numbered:
+            self._held = list(self)
+            self.ids = self.ids_of(len(self._held))
+        else:
+            pairs = [(record.id, record.text) for record in self.records()]
+            self.ids, self._held = [key for key, _ in pairs], [text for _, text in pairs]
 
     def ids_of(self, n_items: int) -> Sequence[Any]:
         """The `ids` of a corpus that is known to have `n_items`, which can spare reading it again."""

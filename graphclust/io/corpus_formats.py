@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, repeat
 from typing import Any, NamedTuple
 
 from graphclust.core.errors import InputError
@@ -93,7 +93,7 @@ class Part:
     def texts(self) -> Iterator[str | list[str]]:
         """Each item's text."""
         if self.format == "lines":  # The biggest corpora come this way, so skip making records.
-            return (line.removesuffix("\r") for line in self.source.lines())
+            return map(str.removesuffix, self.source.lines(), repeat("\r"))
         return (record.text for record in self.records())
 
     @property

@@ -138,10 +138,10 @@ class Source:
     def _line_batches(self) -> Iterator[list[str]]:
         number, unfinished, length = self.first_line, [], 0
         for text in self._decoded_blocks():
-            lines = text.split("\n")
+            lines, may_be_long = text.split("\n"), length + len(text) > self.max_line_length
             unfinished.append(lines[0])
             length += len(lines[0])
-            if max(length, *map(len, lines)) > self.max_line_length:
+            if may_be_long and max(length, *map(len, lines)) > self.max_line_length:
                 at = next(i for i, n in enumerate([length, *map(len, lines[1:])]) if n > self.max_line_length)
                 raise self.past_limit("the line's length is", "max_line_length", number + at)
             if len(lines) > 1:

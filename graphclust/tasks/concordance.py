@@ -1,6 +1,9 @@
 """Showing a word as a concordance line: between its left and right context."""
 
+from itertools import compress, islice
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.text.scanning import checked_items
@@ -21,9 +24,10 @@ class Line(NamedTuple):
 
 
 def texts_at(texts: Texts, items: Array) -> dict[int, Any]:
-    """These items of a corpus, by their numbers."""
-    wanted = set(items.tolist())
-    return {item: text for item, text in enumerate(checked_items(texts)) if item in wanted} if wanted else {}
+    """These items of a corpus, by their numbers. It is read no further than the last of them."""
+    is_wanted = np.bincount(items) > 0
+    found = compress(islice(checked_items(texts), len(is_wanted)), is_wanted.tobytes())
+    return dict(zip(np.flatnonzero(is_wanted).tolist(), found, strict=False))
 
 
 def line_at(text: Any, tokenizer: Tokenize, first: int, last: int, width: int = WIDTH) -> Line:

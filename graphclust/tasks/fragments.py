@@ -13,7 +13,7 @@ FEWEST_USES, MOST_USES = 3, 200  # With fewer, a whole sentence would pass for a
 REACH = 3  # characters on each side
 
 
-def completed(terms: Terms, tokens: Tokens) -> Terms:
+def completed(terms: list[Terms], tokens: Tokens) -> list[Terms]:
     """Each cluster's scored `terms`, with a fragment such as 资者 grown to the word that it is part of."""
     shown = {word for cluster in terms for word, _ in cluster if len(word) == 2 and is_unspaced(word)}
     if not shown:

@@ -8,6 +8,7 @@ from itertools import compress
 
 import numpy as np
 
+from graphclust.core.overview import Terms
 from graphclust.core.partition import groups
 from graphclust.core.types import Array
 from graphclust.tasks.fragments import completed
@@ -23,8 +24,6 @@ LEAST_TEXTS = 3
 MAX_WORDS = 3
 SAMPLE = 300  # texts of a cluster that are searched for phrases, or segmented
 SEGMENTED_LENGTH = 2000  # characters of each
-
-Terms = list[tuple[str, float]]
 
 
 def topic_terms(tokens: Tokens, labels: Array, texts: Sequence[str]) -> list[Terms]:

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.core.matrices import normalize_rows, squared_lengths
+from graphclust.core.threads import thread_map
 from graphclust.core.types import Array
 from graphclust.text.ngrams import (
     is_among,
@@ -42,10 +43,10 @@ class Boilerplate:
         """Boilerplate that matches nothing."""
         return cls({}, np.zeros(0, np.uint64))
 
-    def extended(self, tokens: Tokens) -> Self:
+    def extended(self, tokens: Tokens, n_jobs: int | None = 1) -> Self:
         """With the boilerplate of these texts added."""
         stream, edges = term_stream(tokens)
-        runs = _joined(self.runs, {PASSAGE: _passages(stream, edges)})
+        runs = _joined(self.runs, {PASSAGE: _passages(stream, edges, n_jobs)})
         runs = _joined(runs, _sign_offs(tokens, stream, edges, _covered(stream, runs)))
         rest = only(tokens, np.delete(~_covered(stream, runs), edges))
         return type(self)(runs, np.union1d(self.placeholders, _placeholders(rest)))
@@ -73,13 +74,18 @@ class Boilerplate:
         return cls(_joined({}, runs), np.asarray(state["placeholders"], np.uint64))
 
 
-def _passages(stream: Array, edges: Array) -> Array:
+def _passages(stream: Array, edges: Array, n_jobs: int | None) -> Array:
     """The long runs of terms that many texts set beside a text of their own.
 
     Near-copies also repeat long runs. But what is their own is a word here and there, not a passage.
     """
-    least, hashes = max(LEAST_TEXTS, LEAST_SHARE * len(edges)), ngram_hashes(stream, PASSAGE)
-    starts = np.flatnonzero(is_frequent(hashes, least))
+
+    def repeats(n: int) -> tuple[Array, Array]:
+        return (hashes := ngram_hashes(stream, n)), is_frequent(hashes, least)
+
+    least = max(LEAST_TEXTS, LEAST_SHARE * len(edges))
+    (hashes, is_repeated), (_, is_common_pair) = thread_map(repeats, (PASSAGE, 2), n_jobs)
+    starts = np.flatnonzero(is_repeated)
     texts = np.searchsorted(edges, starts, "right") - 1
     is_inside = (starts > edges[texts]) & (starts + PASSAGE <= edges.take(texts + 1, mode="clip"))
     starts, texts = starts[is_inside], texts[is_inside]
@@ -88,7 +94,7 @@ def _passages(stream: Array, edges: Array) -> Array:
     is_own = ~spanned(starts, PASSAGE, len(stream))
     is_own[edges] = False
     has_body = _longest_runs(is_own, edges) >= 0.6 * np.add.reduceat(is_own, edges[:-1], dtype=np.int64)
-    has_body &= _longest_runs(is_own & ~is_frequent(ngram_hashes(stream, 2), least), edges) >= OWN_RUN - 1
+    has_body &= _longest_runs(is_own & ~is_common_pair, edges) >= OWN_RUN - 1
     found, kinds = np.unique(hashes[starts], return_inverse=True)
     holders = sparse.csr_array((np.ones(len(texts), bool), (kinds, texts)), (len(found), len(has_body)))
     # Copies of a text that has a footer may well outnumber the other texts that have it.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphclust.core.jit import inline, lean_kernel, prefetch
+from graphclust.core.jit import inline, lean_kernel, prefetch, read_only
 from graphclust.core.types import Array
 from graphclust.text.characters import code_points, from_code_points
 
@@ -80,9 +80,7 @@ class SpanNumbering:
     def __call__(self, spans: Spans) -> Array:
         """The number of each span's word, as int32."""
         codes, starts, stops = spans
-        codes = codes.view()
-        codes.flags.writeable = False  # numba would compile again for the other kind.
-        ids, done = np.empty(len(starts), np.int32), 0
+        codes, ids, done = read_only(codes), np.empty(len(starts), np.int32), 0
         while done < len(ids):
             if 2 * len(self) >= len(self._slots):
                 known = self.spans

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -51,9 +52,7 @@ def build_lexicon(words: list[str], counts: Array, tokenizer: Tokenize) -> Lexic
     forms, form_counts = np.array(numbering.words, object), _sum_by(form_of, counts)
     form_terms += forms[len(form_terms) :].tolist()
 
-    terms = sorted(term for term in dict.fromkeys(form_terms) if term is not None)
-    numbers = dict(zip([None, *terms], range(-1, len(terms)), strict=True))
-    term_of_form = np.fromiter(map(numbers.__getitem__, form_terms), np.int32)
+    terms, term_of_form = _sorted_terms(form_terms)
     kept = np.flatnonzero(term_of_form >= 0)
     return Lexicon(
         term_of=term_of_form[form_of],
@@ -67,6 +66,17 @@ def build_lexicon(words: list[str], counts: Array, tokenizer: Tokenize) -> Lexic
 def spellings(words: list[str]) -> list[str]:
     """The `words` of a `Vocabulary`, as they were typed."""
     return [word.removeprefix(READY) for word in words] if READY in "".join(words) else words
+
+
+def _sorted_terms(given: list[Any]) -> tuple[list[str], Array]:
+    """The distinct terms in order, and the number of each one `given`, or -1 for None."""
+    terms, numbers = np.array(given, object), np.full(len(given), -1, np.int32)
+    kept = (i for i, term in enumerate(given) if term is not None)
+    order = np.array(sorted(kept, key=given.__getitem__), np.int64)
+    terms, is_first = terms[order], np.ones(len(order), bool)
+    is_first[1:] = terms[1:] != terms[:-1]
+    numbers[order] = np.cumsum(is_first) - 1
+    return terms[is_first].tolist(), numbers
 
 
 def _sum_by(groups: Array, counts: Array) -> Array:

@@ -1,6 +1,7 @@
 """Hashes of the runs of terms in a corpus. They depend on the terms alone, so a model can store them."""
 
 from dataclasses import replace
+from itertools import repeat
 from zlib import crc32
 
 import numpy as np
@@ -14,7 +15,8 @@ MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 def term_stream(tokens: Tokens) -> tuple[Array, Array]:
     """A hash for each token, with an `EDGE` around each text, and the places of those edges."""
-    hashes = np.array([crc32(term.encode(errors="replace")) + 1 for term in tokens.terms], np.uint64)
+    encoded = map(str.encode, tokens.terms, repeat("utf-8"), repeat("replace"))
+    hashes = np.fromiter(map(crc32, encoded), np.uint64) + np.uint64(1)
     edges = tokens.offsets + np.arange(len(tokens.offsets))
     return np.insert(_mixed(hashes)[tokens.ids], tokens.offsets, EDGE), edges
 

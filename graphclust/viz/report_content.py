@@ -69,7 +69,9 @@ class Members:
         return _name(str(self._overview.ids[item]).removeprefix(self.folder))
 
 
-def clusters_of(overview: Overview, n_clusters: int, subtopics: tuple[Array, Terms] | None) -> dict[str, Any]:
+def clusters_of(
+    overview: Overview, n_clusters: int, subtopics: tuple[Array, list[Terms]] | None
+) -> dict[str, Any]:
     """The whole result, and its first `n_clusters`. The page's address names one by its `number`."""
     affinity = sparse.csr_array(overview.affinity)[:n_clusters, :n_clusters]
     nearest = strongest(affinity, NEAREST + 1)
@@ -93,7 +95,10 @@ def at_hand(overview: Overview, items: Array) -> Array:
 
 
 def _cluster(
-    overview: Overview, cluster: int, near: list[tuple[int, float]], subtopics: tuple[Array, Terms] | None
+    overview: Overview,
+    cluster: int,
+    near: list[tuple[int, float]],
+    subtopics: tuple[Array, list[Terms]] | None,
 ) -> dict[str, Any]:
     terms, members = overview.terms[cluster][:TERMS], overview.members[cluster]
     near, held = [pair for pair in near if pair[0] != cluster][:NEAREST], at_hand(overview, members)
@@ -111,7 +116,7 @@ def _cluster(
     }
 
 
-def _subtopics(labels: Array, terms: Terms) -> list[dict[str, Any]]:
+def _subtopics(labels: Array, terms: list[Terms]) -> list[dict[str, Any]]:
     numbers, sizes = np.unique(labels[labels >= 0], return_counts=True)
     return [
         {"number": number, "size": size, "terms": [_name(word) for word, _ in terms[number][:SUBTOPIC_TERMS]]}

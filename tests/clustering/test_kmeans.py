@@ -12,7 +12,7 @@ from sklearn.metrics import adjusted_rand_score, pairwise_distances
 from graphclust import InputError, kmeans, similarity_graph
 from graphclust.clustering.count import _best_count, silhouette
 from graphclust.clustering.kmeans import INITS
-from graphclust.clustering.lloyd import lloyd
+from graphclust.clustering.lloyd import centroids, lloyd, nearest_centers
 from graphclust.clustering.relocation import relocate
 
 X, TRUTH = make_blobs([90, 70, 50, 40, 30], n_features=8, random_state=0)
@@ -139,3 +139,15 @@ def test_silhouette_equals_the_mean_over_all_pairs():
 def test_bad_input_is_explained(rows, options, message):
     with pytest.raises(InputError, match=message):
         kmeans(rows, **options)
+
+
+@given(st.integers(0, 10_000), st.sampled_from([np.float32, np.float64]), st.sampled_from("CF"))
+def test_centroids_and_nearest_centers_match_numpy(seed, dtype, order):
+    rng = np.random.default_rng(seed)
+    points = rng.integers(3, size=(30, 4)).astype(dtype, order=order)  # Whole numbers make exact ties.
+    labels = np.append(np.arange(3), rng.integers(-1, 3, 27))
+    means = [points[labels == cluster].mean(axis=0) for cluster in range(3)]
+    assert centroids(points, labels, "euclidean") == pytest.approx(np.array(means))
+    squares = ((points[:, None] - points[:5]) ** 2).sum(axis=2)
+    nearest, costs = nearest_centers(points, points[:5], "euclidean")
+    assert (nearest.tolist(), costs.tolist()) == (squares.argmin(1).tolist(), squares.min(1).tolist())

@@ -54,6 +54,15 @@ def test_files_as_people_keep_them(file, name):
     assert list(map(str, corpus.ids)) == ["1", "2"]
 
 
+@pytest.mark.parametrize("name", SAME_CORPUS)
+def test_a_held_corpus_needs_its_file_no_more(file, name):
+    path = file(name, SAME_CORPUS[name])
+    corpus, ids = Corpus(path), Corpus(path).ids
+    corpus.hold()
+    path.unlink()
+    assert (list(corpus), list(corpus), corpus.ids) == (TEXTS, TEXTS, ids)
+
+
 @pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
 def test_compressed_files(file, suffix, module):
     content = module.compress(SAME_CORPUS["plain.csv"].encode())

@@ -12,8 +12,9 @@ from graphclust.clustering.confidence import Profiles
 from graphclust.clustering.merging import ClusterGraph, merge_groups
 from graphclust.core.errors import InputError
 from graphclust.core.matrices import checked_csr, dense, normalize_rows
+from graphclust.core.overview import Terms
 from graphclust.core.types import Array
-from graphclust.tasks.phrases import Terms, without_repeats
+from graphclust.tasks.phrases import without_repeats
 
 LISTED_TERMS = 10
 

@@ -344,7 +344,7 @@ class DocumentClusterer(Task):
         )
         items, workers_read = list(checked_items(texts)), client is not None and hasattr(texts, "shards")
         tokens = encode(texts if workers_read else items, tokenizer, n_jobs=self.n_jobs, client=client)
-        return Batch.read(items, tokens, vectors, earlier)
+        return Batch.read(items, tokens, vectors, earlier, self.n_jobs)
 
     def _link(self, batch: Batch, k: int, client: Any) -> Collection:
         """The neighbour graph, if the documents are enough for `k` clusters."""

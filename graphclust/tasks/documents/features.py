@@ -30,9 +30,9 @@ class DocumentVectorizer(TextVectorizer):
 
     prefixes_: tuple[int, ...]
 
-    def fit_counts(self, tokens: Tokens) -> sparse.csr_array:
-        """Fit to an encoded corpus, and return its counts of the features that were kept."""
-        counts = tokens.matrix()
+    def fit_counts(self, tokens: Tokens, counts: sparse.csr_array | None = None) -> sparse.csr_array:
+        """Fit to an encoded corpus, or to some rows of its `counts`, and return the features' counts."""
+        counts = tokens.matrix() if counts is None else counts
         lengths = np.diff(counts.indptr)
         if not lengths.any():
             raise InputError("the documents hold no words: they are empty, or have only stop words")
@@ -42,24 +42,24 @@ class DocumentVectorizer(TextVectorizer):
         names, counts = _with_prefixes(tokens.terms, counts, self.prefixes_)
         return self._fit_terms(counts, names, [*tokens.forms, *names[len(tokens.forms) :]])
 
-    def counts_of(self, tokens: Tokens) -> tuple[sparse.csr_array, Array]:
-        """How often each feature stands in each text, and how many features of each text are unknown."""
-        return self._known(tokens.terms, tokens.matrix())
+    def counts_of(self, tokens: Tokens) -> sparse.csr_array:
+        """How often each feature stands in each text."""
+        return self._known(tokens.terms, tokens.matrix())[0]
 
     def of_terms(self, terms: list[str]) -> sparse.csr_array:
         """Which features each term has."""
         return self._known(terms, sparse.eye_array(len(terms), format="csr"))[0]
 
-    def rows(self, tokens: Tokens) -> sparse.csr_array:
+    def rows(self, terms: list[str], counts: sparse.csr_array) -> sparse.csr_array:
         """The texts' unit vectors, less the unknown features. So a text with many of them has a short row."""
-        counts, n_unknown = self.counts_of(tokens)
+        counts, n_unknown = self._known(terms, counts)
         weights = self.weighting_.apply(counts)
         unknown = n_unknown * self.weighting_.term_weights.max() ** 2
         return normalize_rows(weights, np.sqrt(squared_lengths(weights) + unknown), np.float32)
 
-    def extended(self, tokens: Tokens, n_earlier: int) -> Self:
+    def extended(self, terms: list[str], counts: sparse.csr_array, n_earlier: int) -> Self:
         """A vectorizer that also has the new features that these texts share, after so many earlier texts."""
-        names, counts = _with_prefixes(tokens.terms, tokens.matrix(), self.prefixes_)
+        names, counts = _with_prefixes(terms, counts, self.prefixes_)
         spread, known, longer = document_frequencies(counts), set(self.terms_), copy(self)
         new = [column for column in self._common_terms(counts).tolist() if names[column] not in known]
         weights = 1 + np.log((1 + n_earlier + counts.shape[0]) / (1 + spread[new]))
@@ -89,6 +89,7 @@ class DocumentVectorizer(TextVectorizer):
         return self
 
     def _known(self, terms: list[str], counts: sparse.csr_array) -> tuple[sparse.csr_array, Array]:
+        """The counts of the features, from those of `terms`, and how many of each row's are unknown."""
         names, counts = _with_prefixes(terms, counts, self.prefixes_)
         columns = {name: column for column, name in enumerate(self.terms_)}
         known = counts @ _sending([columns.get(name, -1) for name in names], len(columns))

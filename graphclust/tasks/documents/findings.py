@@ -10,13 +10,13 @@ from graphclust.clustering.confidence import Verdict
 from graphclust.clustering.overview import graph_overview
 from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.graph import ArrayGraph
-from graphclust.core.overview import DOUBTFUL, Explanation, Measure, Overview
+from graphclust.core.overview import DOUBTFUL, Explanation, Measure, Overview, Terms
 from graphclust.core.partition import Partition, by_size, cluster_sizes
 from graphclust.core.types import Array
 from graphclust.tasks.documents.catalog import Catalog
 from graphclust.tasks.documents.reading import Batch
 from graphclust.tasks.documents.topics import Collection, Topics
-from graphclust.tasks.phrases import Terms, topic_terms
+from graphclust.tasks.phrases import topic_terms
 from graphclust.tasks.readable import readable
 
 DECIDING_WORDS = 5

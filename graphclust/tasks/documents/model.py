@@ -60,7 +60,7 @@ class TopicModel(NamedTuple):
         if vectors is not None:
             self.reader.spread(np.asarray(vectors))  # which refuses them
         vectorizer = self.reader.vectorizer
-        X = vectorizer.weigh(vectorizer.counts_of(encode(texts, vectorizer.tokenizer_, n_jobs=n_jobs))[0])
+        X = vectorizer.weigh(vectorizer.counts_of(encode(texts, vectorizer.tokenizer_, n_jobs=n_jobs)))
         labels = elect(BipartiteGraph(X, vectorizer.forms_), self.topics).labels
         (constant, weight, *_), confidence = WEIGHTS["ballots"], np.zeros(len(labels))
         for start, stop in spans(len(labels), 1024):

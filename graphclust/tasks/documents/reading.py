@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -14,12 +14,12 @@ from graphclust.clustering.feature_votes import Voters
 from graphclust.core.errors import InputError
 from graphclust.core.matrices import normalize_rows, row_products, squared_lengths
 from graphclust.core.overview import counted
+from graphclust.core.threads import side_by_side
 from graphclust.core.types import Array, Matrix, MatrixLike
 from graphclust.graphs.near_copies import near_copy_graph
 from graphclust.graphs.similarity.rows import Rows
 from graphclust.tasks.documents.features import DocumentVectorizer
 from graphclust.text.boilerplate import Boilerplate
-from graphclust.text.ngrams import taken
 from graphclust.text.tokens import Tokens
 
 COPY_COSINE = 0.9  # Texts are no copies if their embeddings say otherwise.
@@ -37,7 +37,9 @@ class Reader:
     def profiles(self, tokens: Tokens, vectors: MatrixLike | None) -> Profiles:
         """The rows of new texts."""
         rest = self.boilerplate.strip(tokens)
-        return Profiles(self.vectorizer.rows(rest), self.spread(_unit_vectors(vectors, tokens, rest)))
+        return Profiles(
+            self.vectorizer.rows(rest.terms, rest.matrix()), self.spread(_unit_vectors(vectors, tokens, rest))
+        )
 
     def spread(self, points: Matrix | None) -> Matrix | None:
         """Unit vectors, as they are seen from the origin."""
@@ -100,19 +102,22 @@ class Batch:
         tokens: Tokens,
         vectors: MatrixLike | None,
         earlier: tuple[Reader, int] | None,
+        n_jobs: int | None,
     ) -> Self:
         """Learn a reader from the documents, or extend the reader of so many `earlier` ones."""
-        boilerplate = (earlier[0].boilerplate if earlier else Boilerplate.none()).extended(tokens)
+        boilerplate = (earlier[0].boilerplate if earlier else Boilerplate.none()).extended(tokens, n_jobs)
         rest = boilerplate.strip(tokens)
         points = _unit_vectors(vectors, tokens, rest)
-        originals = _originals(rest, points)
-        distinct = taken(rest, (originals == np.arange(len(items))) & (np.diff(rest.offsets) > 0))
+        originals, counts = side_by_side(partial(_originals, rest, points), rest.matrix, n_jobs=n_jobs)
+        distinct = counts[(originals == np.arange(len(items))) & (np.diff(rest.offsets) > 0)]
         if earlier:
-            reader = replace(earlier[0], vectorizer=earlier[0].vectorizer.extended(distinct, earlier[1]))
+            reader = replace(
+                earlier[0], vectorizer=earlier[0].vectorizer.extended(rest.terms, distinct, earlier[1])
+            )
         else:
             reader = Reader(DocumentVectorizer(), boilerplate, None if points is None else _origin(points))
-            reader.vectorizer.fit_counts(distinct)
-        profiles = Profiles(reader.vectorizer.rows(rest), reader.spread(points))
+            reader.vectorizer.fit_counts(rest, distinct)
+        profiles = Profiles(reader.vectorizer.rows(rest.terms, counts), reader.spread(points))
         is_stripped = np.diff(rest.offsets) < np.diff(tokens.offsets)
         return cls(items, replace(reader, boilerplate=boilerplate), rest, is_stripped, originals, profiles)
 

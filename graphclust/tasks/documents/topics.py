@@ -1,6 +1,7 @@
 """From documents' vectors and their neighbour graph to topics."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -21,6 +22,7 @@ from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import distinct_rows, normalize_rows, row_products
 from graphclust.core.partition import by_size, groups
+from graphclust.core.threads import side_by_side
 from graphclust.core.types import Array, Matrix
 from graphclust.graphs.similarity.builder import similarity_arrays
 from graphclust.tasks.documents.reading import Batch
@@ -103,13 +105,12 @@ class Collection:
         """The clusters of K-means, or those that are merged from finer ones if they fit the graph better."""
         k = min(k or self.count(), len(self.graph))
         broad, tree = self._broad(k, init)
-        labels = self._voted(broad)
         if tree is None and k > 1:
-            fine = self._fine(broad, k + min(k + 10, MAX_COUNT), 3 * k + 18)
-            merged = self._voted(
-                merge_groups(ClusterGraph.of(self.X, self.graph, fine), broad.max() + 1)[fine]
-            )
+            jobs = partial(self._merged, broad, k), partial(self._voted, broad)
+            merged, labels = side_by_side(*jobs, n_jobs=self.n_jobs)
             labels = merged if self._inside(merged) > MIN_GAIN * self._inside(labels) else labels
+        else:
+            labels = self._voted(broad)
         labels, old = by_size(labels[self.rows])
         return Topics(labels, dendrogram=tree and _renumbered(tree, old))
 
@@ -172,6 +173,11 @@ class Collection:
         count = max(broad.max() + 1, min(count, len(points) // 4))
         split = bisect(points, broad, count, "cosine", np.random.default_rng(self.seed), self.n_jobs)[0]
         return lloyd(points, centroids(points, split, "cosine"), "cosine", FINE_STEPS).labels
+
+    def _merged(self, broad: Array, k: int) -> Array:
+        """As many clusters as the `broad` ones, merged from finer ones."""
+        fine = self._fine(broad, k + min(k + 10, MAX_COUNT), 3 * k + 18)
+        return self._voted(merge_groups(ClusterGraph.of(self.X, self.graph, fine), broad.max() + 1)[fine])
 
     def _voted(self, labels: Array) -> Array:
         """A vote of the words recovers the detail that the embedding lost."""

@@ -63,7 +63,7 @@ class SenseFindings(NamedTuple):
         return {"contexts": contexts.joined(ids), "uses": replace(self.graph, nodes=ids)}
 
 
-def clues(uses: Uses, senses: Array) -> tuple[Terms, sparse.csr_array]:
+def clues(uses: Uses, senses: Array) -> tuple[list[Terms], sparse.csr_array]:
     """The content words that tell the senses apart, and the matrix of the uses by all their content words."""
     words, terms = uses.content_words()
     forms = [uses.tokens.forms[term] for term in terms.tolist()]
@@ -76,7 +76,7 @@ def leads(scores: Array) -> Array:
     return best_two[:, -1] - best_two[:, 0]
 
 
-def sense_overview(word: str, uses: Uses, senses: Array, strength: Array, terms: Terms) -> Overview:
+def sense_overview(word: str, uses: Uses, senses: Array, strength: Array, terms: list[Terms]) -> Overview:
     """The senses of a word, as yet unrelated and without texts. The ids are the positions of the items."""
     ids, unrelated = uses.items.tolist(), sparse.csr_array((len(terms), len(terms)))
     return Overview(
