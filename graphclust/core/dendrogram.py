@@ -160,6 +160,8 @@ class Dendrogram(Displayed):
         reach = membership(strays, dtype=np.float64) @ graph.moderated().matrix()
         homes = np.full(len(owners), -1)
         for _ in range(ADOPTION_ROUNDS):
+            if np.all(homes >= 0):
+                break
             pulls = (reach @ membership(placed, len(names), np.float64).T).tocoo()
             ranked = np.lexsort((pulls.col, -pulls.data / sizes[pulls.col], pulls.row))
             pulled, firsts = np.unique(pulls.row[ranked], return_index=True)

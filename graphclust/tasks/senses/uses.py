@@ -1,6 +1,6 @@
 """The uses of a word, each described by the words around it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -96,6 +96,7 @@ class Uses:
     stops: Array
     owners: Array
     items: Array
+    _contexts: dict[Weighting, BipartiteGraph] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def at(cls, corpus: Passages, starts: Array, stops: Array, target: Array) -> Self:
@@ -133,6 +134,11 @@ class Uses:
         A name's first character tells its kind: "~" for a word nearby, "<" and ">" for the word on each side,
         and "=" for the word's own form, as it was typed.
         """
+        if weighting not in self._contexts:
+            self._contexts[weighting] = self._link_features(weighting)
+        return self._contexts[weighting]
+
+    def _link_features(self, weighting: Weighting) -> BipartiteGraph:
         tokens, (uses, places, distances), (names, near, beside) = (
             self.tokens,
             self._window,
