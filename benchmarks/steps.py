@@ -61,7 +61,7 @@ def bench_documents() -> Iterator[Row]:
     yield from _table("skewed documents", skewed, steps)
     steps = {
         "without near-copies": _with("graphs.near_copies.MIN_JACCARD", 1),
-        "without boilerplate": _with("text.boilerplate.Boilerplate.extended", lambda known, _: known),
+        "without boilerplate": _with("text.boilerplate.Boilerplate.extended", lambda known, *_: known),
     }
     yield from _table("littered documents", littered, steps)
 
