@@ -6,7 +6,9 @@ visiting the nodes one by one.
 
 Each thread applies every decision to its own replica of the state, so threads share only the list of
 decisions. And none ever waits: a thread that finds no fresh chunk decides an unfinished one itself, until
-either it or the chunk's owner is through. Both write the same. A kernel takes part with this loop::
+either it or the chunk's owner is through. Both write the same.
+
+A kernel takes part with this loop, written out because a shared generator slows Leiden by a tenth::
 
     for batch in range(len(schedule.bounds) - 1):
         while True:
