@@ -13,7 +13,7 @@ from sklearn.metrics.cluster import contingency_matrix
 from benchmarks.harness import Row, at_least, at_most
 from benchmarks.samples import Sample, collection
 from graphclust import DocumentClusterer
-from graphclust.clustering.confidence import WEIGHTS, cues, probabilities
+from graphclust.clustering.centroids.confidence import WEIGHTS, cues, probabilities
 from graphclust.core.types import Array
 
 FITTED_ON = "en_bbc", "en_20ng", "en_stackoverflow", "fa_hamshahri", "tr_ttc3600", "ug_sib200"

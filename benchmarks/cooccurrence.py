@@ -16,9 +16,9 @@ from graphclust import Corpus, Tokenizer, cooccurrence_graph
 from graphclust.core.convert import as_arrays
 from graphclust.core.distributed import Job, connect
 from graphclust.core.graph import ArrayGraph
-from graphclust.graphs.linking import Rules
-from graphclust.graphs.pairs import Contexts
-from graphclust.graphs.sharding import plan
+from graphclust.graphs.cooccurrence.linking import Rules
+from graphclust.graphs.cooccurrence.pairs import Contexts
+from graphclust.graphs.cooccurrence.sharding import plan
 from graphclust.io.files import write_lines
 from graphclust.text.tokens import encode
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.harness import Row, at_least, at_most, documents, race, seconds
 from graphclust import DocumentClusterer, TextVectorizer, Tokenizer, average_linkage, evaluate, kmeans
-from graphclust.clustering.linkage import outlier_size
+from graphclust.clustering.hierarchy.linkage import outlier_size
 from graphclust.graphs.similarity.builder import similarity_arrays
 
 # The least NMI with k given. A name starts with its language.

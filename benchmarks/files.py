@@ -11,8 +11,8 @@ from benchmarks.harness import Row, race, seconds
 from benchmarks.planted import SIZES, planted
 from graphclust import read_graph, write_graph
 from graphclust.core.scratch import scratch_folder
-from graphclust.io.graph_formats.edge_writing import write_edge_list
-from graphclust.io.graph_formats.graph_tables import GraphTables
+from graphclust.io.graphs.edge_writing import write_edge_list
+from graphclust.io.graphs.graph_tables import GraphTables
 
 
 def bench_edge_list() -> Iterator[Row]:

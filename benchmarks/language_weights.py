@@ -19,11 +19,11 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.harness import Row, lines
 from benchmarks.languages import every_code
 from graphclust import Tokenizer
-from graphclust.clustering.reassignment import reassign
-from graphclust.tasks.languages import distance
-from graphclust.tasks.languages.lines import Lines
-from graphclust.tasks.languages.splitting import splits
-from graphclust.tasks.languages.text import Text
+from graphclust.clustering.bipartite.reassignment import reassign
+from graphclust.tasks.languages.corpus.running_words import Text
+from graphclust.tasks.languages.corpus.word_sets import Lines
+from graphclust.tasks.languages.discovery import distance
+from graphclust.tasks.languages.discovery.splitting import splits
 from graphclust.text.tokens import encode
 
 SIZES = (30, 100, 300, 1_000)  # lines of a language

@@ -12,9 +12,9 @@ from benchmarks import classes, languages, senses
 from benchmarks.harness import Row, lines
 from benchmarks.samples import collection
 from graphclust import LanguageSeparator, SenseInducer, WordClassInducer, evaluate
-from graphclust.clustering.mixture import Mixture
-from graphclust.clustering.reassignment import Emissions, refine
-from graphclust.clustering.seeding import spread_centers
+from graphclust.clustering.bipartite.mixture import Mixture
+from graphclust.clustering.bipartite.reassignment import Emissions, refine
+from graphclust.clustering.centroids.seeding import spread_centers
 from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.types import Array
 from graphclust.tasks.senses.uses import WEIGHTING
@@ -47,16 +47,18 @@ def bench_documents() -> Iterator[Row]:
 
     steps = {
         "without prefixes": _with("tasks.documents.features.PREFIXES", ()),
-        "without blending": _with("clustering.embedding._blending", lambda G: sparse.eye_array(len(G))),
-        "without the communities' start": _with("clustering.seeding.community_centers", scattered),
-        "without moving spare centres": _with("clustering.relocation.TRIALS", 0),
-        "without the vote": _with("clustering.feature_votes.ROUNDS", 0),
+        "without blending": _with(
+            "clustering.centroids.embedding._blending", lambda G: sparse.eye_array(len(G))
+        ),
+        "without the communities' start": _with("clustering.centroids.seeding.community_centers", scattered),
+        "without moving spare centres": _with("clustering.centroids.relocation.TRIALS", 0),
+        "without the vote": _with("clustering.bipartite.feature_votes.ROUNDS", 0),
         "with the mixture for the vote": _with("tasks.documents.topics.revote", by_mixture),
     }
     yield from _table("documents", balanced, steps)
     steps = {
         "without merging fine clusters": _with("tasks.documents.topics.MIN_GAIN", np.inf),
-        "without the prior on size": _with("clustering.feature_votes.SIZE_PRIOR", 0),
+        "without the prior on size": _with("clustering.bipartite.feature_votes.SIZE_PRIOR", 0),
     }
     yield from _table("skewed documents", skewed, steps)
     steps = {
@@ -89,11 +91,11 @@ def bench_languages() -> Iterator[Row]:
         for texts, truth in mixes:
             yield abs(LanguageSeparator(random_state=seed).fit(texts).n_clusters_ - len(set(truth)))
 
-    here = "tasks.languages.discovery."
+    here = "tasks.languages.discovery.search."
     steps = {
         "without the communities' start": _with(here + "SEEDS", 0),
         "without spelling": _with(
-            "tasks.languages.lines.Lines.model", property(lambda G: _plain(G, G.letters))
+            "tasks.languages.corpus.word_sets.Lines.model", property(lambda G: _plain(G, G.letters))
         ),
         "without merging": _with(here + "_homes", lambda distances: np.arange(len(distances.rates))),
         "without splitting": _with(here + "splits", lambda _: ()),
@@ -150,7 +152,9 @@ def bench_senses() -> Iterator[Row]:
         ),
         "without spare groups": _with("tasks.senses.consensus.SPARE_GROUPS", (0,) * 18),
         "without the runs' vote": _with("tasks.senses.inducer.RUNS", 1),
-        "with reassignment for the mixture": _with("clustering.mixture.Mixture.refine", by_reassignment),
+        "with reassignment for the mixture": _with(
+            "clustering.bipartite.mixture.Mixture.refine", by_reassignment
+        ),
     }
     return _table("senses", scores, steps)
 

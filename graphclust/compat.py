@@ -14,8 +14,8 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from graphclust.clustering import whispers
-from graphclust.clustering.voting import OneWayVotes
+from graphclust.clustering.propagation import whispers
+from graphclust.clustering.propagation.voting import OneWayVotes
 from graphclust.core.convert import as_arrays
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.graph import ArrayGraph, bad_weight

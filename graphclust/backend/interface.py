@@ -5,10 +5,10 @@ from typing import Any
 
 import networkx as nx
 
-from graphclust.clustering.leiden import check_resolution, flattened, iterate, leiden, potts_leiden
-from graphclust.clustering.local_moving import Level
+from graphclust.clustering.modularity.leiden import check_resolution, flattened, iterate, leiden, potts_leiden
+from graphclust.clustering.modularity.local_moving import Level
+from graphclust.clustering.propagation.whispers import propagate
 from graphclust.clustering.quotient import modularity
-from graphclust.clustering.whispers import propagate
 from graphclust.core.convert import as_arrays
 from graphclust.core.errors import InputError
 from graphclust.core.graph import ArrayGraph

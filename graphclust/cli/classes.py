@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from scipy import sparse
 
     from graphclust.core.types import Array, Texts
-    from graphclust.io.tables import Columns
+    from graphclust.io.tables.table_files import Columns
     from graphclust.tasks.word_classes.inducer import WordClassInducer
 
 
@@ -123,8 +123,8 @@ def word_columns(model: WordClassInducer, tagged: Columns) -> Columns:
 
 def write_tags(path: str, tagged: Columns) -> None:
     """Write `predict_columns` as a table, or as CoNLL-U with the class as the language-specific tag."""
-    from graphclust.io.conllu import is_conllu, write_conllu
-    from graphclust.io.tables import write_table
+    from graphclust.io.corpora.conllu import is_conllu, write_conllu
+    from graphclust.io.tables.table_files import write_table
 
     if is_conllu(path):
         write_conllu(path, zip(tagged["position"], tagged["token"], tagged["cluster"], strict=True), "Class")

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from graphclust.core.graph import ArrayGraph
     from graphclust.core.partition import Partition
     from graphclust.core.types import Array
-    from graphclust.io.tables import Columns
+    from graphclust.io.tables.table_files import Columns
 
 RERUNS = 10  # for --stability
 WHISPERS_FLAGS = {"weighting", "mutation", "max_iter"}
@@ -79,8 +79,8 @@ def command(
     """
     from graphclust.clustering.methods import check_options, is_hierarchical, run
     from graphclust.core.convert import as_arrays
-    from graphclust.io.graph_files import read_graph
-    from graphclust.io.graph_formats.leipzig import word_list_beside
+    from graphclust.io.graphs.graph_files import read_graph
+    from graphclust.io.graphs.leipzig import word_list_beside
 
     options["mutation"] = _mutation(options["mutation"])
     given = {name: value for name, value in options.items() if value is not None or name == "n_jobs"}
@@ -117,8 +117,8 @@ def _deliver(
     """Write the graph with these node `attributes`, or else the `table`, and describe the clusters."""
     from graphclust.clustering.overview import graph_overview
     from graphclust.clustering.quotient import modularity
-    from graphclust.io.graph_files import holds_node_data, write_graph
-    from graphclust.io.graph_formats.graph_tables import node_attributes, set_aside
+    from graphclust.io.graphs.graph_files import holds_node_data, write_graph
+    from graphclust.io.graphs.graph_tables import node_attributes, set_aside
 
     overview = graph_overview(as_read, found.partition, shares) if out.describes else None
     graph = as_read.moderated()
@@ -141,7 +141,7 @@ def _deliver_overlap(G: nx.Graph, graph: ArrayGraph, out: Output, options: Mappi
     from scipy import sparse
 
     from graphclust.clustering.methods import Outcome
-    from graphclust.clustering.overlap import memberships
+    from graphclust.clustering.propagation.overlap import memberships
     from graphclust.core.overview import counted
     from graphclust.core.partition import Partition, groups
 
@@ -166,7 +166,7 @@ def _stability(
     graph: ArrayGraph, found: Partition, method: str, k: int | None, options: Mapping[str, Any]
 ) -> Array:
     from graphclust.clustering.methods import run
-    from graphclust.clustering.stability import stability
+    from graphclust.clustering.modularity.stability import stability
 
     seeds = range(options["seed"] + 1, options["seed"] + 1 + RERUNS)
     reruns = (run(graph, method, k, **{**options, "seed": seed}).partition.labels for seed in seeds)
@@ -186,7 +186,7 @@ def _shares(graph: ArrayGraph, partition: Partition) -> dict[str, Any]:
 
     import numpy as np
 
-    from graphclust.clustering.whispers import soft_partition
+    from graphclust.clustering.propagation.whispers import soft_partition
 
     shares = soft_partition(graph, partition)
     rows = np.repeat(np.arange(len(graph)), np.diff(shares.indptr))

@@ -9,7 +9,7 @@ from graphclust.cli.options import COUNT, Command, gather_flags
 from graphclust.io.limits import MAX_LINE_LENGTH, MAX_NESTING, MAX_NODES
 
 if TYPE_CHECKING:
-    from graphclust.io.corpus import Corpus
+    from graphclust.io.corpora.corpus import Corpus
 
 
 def _limit(default: int, what: str) -> dict[str, Any]:
@@ -72,6 +72,6 @@ def table_options(command: Command) -> Command:
 
 def open_corpus(paths: str | Sequence[str], reading: Mapping[str, Any]) -> Corpus:
     """The corpus that a command's arguments and flags describe."""
-    from graphclust.io.corpus import Corpus
+    from graphclust.io.corpora.corpus import Corpus
 
     return Corpus(paths, **reading)

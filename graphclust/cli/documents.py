@@ -25,7 +25,7 @@ from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
     from graphclust.core.types import Array, MatrixLike, Texts
-    from graphclust.io.corpus import Corpus
+    from graphclust.io.corpora.corpus import Corpus
     from graphclust.tasks.documents.clusterer import DocumentClusterer
 
 SUMMARY_GROUPS, SUMMARY_SHARES = 40, 10
@@ -91,7 +91,7 @@ def command(
     boilerplate, gets the cluster -1.
     """
     from graphclust.core.distributed import connect
-    from graphclust.io.tables import write_table
+    from graphclust.io.tables.table_files import write_table
     from graphclust.io.vectors import read_vectors
     from graphclust.tasks.documents.clusterer import DocumentClusterer
     from graphclust.tasks.documents.shares import group_names
@@ -160,7 +160,7 @@ def _names(model: DocumentClusterer, labels: Array) -> dict[str, list[str]]:
 
 
 def _column(corpus: Corpus, name: str) -> list[Any]:
-    from graphclust.io.cells import column_key
+    from graphclust.io.tables.cells import column_key
 
     columns = corpus.columns()
     matches = [name] if name in columns else [key for key in columns if column_key(key) == column_key(name)]

@@ -44,8 +44,8 @@ def command(
     and value: the overall scores, and then the precision, recall and F of each class.
     """
     from graphclust.clustering.scores import evaluate
-    from graphclust.io.graph_files import read_graph
-    from graphclust.io.tables import read_table
+    from graphclust.io.graphs.graph_files import read_graph
+    from graphclust.io.tables.table_files import read_table
 
     if not graph_path:
         refuse_flags("without --graph", *columns)
@@ -92,7 +92,7 @@ def _labels(
 
     The ids are in the column `key` if there is one, and otherwise in the first.
     """
-    from graphclust.io.cells import column_key
+    from graphclust.io.tables.cells import column_key
 
     first, *others = sorted(table, key=lambda name: column_key(name) != column_key(key))
     others.sort(key=lambda name: len(set(table[name])) == len(table[name]))  # Classes repeat.

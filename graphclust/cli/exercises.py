@@ -19,7 +19,7 @@ def _ring() -> ArrayGraph:
 
 
 def _whispers() -> None:
-    from graphclust.clustering.whispers import propagate
+    from graphclust.clustering.propagation.whispers import propagate
 
     propagate(_ring(), "top", 0, 1)
 
@@ -31,9 +31,9 @@ def _parts() -> None:
 
 
 def _leiden() -> None:
-    from graphclust.clustering.block_model import BlockModel
-    from graphclust.clustering.leiden import iterate
-    from graphclust.clustering.local_moving import Level
+    from graphclust.clustering.modularity.block_model import BlockModel
+    from graphclust.clustering.modularity.leiden import iterate
+    from graphclust.clustering.modularity.local_moving import Level
 
     level, rng = Level.of(_ring()), np.random.default_rng(0)
     BlockModel.of(level, 12, level.ranks // 4, 1).reassigned(1, rng, 1)
@@ -41,7 +41,7 @@ def _leiden() -> None:
 
 
 def _linkage() -> None:
-    from graphclust.clustering.linkage import average_linkage
+    from graphclust.clustering.hierarchy.linkage import average_linkage
 
     tree = average_linkage(_ring())
     tree.cut(2), tree.cut()
@@ -56,13 +56,13 @@ def _search() -> None:
 
 
 def _kmeans() -> None:
-    from graphclust.clustering.lloyd import lloyd
+    from graphclust.clustering.centroids.lloyd import lloyd
 
     lloyd(points := np.eye(2, dtype=np.float32), points, "cosine", 1)
 
 
 def _exchange() -> None:
-    from graphclust.clustering.exchange import Traits, exchange, trait_holders, trait_priors
+    from graphclust.clustering.sequences.exchange import Traits, exchange, trait_holders, trait_priors
     from graphclust.core.directed import DirectedGraph
 
     graph, labels = DirectedGraph(_ring().matrix().astype(np.int32), range(12)), np.arange(11) % 2
@@ -72,14 +72,14 @@ def _exchange() -> None:
 
 
 def _markov() -> None:
-    from graphclust.clustering.markov import forward_backward
+    from graphclust.clustering.sequences.markov import forward_backward
 
     forward_backward(np.zeros(1), np.arange(2), np.ones((2, 2)), np.zeros((1, 1)), np.ones((1, 1)))
 
 
 def _decoding() -> None:
-    from graphclust.tasks.languages.decoding import decode
-    from graphclust.tasks.languages.text import Text
+    from graphclust.tasks.languages.corpus.running_words import Text
+    from graphclust.tasks.languages.labelling.decoding import decode
     from graphclust.text.tokens import encode
 
     decode(Text.of(encode(["a"]), fold=True)[0], np.ones((1, 2)), np.ones(2) / 2, 0.1)

@@ -83,7 +83,7 @@ def words(
     """
     from graphclust.core.convert import as_arrays
     from graphclust.core.distributed import connect
-    from graphclust.graphs.cooccurrence import cooccurrence_graph
+    from graphclust.graphs.cooccurrence.builder import cooccurrence_graph
 
     if second_order:
         refuse_flags("with --second-order", "window", "max_sentence", "memory", "scheduler")
@@ -94,7 +94,7 @@ def words(
     options = _given(options)
     options["tokenizer"] = build_tokenizer(text, corpus, "classes" if second_order else "words")
     if second_order:
-        from graphclust.graphs.second_order import second_order_graph
+        from graphclust.graphs.contexts.second_order import second_order_graph
 
         graph = as_arrays(second_order_graph(corpus, **options))
     else:
@@ -148,7 +148,7 @@ def documents(
     CORPUS holds texts, or is one .npy file with a vector for each item. Writes each edge once, as source,
     target and weight. A document with no edge gets a row with no target.
     """
-    from graphclust.clustering.seeding import neighbor_count
+    from graphclust.clustering.centroids.seeding import neighbor_count
     from graphclust.core.distributed import connect
     from graphclust.graphs.similarity.builder import similarity_arrays
     from graphclust.io.files import suffix
@@ -208,13 +208,13 @@ def _deliver(graph: ArrayGraph, noun: str, out: Output) -> None:
     from graphclust.core.overview import counted
 
     if out.plot:
-        from graphclust.clustering.communities import communities
+        from graphclust.clustering.modularity.communities import communities
         from graphclust.clustering.overview import graph_overview
 
         out.pictures(graph_overview(graph, communities(graph)), graph)
     n_edges = len(graph.indices) // 2
     if not out.on_screen:
-        from graphclust.io.graph_files import write_graph
+        from graphclust.io.graphs.graph_files import write_graph
 
         write_graph(graph, out.path or "-")
     elif out.fits(n_edges):

@@ -25,8 +25,8 @@ from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
     from graphclust.core.types import Array, Texts
+    from graphclust.tasks.languages.labelling.verdict import Verdict
     from graphclust.tasks.languages.separator import LanguageSeparator
-    from graphclust.tasks.languages.verdict import Verdict
 
 
 @click.command("languages")
@@ -79,7 +79,7 @@ def command(
     no letters, or in none of the languages, gets the cluster -1.
     """
     from graphclust.core.distributed import connect
-    from graphclust.io.tables import LazyColumns, check_table_path
+    from graphclust.io.tables.table_files import LazyColumns, check_table_path
     from graphclust.tasks.languages.separator import LanguageSeparator
 
     corpus, files = open_corpus(paths, reading), _example_files(examples)
@@ -111,8 +111,8 @@ def predict_columns(model: LanguageSeparator, texts: Texts) -> dict[str, Array]:
 
 def write_languages(path: str, model: LanguageSeparator, texts: Texts) -> None:
     """The table of --tags-out: a row for each token."""
-    from graphclust.io.conllu import is_conllu, write_conllu
-    from graphclust.io.tables import write_table_parts
+    from graphclust.io.corpora.conllu import is_conllu, write_conllu
+    from graphclust.io.tables.table_files import write_table_parts
 
     batches = model._reader.tagged(texts, model.n_jobs)
     if is_conllu(path):
@@ -169,7 +169,7 @@ def _remarks(verdict: Verdict) -> Iterator[str]:
     import numpy as np
 
     from graphclust.core.overview import DOUBTFUL
-    from graphclust.tasks.languages.verdict import REASONS
+    from graphclust.tasks.languages.labelling.verdict import REASONS
 
     def reasons(is_counted: Array) -> str:
         counts = np.bincount(verdict.doubts[is_counted]).tolist()

@@ -22,8 +22,8 @@ from graphclust.core.progress import hidden_progress
 
 if TYPE_CHECKING:
     from graphclust.core.overview import Overview
-    from graphclust.io.corpus import Corpus
-    from graphclust.io.tables import Columns
+    from graphclust.io.corpora.corpus import Corpus
+    from graphclust.io.tables.table_files import Columns
     from graphclust.tasks.base import Task
 
 SCREEN_ROWS = 40  # a longer table would push the summary off a terminal
@@ -86,10 +86,10 @@ class Output:
         The first input gives the title. With `graph`, the main output may be a graph file as well as a table.
         """
         from graphclust.io.files import check_outputs
-        from graphclust.io.tables import check_table_path
+        from graphclust.io.tables.table_files import check_table_path
 
         if graph:
-            from graphclust.io.graph_files import check_graph_path
+            from graphclust.io.graphs.graph_files import check_graph_path
 
             check_graph_path(self.path)
         else:
@@ -122,7 +122,7 @@ class Output:
         from dataclasses import replace
 
         if self.save_model:
-            from graphclust.io.models import save_model
+            from graphclust.io.stored.models import save_model
 
             save_model(task, self.save_model)
         if not self.describes:
@@ -139,7 +139,7 @@ class Output:
 
     def table(self, columns: Columns, corpus: Corpus | None = None) -> None:
         """Write the main table. Its first column gives way to all of `corpus` under --keep-columns."""
-        from graphclust.io.tables import row_count, write_table
+        from graphclust.io.tables.table_files import row_count, write_table
 
         if self.keep_columns and corpus is not None:
             columns = _extended(corpus.columns(), dict(list(columns.items())[1:]))

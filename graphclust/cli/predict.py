@@ -68,7 +68,7 @@ def command(
 
     from graphclust.core.distributed import connect
     from graphclust.core.overview import counted
-    from graphclust.io.models import load_model, task_name
+    from graphclust.io.stored.models import load_model, task_name
     from graphclust.io.vectors import read_vectors
     from graphclust.tasks.sharding import on_cluster
 
@@ -119,6 +119,6 @@ def command(
 
 def _columns(model: Task, texts: Texts, **options: Any) -> Any:
     """What the module of the command that saved `model` makes of `texts`."""
-    from graphclust.io.models import task_name
+    from graphclust.io.stored.models import task_name
 
     return import_module(f"graphclust.cli.{task_name(model)}").predict_columns(model, texts, **options)

@@ -25,8 +25,8 @@ from graphclust.core.errors import InputError
 if TYPE_CHECKING:
     from graphclust.core.overview import Overview
     from graphclust.core.types import Texts, Tokenize
-    from graphclust.io.corpus import Corpus
-    from graphclust.io.tables import Columns
+    from graphclust.io.corpora.corpus import Corpus
+    from graphclust.io.tables.table_files import Columns
     from graphclust.tasks.senses.inducer import SenseInducer
 
 FORMS = 6

@@ -54,8 +54,8 @@ def command(
     CORPUS may be a thesaurus that --save-model wrote. Writes the columns word, other, similarity and
     contexts, best first. In a context, _ is the word, * is any token, and | is the end of the sentence.
     """
-    from graphclust.io.archive import is_archive
-    from graphclust.io.models import save_model
+    from graphclust.io.stored.archive import is_archive
+    from graphclust.io.stored.models import save_model
     from graphclust.tasks.thesaurus import Thesaurus
 
     if len(paths) == 1 and is_archive(paths[0]):
@@ -80,7 +80,7 @@ def command(
 
 
 def _saved(path: str) -> Thesaurus:
-    from graphclust.io.models import load_model, task_name
+    from graphclust.io.stored.models import load_model, task_name
 
     if (task := task_name(model := load_model(path))) != "similar":
         raise InputError(f"{path} is a model of {task}, not a thesaurus; give a corpus")

@@ -14,7 +14,7 @@ from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
     from graphclust.core.types import Array
-    from graphclust.io.corpus import Corpus
+    from graphclust.io.corpora.corpus import Corpus
     from graphclust.tasks.languages.separator import LanguageSeparator
 
 UNASSIGNED = "unassigned"
@@ -32,7 +32,7 @@ def prepare_folder(
     folder: Path | None, corpus: Corpus, names: Iterable[str], outputs: Iterable[str | None]
 ) -> list[Path]:
     """Make the folder, and list the files in it that this run may replace, other `outputs` among them."""
-    from graphclust.io.corpus_parts import TEXT, record_layout
+    from graphclust.io.corpora.cluster_files import TEXT, record_layout
 
     if folder is None:
         return []
@@ -52,7 +52,7 @@ def split_lines(
     corpus: Corpus, labels: Array, model: LanguageSeparator, folder: Path, replaceable: list[Path]
 ) -> None:
     """Write every line to the files of its language, and remove the `replaceable` ones that are left."""
-    from graphclust.io.corpus_parts import write_parts
+    from graphclust.io.corpora.cluster_files import write_parts
 
     stems = [f"language-{model.names_.get(cluster, cluster)}" for cluster in range(model.n_clusters_)]
     written = write_parts(corpus, labels, folder, [*stems, UNASSIGNED])  # The last serves the label -1.

@@ -11,7 +11,7 @@ from graphclust.cli.options import Command, gather_flags
 from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
-    from graphclust.io.corpus import Corpus
+    from graphclust.io.corpora.corpus import Corpus
     from graphclust.text.tokenizer import Tokenizer
 
 _FLAGS: dict[str, dict[str, Any]] = {
@@ -94,6 +94,6 @@ def _check_flags(text: Mapping[str, Any], corpus: Corpus) -> None:
 
 
 def _read_words(path: str) -> list[str]:
-    from graphclust.io.corpus import Corpus
+    from graphclust.io.corpora.corpus import Corpus
 
     return [word for line in Corpus(path, format="lines").lines() for word in line.split()]

@@ -14,7 +14,7 @@ from graphclust.cli.output import Output, output_options
 from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
-    from graphclust.io.corpus import Corpus
+    from graphclust.io.corpora.corpus import Corpus
     from graphclust.tasks.documents.clusterer import DocumentClusterer
 
 
@@ -51,8 +51,8 @@ def command(
     come first, then splits, added documents and names. Each may be given several times. --save-model keeps
     the result, and MODEL stays as it is.
     """
-    from graphclust.io.models import load_model, save_model, task_name
-    from graphclust.io.tables import write_table
+    from graphclust.io.stored.models import load_model, save_model, task_name
+    from graphclust.io.tables.table_files import write_table
 
     if not paths:
         refuse_flags("without --add", "vectors", "labels_out", *reading)

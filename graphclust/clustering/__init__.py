@@ -13,9 +13,9 @@ class Method(NamedTuple):
 
 #: What `cluster`, `DocumentClusterer` and their commands offer. `methods.run` says what a function must do.
 METHODS = {
-    "auto": Method("communities.communities", "communities at the best scale"),
-    "leiden": Method("leiden.leiden", "Leiden"),
-    "whispers": Method("whispers.chinese_whispers", "Chinese Whispers", {"weighting": "auto"}),
-    "linkage": Method("linkage.average_linkage", "average linkage"),
-    "kmeans": Method("embedding.graph_kmeans", "K-means on an embedding"),
+    "auto": Method("modularity.communities.communities", "communities at the best scale"),
+    "leiden": Method("modularity.leiden.leiden", "Leiden"),
+    "whispers": Method("propagation.whispers.chinese_whispers", "Chinese Whispers", {"weighting": "auto"}),
+    "linkage": Method("hierarchy.linkage.average_linkage", "average linkage"),
+    "kmeans": Method("centroids.embedding.graph_kmeans", "K-means on an embedding"),
 }

@@ -13,9 +13,9 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.neighbors import NearestNeighbors
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from graphclust.clustering.kmeans import kmeans
-from graphclust.clustering.linkage import average_linkage, outlier_size
-from graphclust.clustering.lloyd import nearest_centers
+from graphclust.clustering.centroids.kmeans import kmeans
+from graphclust.clustering.centroids.lloyd import nearest_centers
+from graphclust.clustering.hierarchy.linkage import average_linkage, outlier_size
 from graphclust.clustering.methods import run
 from graphclust.core.convert import GraphLike, as_arrays
 from graphclust.core.errors import InputError, check_choice, check_count

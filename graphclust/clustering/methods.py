@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from graphclust.clustering import METHODS
-from graphclust.clustering.linkage import merge_clusters, outlier_size
+from graphclust.clustering.hierarchy.linkage import merge_clusters, outlier_size
 from graphclust.core.convert import GraphLike, Weight, as_arrays
 from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.errors import InputError, check_choice, check_count

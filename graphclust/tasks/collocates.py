@@ -7,7 +7,7 @@ import numpy as np
 
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.types import Array, Texts, Tokenize
-from graphclust.graphs.linking import allowed
+from graphclust.graphs.cooccurrence.linking import allowed
 from graphclust.graphs.significance import SIGNIFICANT, association
 from graphclust.tasks.concordance import line_at, texts_at
 from graphclust.tasks.occurrences import Reading

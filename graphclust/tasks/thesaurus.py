@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
     from graphclust.core.types import Array, Texts, Tokenize
-    from graphclust.graphs.thesaurus import Entries
+    from graphclust.graphs.contexts.thesaurus import Entries
 
 CONTEXTS = 3  # that are shown for a pair
 PATTERNS = "{} * _", "{} _", "_ {}", "_ * {}"  # how a context is shown, by its distance from the word
@@ -77,8 +77,8 @@ class Thesaurus:
 
     def fit(self, corpus: Texts, y: None = None, *, client: Any = None) -> Self:
         """Read `corpus` once: strings, or token lists of one sentence each. A Dask `client` may help."""
-        from graphclust.graphs.chain import read_chain
-        from graphclust.graphs.thesaurus import thesaurus_entries
+        from graphclust.graphs.contexts.thesaurus import thesaurus_entries
+        from graphclust.graphs.contexts.word_chain import read_chain
         from graphclust.text.tokenizer import chosen_tokenizer
 
         for name in ("n_neighbors", "min_freq"):
@@ -130,7 +130,7 @@ class Thesaurus:
     def graph_(self) -> nx.Graph:
         """A frozen graph, in which two words are linked if either lists the other."""
         from graphclust.core.view import as_networkx
-        from graphclust.graphs.thesaurus import listed_graph
+        from graphclust.graphs.contexts.thesaurus import listed_graph
 
         graph = listed_graph(self._state["others"], self._state["similarities"], self.words_)
         return as_networkx(replace(graph, node_data={"frequency": self.counts_}))

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from graphclust.clustering.overview import naming
+from graphclust.clustering.propagation.whispers import chinese_whispers, propagate
 from graphclust.clustering.quotient import inner_weights
-from graphclust.clustering.whispers import chinese_whispers, propagate
 from graphclust.core.convert import GraphLike, as_arrays
 from graphclust.core.errors import InputError, check_count
 from graphclust.core.graph import ArrayGraph

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from graphclust import sample
-from graphclust.io.tables import read_table, write_table
+from graphclust.io.tables.table_files import read_table, write_table
 
 MIXED = sample.path("mixed.txt")
 

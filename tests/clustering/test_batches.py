@@ -3,8 +3,8 @@ import pytest
 
 from graphclust.clustering import batches
 from graphclust.clustering.batches import CACHE_LINE, Schedule, deal
-from graphclust.clustering.local_moving import Level, move
-from graphclust.clustering.voting import Voting
+from graphclust.clustering.modularity.local_moving import Level, move
+from graphclust.clustering.propagation.voting import Voting
 from graphclust.core.graph import ArrayGraph
 
 RNG = np.random.default_rng(0)
@@ -24,7 +24,7 @@ def moved(threads):
 
 @pytest.mark.parametrize("labels", [voted, moved])
 def test_more_threads_than_cores_give_the_same(labels, monkeypatch):
-    monkeypatch.setattr("graphclust.clustering.voting.SHARED_SLOTS", 1)
+    monkeypatch.setattr("graphclust.clustering.propagation.voting.SHARED_SLOTS", 1)
     assert np.array_equal(labels(1), labels(7))
 
 

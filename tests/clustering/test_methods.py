@@ -49,7 +49,7 @@ def test_a_foreign_option_is_refused(method):
 
 
 def test_one_entry_adds_a_method(monkeypatch):
-    monkeypatch.setitem(METHODS, "single", Method("linkage.single_linkage", "single linkage"))
+    monkeypatch.setitem(METHODS, "single", Method("hierarchy.linkage.single_linkage", "single linkage"))
     G = nx.les_miserables_graph()
     assert gc.cluster(G, method="single") == gc.single_linkage(G).cut()
     assert gc.DocumentClusterer(2, method="single").fit(TEXTS).dendrogram_ is not None

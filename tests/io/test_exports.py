@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from graphclust import Corpus, InputError, read_graph, write_graph
-from graphclust.io.tables import read_table, write_table
+from graphclust.io.tables.table_files import read_table, write_table
 
 PLAIN, WEIGHTED = {"a b": 1, "b c": 1}, {"a b": 2, "b c": 3}
 NAMES = ["کتاب", "é x", "大学&b"]

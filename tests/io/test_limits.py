@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from graphclust.io.tables import write_table
+from graphclust.io.tables.table_files import write_table
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the caps are those of Linux")
 

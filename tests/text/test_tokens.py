@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphclust import InputError, Tokenizer
-from graphclust.io.corpus import Corpus
+from graphclust.io.corpora.corpus import Corpus
 from graphclust.text import scanning
 from graphclust.text.tokens import encode
 

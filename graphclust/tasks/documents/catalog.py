@@ -8,8 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from graphclust.clustering.confidence import Profiles
-from graphclust.clustering.merging import ClusterGraph, merge_groups
+from graphclust.clustering.centroids.confidence import Profiles
+from graphclust.clustering.hierarchy.merging import ClusterGraph, merge_groups
 from graphclust.core.errors import InputError
 from graphclust.core.matrices import checked_csr, dense, normalize_rows
 from graphclust.core.overview import Terms

@@ -10,8 +10,8 @@ import networkx as nx
 import numpy as np
 
 from graphclust.clustering import METHODS
-from graphclust.clustering.confidence import Profiles, Verdict, judge
-from graphclust.clustering.kmeans import INITS
+from graphclust.clustering.centroids.confidence import Profiles, Verdict, judge
+from graphclust.clustering.centroids.kmeans import INITS
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.matrices import checked_csr
 from graphclust.core.overview import counted

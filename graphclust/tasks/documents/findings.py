@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from graphclust.clustering.confidence import Verdict
+from graphclust.clustering.centroids.confidence import Verdict
 from graphclust.clustering.overview import graph_overview
 from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.graph import ArrayGraph

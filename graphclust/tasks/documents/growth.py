@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from graphclust.clustering.confidence import Profiles, judge
+from graphclust.clustering.centroids.confidence import Profiles, judge
 from graphclust.core.matrices import dense, membership, squared_lengths
 from graphclust.core.partition import by_size, cluster_sizes
 from graphclust.core.types import Array

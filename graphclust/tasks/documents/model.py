@@ -5,8 +5,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from graphclust.clustering.confidence import LEAST_VOTE, WEIGHTS, Profiles, Verdict, judge, probabilities
-from graphclust.clustering.feature_votes import elect
+from graphclust.clustering.bipartite.feature_votes import elect
+from graphclust.clustering.centroids.confidence import (
+    LEAST_VOTE,
+    WEIGHTS,
+    Profiles,
+    Verdict,
+    judge,
+    probabilities,
+)
 from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.errors import InputError
 from graphclust.core.threads import spans
@@ -49,7 +56,7 @@ class TopicModel(NamedTuple):
         return items._replace(features=sparse.csr_array(items.features.shape, dtype=np.float32))
 
     def judge(self, items: Profiles, *, own: Array | None = None, labels: Array | None = None) -> Verdict:
-        """As `clustering.confidence.judge` does."""
+        """As `clustering.centroids.confidence.judge` does."""
         assert isinstance(self.topics, Profiles)
         return judge(self.evidence(items), self.topics, own=own, labels=labels)
 

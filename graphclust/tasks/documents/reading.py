@@ -9,8 +9,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from graphclust.clustering.confidence import Profiles
-from graphclust.clustering.feature_votes import Voters
+from graphclust.clustering.bipartite.feature_votes import Voters
+from graphclust.clustering.centroids.confidence import Profiles
 from graphclust.core.errors import InputError
 from graphclust.core.matrices import normalize_rows, row_products, squared_lengths
 from graphclust.core.overview import counted

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from graphclust.clustering.bisecting import bisect
-from graphclust.clustering.count import MAX_COUNT, choose_count
-from graphclust.clustering.embedding import smoothed_lsa
-from graphclust.clustering.feature_votes import revote
-from graphclust.clustering.kmeans import kmeans
-from graphclust.clustering.lloyd import centroids, lloyd
-from graphclust.clustering.merging import ClusterGraph, count_groups, merge_groups
+from graphclust.clustering.bipartite.feature_votes import revote
+from graphclust.clustering.centroids.bisecting import bisect
+from graphclust.clustering.centroids.cluster_count import MAX_COUNT, choose_count
+from graphclust.clustering.centroids.embedding import smoothed_lsa
+from graphclust.clustering.centroids.kmeans import kmeans
+from graphclust.clustering.centroids.lloyd import centroids, lloyd
+from graphclust.clustering.centroids.seeding import neighbor_count
+from graphclust.clustering.hierarchy.merging import ClusterGraph, count_groups, merge_groups
 from graphclust.clustering.methods import is_hierarchical, run
 from graphclust.clustering.quotient import inner_weights
-from graphclust.clustering.seeding import neighbor_count
 from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.graph import ArrayGraph

@@ -1,1 +1,1 @@
-"""Language separation. `separator` holds the estimator, and `discovery` the outline of the default method."""
+"""Language separation. `separator` holds the estimator, and `discovery/` the default method."""

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from graphclust.clustering.feature_votes import elect
-from graphclust.clustering.linkage import merge_clusters
-from graphclust.clustering.whispers import propagate
+from graphclust.clustering.bipartite.feature_votes import elect
+from graphclust.clustering.hierarchy.linkage import merge_clusters
+from graphclust.clustering.propagation.whispers import propagate
 from graphclust.core.matrices import membership
 from graphclust.core.types import Array
-from graphclust.graphs.cooccurrence import feature_cooccurrences
-from graphclust.tasks.languages.lines import Lines
+from graphclust.graphs.cooccurrence.builder import feature_cooccurrences
+from graphclust.tasks.languages.corpus.word_sets import Lines
 
 MIN_SHARE = 0.018  # the share of the graph's words that makes a cluster a language
 

@@ -5,13 +5,13 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from graphclust.clustering.reassignment import PASSES, reassign
+from graphclust.clustering.bipartite.reassignment import PASSES, reassign
 from graphclust.core.errors import InputError
 from graphclust.core.matrices import membership
 from graphclust.core.partition import by_size, groups
 from graphclust.core.types import Array
-from graphclust.tasks.languages.distance import deficit
-from graphclust.tasks.languages.lines import Lines, stacked
+from graphclust.tasks.languages.corpus.word_sets import Lines, stacked
+from graphclust.tasks.languages.discovery.distance import deficit
 
 # Examples were not picked for being odd, as clusters are, so they must lie closer than two clusters may.
 SURPRISE_WEIGHT, MAX_DISTANCE = 0.5, 0.75

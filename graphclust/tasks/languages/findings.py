@@ -11,13 +11,13 @@ from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import distinct_rows, membership, normalize_rows
 from graphclust.core.overview import DOUBTFUL, Explanation, Measure, Overview, SomeTexts
 from graphclust.core.types import Array
-from graphclust.graphs.cooccurrence import feature_cooccurrences
-from graphclust.tasks.languages.lines import Lines
-from graphclust.tasks.languages.reading import Reader
-from graphclust.tasks.languages.sampling import Sample
-from graphclust.tasks.languages.text import Text
-from graphclust.tasks.languages.verdict import Verdict
-from graphclust.tasks.languages.whole_lines import WordVote
+from graphclust.graphs.cooccurrence.builder import feature_cooccurrences
+from graphclust.tasks.languages.corpus.running_words import Text
+from graphclust.tasks.languages.corpus.sampling import Sample
+from graphclust.tasks.languages.corpus.word_sets import Lines
+from graphclust.tasks.languages.labelling.labeller import Reader
+from graphclust.tasks.languages.labelling.line_models import WordVote
+from graphclust.tasks.languages.labelling.verdict import Verdict
 from graphclust.tasks.readable import readable
 from graphclust.tasks.terms import distinctive_terms
 from graphclust.text.characters import script_of

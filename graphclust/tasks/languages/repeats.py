@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from graphclust.core.types import Array
-from graphclust.tasks.languages.text import Text
+from graphclust.tasks.languages.corpus.running_words import Text
 from graphclust.text.ngrams import EDGE, is_among, is_frequent, ngram_hashes, spanned
 
 PASSAGE = 4  # words, of which the edge of the line may be one

@@ -21,15 +21,15 @@ from graphclust.core.view import as_networkx
 from graphclust.graphs.shelf import parse_size
 from graphclust.tasks.base import Task
 from graphclust.tasks.languages.classic import classic_clusters
+from graphclust.tasks.languages.corpus.running_words import Text
+from graphclust.tasks.languages.corpus.sampling import Sample
+from graphclust.tasks.languages.discovery.learning import learn
 from graphclust.tasks.languages.examples import check_names
 from graphclust.tasks.languages.findings import LanguageFindings
-from graphclust.tasks.languages.learning import learn
-from graphclust.tasks.languages.reading import Reader, Span, folds_case
-from graphclust.tasks.languages.sampling import Sample
-from graphclust.tasks.languages.storing import model_state, stored_model
-from graphclust.tasks.languages.text import Text
-from graphclust.tasks.languages.verdict import Verdict
-from graphclust.tasks.languages.whole_lines import WordVote
+from graphclust.tasks.languages.labelling.labeller import Reader, Span, folds_case
+from graphclust.tasks.languages.labelling.line_models import WordVote
+from graphclust.tasks.languages.labelling.verdict import Verdict
+from graphclust.tasks.languages.stored_state import model_state, stored_model
 from graphclust.tasks.sharding import on_cluster
 from graphclust.text.scanning import checked_items
 from graphclust.text.tokenizer import Tokenizer, chosen_tokenizer, tokenizer_state

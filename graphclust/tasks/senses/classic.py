@@ -3,15 +3,15 @@
 import numpy as np
 from scipy import sparse
 
-from graphclust.clustering.linkage import merge_clusters
-from graphclust.clustering.whispers import propagate
+from graphclust.clustering.hierarchy.linkage import merge_clusters
+from graphclust.clustering.propagation.whispers import propagate
 from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import membership
 from graphclust.core.types import Array
-from graphclust.graphs.cooccurrence import feature_cooccurrences
+from graphclust.graphs.cooccurrence.builder import feature_cooccurrences
+from graphclust.graphs.cooccurrence.linking import Rules
 from graphclust.graphs.incidence import incidence_graph
-from graphclust.graphs.linking import Rules
 from graphclust.tasks.senses.rule import Rule
 from graphclust.tasks.senses.uses import Uses
 

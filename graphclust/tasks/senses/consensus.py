@@ -11,8 +11,8 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from graphclust.clustering.linkage import average_linkage, cluster_dendrogram
-from graphclust.clustering.mixture import Mixture
+from graphclust.clustering.bipartite.mixture import Mixture
+from graphclust.clustering.hierarchy.linkage import average_linkage, cluster_dendrogram
 from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.graph import ArrayGraph

@@ -10,8 +10,8 @@ from scipy.sparse.csgraph import connected_components
 
 from graphclust.core.partition import groups
 from graphclust.core.types import Array
-from graphclust.graphs.chain import Chain
-from graphclust.graphs.thesaurus import entries_of
+from graphclust.graphs.contexts.thesaurus import entries_of
+from graphclust.graphs.contexts.word_chain import Chain
 
 LEAST_USES, MOST_WORDS = 15, 10_000  # Rarer words are alike by chance.
 MOST_USES = 0.001  # of the tokens. A commoner word has the evidence to stand apart from its like.

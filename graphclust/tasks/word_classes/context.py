@@ -13,12 +13,12 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-from graphclust.clustering.exchange import Traits, trait_priors
-from graphclust.clustering.markov import Posterior, forward_backward
+from graphclust.clustering.sequences.exchange import Traits, trait_priors
+from graphclust.clustering.sequences.markov import Posterior, forward_backward
 from graphclust.core.errors import InputError
 from graphclust.core.jit import lean_kernel
 from graphclust.core.types import Array
-from graphclust.graphs.chain import Chain
+from graphclust.graphs.contexts.word_chain import Chain
 from graphclust.tasks.word_classes.spelling import in_small_letters
 from graphclust.tasks.word_classes.tagger import Guesser
 from graphclust.text.tokens import Tokens

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from graphclust.clustering.linkage import average_linkage, merge_clusters
-from graphclust.clustering.whispers import propagate
+from graphclust.clustering.hierarchy.linkage import average_linkage, merge_clusters
+from graphclust.clustering.propagation.whispers import propagate
 from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.directed import DirectedGraph
 from graphclust.core.errors import InputError, check_choice, check_count
@@ -20,8 +20,8 @@ from graphclust.core.partition import by_size
 from graphclust.core.seeds import generator
 from graphclust.core.threads import side_by_side
 from graphclust.core.types import Array, Texts, Tokenize
-from graphclust.graphs.bigrams import bigram_graph
-from graphclust.graphs.chain import Chain, read_chain
+from graphclust.graphs.contexts.bigrams import bigram_graph
+from graphclust.graphs.contexts.word_chain import Chain, read_chain
 from graphclust.tasks.base import Task
 from graphclust.tasks.sharding import on_cluster
 from graphclust.tasks.word_classes.closed_sets import closed_sets, united

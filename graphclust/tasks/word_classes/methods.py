@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from graphclust.clustering.exchange import Traits, exchange
+from graphclust.clustering.sequences.exchange import Traits, exchange
 from graphclust.core.directed import DirectedGraph
 from graphclust.core.errors import InputError
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import with_values
 from graphclust.core.partition import cluster_sizes
 from graphclust.core.types import Array
-from graphclust.graphs.linking import Rules
-from graphclust.graphs.second_order import second_order_arrays
+from graphclust.graphs.contexts.second_order import second_order_arrays
+from graphclust.graphs.cooccurrence.linking import Rules
 
 # The most frequent words share neighbours with every class, and would pull them all together.
 HUB_SHARE, MOST_HUBS = 0.02, 2000

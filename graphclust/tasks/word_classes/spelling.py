@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import regex
 
-from graphclust.clustering.exchange import Traits
+from graphclust.clustering.sequences.exchange import Traits
 from graphclust.core.directed import DirectedGraph
 from graphclust.core.types import Array
-from graphclust.graphs.chain import Chain
+from graphclust.graphs.contexts.word_chain import Chain
 from graphclust.text.interning import Numbering
 from graphclust.text.tokens import Tokens
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from graphclust.clustering.exchange import SMOOTHING, Traits, trait_holders, trait_priors
+from graphclust.clustering.sequences.exchange import SMOOTHING, Traits, trait_holders, trait_priors
 from graphclust.core.directed import DirectedGraph
 from graphclust.core.errors import InputError
 from graphclust.core.threads import spans

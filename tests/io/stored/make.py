@@ -13,8 +13,7 @@ import numpy as np
 
 import graphclust as gc
 from graphclust import sample
-from graphclust.io import models
-from graphclust.io.graph_formats import npz
+from graphclust.io.stored import models, npz
 
 HERE = Path(__file__).parent
 

@@ -10,7 +10,7 @@ from sklearn.base import clone
 from sklearn.metrics import adjusted_rand_score
 
 from graphclust import Corpus, DocumentClusterer, InputError, Tokenizer, load_model, sample, save_model
-from graphclust.clustering.kmeans import INITS
+from graphclust.clustering.centroids.kmeans import INITS
 
 RECORDS = [json.loads(line) for line in sample.path("articles.jsonl").read_text("utf-8").splitlines()]
 TEXTS, TOPICS = ([record[key] for record in RECORDS] for key in ("text", "topic"))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from graphclust import Tokenizer, sample
-from graphclust.tasks.languages.text import Text
+from graphclust.tasks.languages.corpus.running_words import Text
 from graphclust.text.tokens import encode
 
 

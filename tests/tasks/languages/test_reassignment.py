@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphclust.clustering.reassignment import reassign, refine
+from graphclust.clustering.bipartite.reassignment import reassign, refine
 from graphclust.core.partition import by_size
 
 WORD_SETS = st.sets(st.text("abc", min_size=1, max_size=4), min_size=1, max_size=4)

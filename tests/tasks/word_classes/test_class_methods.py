@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphclust.graphs.bigrams import bigram_graph
-from graphclust.graphs.chain import read_chain
+from graphclust.graphs.contexts.bigrams import bigram_graph
+from graphclust.graphs.contexts.word_chain import read_chain
 from graphclust.tasks.word_classes.findings import class_overview
 from graphclust.tasks.word_classes.methods import effective_count, start_classes
 from graphclust.tasks.word_classes.spelling import CAPITAL, SMALL, UNCLEAR, learn_traits, merge_openers

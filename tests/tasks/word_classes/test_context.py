@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from graphclust import WordClassInducer, load_model, save_model
-from graphclust.graphs.chain import read_chain
+from graphclust.graphs.contexts.word_chain import read_chain
 from graphclust.tasks.word_classes.closed_sets import closed_sets, united
 from graphclust.tasks.word_classes.context import _add_posteriors
 

@@ -1,0 +1,1 @@
+"""Clusters around centres: K-means, its seeding, its number of clusters, and a graph's embedding."""

@@ -1,0 +1,1 @@
+"""Communities by modularity: Leiden, the block model that picks its scale, and their stability."""

@@ -1,0 +1,188 @@
+"""The degree-corrected planted partition model, and the length of the description that it gives of a graph.
+
+Two nodes are linked in proportion to the product of their degrees, times a density: that of their community
+if they share one, and otherwise a background density. Each community has its own, so they may differ in size.
+See Zhang and Peixoto (2020), "Statistical inference of assortative community structures".
+"""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.special import gammaln, xlogy
+
+from graphclust.clustering.batches import (
+    NO_CHUNK,
+    Schedule,
+    batch_span,
+    chunk_span,
+    claim,
+    deal,
+    finish,
+    is_decided,
+    run_batches,
+)
+from graphclust.clustering.modularity.local_moving import (
+    Level,
+    Scratch,
+    add_weight,
+    compact,
+    contract,
+    scratch,
+)
+from graphclust.clustering.propagation.voting import Adjacency, look_ahead
+from graphclust.core.jit import lean_kernel
+from graphclust.core.types import Array
+
+
+@dataclass(frozen=True)
+class BlockModel:
+    """The communities `labels` of a `level`, whose weights count as `n_edges` edges in all.
+
+    `blocks` is the graph among the communities, and `sizes` counts their nodes.
+    """
+
+    level: Level
+    n_edges: float
+    labels: Array
+    blocks: Level
+    sizes: Array
+
+    @classmethod
+    def of(cls, level: Level, n_edges: float, labels: Array, threads: int) -> Self:
+        """The model for `labels`, which are numbered without gaps."""
+        return cls(level, n_edges, labels, contract(level, labels, threads), np.bincount(labels))
+
+    @cached_property
+    def shares(self) -> Array:
+        """Each community's share of the edge ends."""
+        return self.blocks.volumes / self.blocks.volumes.sum()
+
+    @cached_property
+    def inner(self) -> Array:
+        """The number of edges inside each community."""
+        outer = np.bincount(self.blocks.rows, self.blocks.graph.weights, len(self.sizes))
+        return np.maximum(self.shares - outer / self.blocks.volumes.sum(), 0) * self.n_edges
+
+    @cached_property
+    def background(self) -> float:
+        """The density between communities. Half an edge keeps it above zero."""
+        return (max(self.n_edges - self.inner.sum(), 0) + 0.5) / (
+            self.n_edges * (1 - self.shares @ self.shares) + 0.5
+        )
+
+    @property
+    def resolution(self) -> float:
+        """That at which modularity is this model's likelihood, if all densities were equal (Newman 2016)."""
+        inside = self.inner.sum() / (self.n_edges * self.shares @ self.shares)
+        return (
+            (inside - self.background) / np.log(inside / self.background) if inside > self.background else 1.0
+        )
+
+    @cached_property
+    def saving(self) -> float:
+        """By how many nats the communities shorten the description of the graph, their own cost included."""
+        if len(self.sizes) == 1:
+            return 0.0
+        outside = self.n_edges * (np.log(self.background) - self.background + 1)
+        return (
+            self._worth(self.inner, self.shares, self.sizes).sum() + outside - self._naming(len(self.sizes))
+        )
+
+    def merged(self, threads: int) -> Self:
+        """Let each community join the larger neighbour that shortens the description most, if any does."""
+        pairs = self.blocks.rows, self.blocks.graph.indices
+        ranks = np.argsort(np.argsort(self.shares, kind="stable"))
+        slots = np.flatnonzero(ranks[pairs[0]] < ranks[pairs[1]])
+        small, large = pairs[0][slots], pairs[1][slots]
+        between = self.blocks.graph.weights[slots] * (2 * self.n_edges / self.blocks.volumes.sum())
+        inner, shares, sizes = (x[small] + x[large] for x in (self.inner, self.shares, self.sizes))
+        alone, k = self._worth(self.inner, self.shares, self.sizes), len(self.sizes)
+        gains = self._worth(inner + between, shares, sizes) - alone[small] - alone[large]
+        good = np.flatnonzero(gains > self._naming(max(k - 1, 1)) - self._naming(k))
+        if not len(good):
+            return self
+        hosts, best = np.arange(k), good[np.lexsort((-large[good].astype(int), -gains[good], small[good]))]
+        guests, firsts = np.unique(small[best], return_index=True)
+        hosts[guests] = large[best[firsts]]
+        hosts = compact(np.where(hosts[hosts] == hosts, hosts, np.arange(k)))  # A host must stay at home.
+        blocks = contract(self.blocks, hosts, threads)
+        return type(self)(
+            self.level, self.n_edges, hosts[self.labels], blocks, np.bincount(hosts, self.sizes)
+        )
+
+    def reassigned(self, rounds: int, rng: np.random.Generator, threads: int) -> Self:
+        """Let each node join the likeliest community among its neighbours', at the present densities."""
+        level, expected = self.level, self.n_edges * self.shares**2 * self.background
+        ratios = np.maximum((self.inner + 0.5) / (expected + 0.5), 1)  # of each density to the background
+        # Each edge of a node counts at least once, or all light nodes would drift to the largest community.
+        units = np.maximum(
+            2 * self.n_edges / level.volumes.sum(), np.diff(level.graph.indptr) / level.volumes
+        )
+        table = np.log(ratios), self.shares * self.background * (ratios - 1), np.log(self.sizes)
+        scoring, labels = _Scoring(level.volumes, units, *table), self.labels.astype(np.uint32)
+
+        def work(choices: Array, schedule: Schedule, labels: Array) -> None:
+            _reassign(level.graph, labels, scoring, choices, scratch(len(self.sizes)), schedule)
+
+        for key in rng.integers(2**63, size=rounds).tolist():
+            batches = deal(np.ones(len(units), np.bool_), level.ranks, key)
+            task = partial(work, np.empty_like(labels))
+            run_batches(*batches, level.graph.mean_degree, [labels], task, threads)
+        return self.of(level, self.n_edges, compact(labels), threads)
+
+    def _worth(self, inner: Array, shares: Array, sizes: Array) -> Array:
+        """What communities add to the log likelihood, less the cost of their densities and members."""
+        expected = self.n_edges * shares**2 * self.background
+        surplus = np.where(
+            inner > expected, xlogy(inner, inner / np.maximum(expected, 1e-300)) - inner + expected, 0
+        )
+        return surplus - np.log1p(inner) / 2 + gammaln(sizes + 1)
+
+    def _naming(self, k: int) -> float:
+        """With the `_worth` of each, the cost of saying how the nodes fall into `k` unnamed communities."""
+        n = len(self.labels)
+        return gammaln(n + 1) + gammaln(n) - gammaln(k) - gammaln(n - k + 1) - gammaln(k + 1)
+
+
+class _Scoring(NamedTuple):
+    """A node scores community c by ``unit * (weight * gains[c] - volume * costs[c]) + priors[c]``."""
+
+    volumes: Array
+    units: Array
+    gains: Array
+    costs: Array
+    priors: Array
+
+
+@lean_kernel
+def _reassign(
+    graph: Adjacency, labels: Array, scoring: _Scoring, choices: Array, space: Scratch, schedule: Schedule
+) -> None:
+    """Give each visited node its likeliest community. A tie goes to the first."""
+    (indptr, indices, weights, _), (sums, met), visits = graph, space, schedule.visits
+    volumes, units, gains, costs, priors = scoring
+    for batch in range(len(schedule.bounds) - 1):
+        while True:
+            chunk = claim(schedule, batch)
+            if chunk == NO_CHUNK:
+                break
+            for i in chunk_span(schedule, chunk):
+                if is_decided(schedule, chunk):
+                    break
+                look_ahead(graph, labels, visits, i)
+                node, count = visits[i], np.uint64(0)
+                for slot in range(indptr[node], indptr[node + np.uint32(1)]):
+                    other = indices[slot]
+                    count = add_weight(sums, met, count, labels[other], weights[slot] * (other != node))
+                choice, best = labels[node], -np.inf
+                for label in met[:count]:
+                    fit = sums[label] * gains[label] - volumes[node] * costs[label]
+                    score, sums[label] = units[node] * fit + priors[label], 0.0
+                    if score > best or (score == best and label < choice):
+                        choice, best = label, score
+                choices[i] = choice
+            finish(schedule, chunk)
+        for i in batch_span(schedule, batch):
+            labels[visits[i]] = choices[i]

@@ -1,0 +1,341 @@
+"""The three phases of the Leiden algorithm: moving nodes, refining communities, and contracting the graph.
+
+A node of volume k gains ``w - penalty * k * V`` from a community of volume V into which its edges weigh w.
+Weights are single precision and their sums double, and so as good as exact in any order. Ties go by rank.
+So neither the threads nor the order of the nodes in memory change the result.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.clustering.batches import (
+    NO_CHUNK,
+    Schedule,
+    batch_span,
+    chunk_span,
+    claim,
+    deal,
+    finish,
+    is_decided,
+    run_batches,
+)
+from graphclust.clustering.propagation.voting import Adjacency, look_ahead
+from graphclust.clustering.quotient import inner_weights
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.jit import inline, lean_kernel, mix
+from graphclust.core.threads import thread_map
+from graphclust.core.types import Array
+
+MAX_ROUNDS = 30
+TOLERANCE = 1e-4  # Moving ends with a round that adds less modularity. Later levels and iterations go on.
+SLOTS_AT_ONCE = 200_000  # one thread's share of refining or contracting
+
+Scratch = tuple[Array, Array]  # a sum for each community, and a list of those that a node has met
+
+
+@dataclass(frozen=True)
+class Level:
+    """A graph, each node's volume, and the nodes in the order that breaks ties."""
+
+    graph: Adjacency
+    volumes: Array
+    order: Array
+
+    @classmethod
+    def of(cls, graph: ArrayGraph) -> Self:
+        """The first level. Its weights are scaled by a power of two, so that no sum overflows."""
+        weights, top = graph.weights, graph.weights.max(initial=0)
+        if weights.dtype != np.float32 or not 1e-10 < top < 1e10:
+            weights = np.ldexp(weights, -np.frexp(top)[1]).astype(np.float32)
+        scaled = replace(graph, weights=weights)
+        volumes = inner_weights(scaled, graph.order)[1]
+        return cls(Adjacency.of(scaled, np.empty(0)), volumes, graph.order.view(np.uint32))
+
+    @cached_property
+    def effective_edges(self) -> float:
+        """How many independent edges the weights are worth: their sum, over how much they scatter.
+
+        The scatter is that around the weights which the degrees predict. A sparse graph without weights gets
+        its number of edges, one with very unequal weights fewer, and a dense one with smooth weights more.
+        """
+        indptr, indices, weights, _ = self.graph
+        total, shares = self.volumes.sum(), self.volumes / self.volumes.sum()
+        matrix = sparse.csr_array(
+            (weights / total, indices.view(np.int32), indptr.view(np.int64)), (len(shares),) * 2
+        )
+        expected = (shares @ shares) ** 2 - np.sum(shares**4)  # over pairs of two different nodes
+        scatter = np.sum(matrix.data**2) - 2 * np.sum(shares * (matrix @ shares)) + expected
+        # Rounded, so that the order of the sums plays no part.
+        return float(f"{0.5 / max(scatter, 1e-15):.6g}")
+
+    @cached_property
+    def ranks(self) -> Array:
+        """Each node's place in `order`."""
+        ranks = np.empty(len(self.order), np.uint32)
+        ranks[self.order] = np.arange(len(self.order), dtype=np.uint32)
+        return ranks
+
+    @cached_property
+    def rows(self) -> Array:
+        """The node that owns each slot."""
+        return np.repeat(np.arange(len(self.order)), np.diff(self.graph.indptr).astype(np.int64))
+
+
+class _Replica(NamedTuple):
+    """The state of the local moving phase. Community n + r is kept for the node of rank r to be alone in."""
+
+    labels: Array
+    totals: Array  # each community's volume
+    disturbed: Array  # the last batch in which a neighbour moved away from a node
+
+
+class _Round(NamedTuple):
+    """What a round of moves reads, and its decisions. `clock` is the number of its first batch."""
+
+    ranks: Array
+    volumes: Array
+    penalty: float
+    clock: int
+    key: int
+    choices: Array  # for each visit, a community
+    pulls: Array  # and how much more the node's edges weigh there
+
+
+class _Parts(NamedTuple):
+    """The state of refining: each node's part, and each part's volume and whether it is still one node."""
+
+    owners: Array
+    totals: Array
+    is_alone: Array
+
+
+def move(
+    level: Level, labels: Array, penalty: float, rng: np.random.Generator, threads: int
+) -> tuple[Array, float]:
+    """Move nodes to their best communities, and ask again those beside a move. Also returns the gain."""
+    n, everyone = len(level.order), np.arange(len(level.order), dtype=np.uint32)
+    state = _Replica(
+        labels.astype(np.uint32), np.bincount(labels, level.volumes, 2 * n), np.zeros(n, np.int32)
+    )
+    asked = np.zeros(n, np.int32)  # the last batch in which each node chose
+    clock, gained, least = 1, 0.0, TOLERANCE * level.volumes.sum() / 2
+    for key in rng.integers(2**63, size=MAX_ROUNDS).tolist():
+        places, bounds = deal((state.disturbed >= asked)[level.order], everyone, key)
+        visits, decisions = level.order[places], (np.empty(len(places), np.uint32), np.empty(len(places)))
+        moves = _Round(level.ranks, level.volumes, penalty, clock, key, *decisions)
+        gained += (gain := _move_once(level.graph, state, moves, visits, bounds, threads))
+        asked[visits] = np.repeat(np.arange(clock, clock + len(bounds) - 1, dtype=np.int32), np.diff(bounds))
+        clock += len(bounds)
+        if gain <= least:
+            break
+    return compact(state.labels), gained
+
+
+def _move_once(
+    graph: Adjacency, state: _Replica, moves: _Round, visits: Array, bounds: Array, threads: int
+) -> float:
+    """Run a round on `state`, and return its gain."""
+    replicas = []
+
+    def work(schedule: Schedule, *arrays: Array) -> float:
+        replicas.append(replica := _Replica(*arrays))
+        return _move(graph, replica, moves, scratch(len(replica.totals)), schedule)
+
+    gain = run_batches(visits, bounds, graph.mean_degree, [*state], work, threads)
+    for replica in replicas:  # Each knows only whom its own decisions disturbed.
+        if replica.disturbed is not state.disturbed:
+            np.maximum(state.disturbed, replica.disturbed, out=state.disturbed)
+    return gain
+
+
+def refine(level: Level, labels: Array, penalty: float, rng: np.random.Generator, threads: int) -> Array:
+    """Split each community into connected parts: in random order, each lone node joins its best one."""
+    parts = _Parts(level.ranks.copy(), level.volumes[level.order], np.ones(len(labels), np.bool_))
+    members, starts = _grouped(level.order[rng.permutation(len(level.order))], labels)
+
+    def work(span: tuple[int, int]) -> None:
+        visits = members[starts[span[0]] : starts[span[1]]]
+        _refine(level.graph, level.volumes, labels, visits, penalty, parts, scratch(len(level.order)))
+
+    list(thread_map(work, _shares(level, labels), threads))
+    return compact(parts.owners)
+
+
+def contract(level: Level, parts: Array, threads: int) -> Level:
+    """The graph among `parts`, which are numbered without gaps. Inner edges live on only in the volumes."""
+    members, starts = _grouped(level.order, parts)
+    indptr, n_parts = np.zeros(len(starts), np.uint64), len(starts) - 1
+    sizes = np.bincount(parts, np.diff(level.graph.indptr))
+
+    def work(span: tuple[int, int]) -> tuple[Array, Array]:
+        room = int(sizes[slice(*span)].sum()) + 1
+        indices, weights = np.empty(room, np.uint32), np.empty(room, np.float32)
+        rows = indptr[1:][slice(*span)], indices, weights
+        used = _contract(level.graph, parts, members, starts[span[0] :], np.zeros(n_parts), rows)
+        return indices[:used], weights[:used]
+
+    indices, weights = map(
+        np.concatenate, zip(*thread_map(work, _shares(level, parts), threads), strict=True)
+    )
+    graph = Adjacency(np.cumsum(indptr, out=indptr), indices, weights, level.graph.damping)
+    return Level(graph, np.bincount(parts, level.volumes), np.arange(n_parts, dtype=np.uint32))
+
+
+def compact(labels: Array) -> Array:
+    """Renumber the labels without gaps, in their order."""
+    is_used = np.zeros(int(labels.max(initial=0)) + 1, np.bool_)
+    is_used[labels] = True
+    return (np.cumsum(is_used, dtype=np.uint32) - np.uint32(1))[labels]
+
+
+def scratch(n: int) -> Scratch:
+    """One thread's empty `Scratch` for `n` communities."""
+    return np.zeros(n), np.empty(n + 1, np.uint32)
+
+
+def _grouped(nodes: Array, labels: Array) -> tuple[Array, Array]:
+    """`nodes` sorted stably by label, and where each label starts."""
+    starts = np.append(0, np.cumsum(np.bincount(labels)))
+    members = np.empty(len(nodes), np.uint32)
+    _place(nodes, labels, starts.copy(), members)
+    return members, starts
+
+
+def _shares(level: Level, labels: Array) -> list[tuple[int, int]]:
+    """Spans of labels with about equal work: a few, or just one for a small graph."""
+    ends = np.cumsum(np.bincount(labels, np.diff(level.graph.indptr)))
+    goals = np.linspace(0, ends[-1], min(16, int(ends[-1]) // SLOTS_AT_ONCE + 1) + 1)[1:-1]
+    return list(pairwise(np.unique([0, *np.searchsorted(ends, goals), len(ends)]).tolist()))
+
+
+@lean_kernel
+def _place(nodes: Array, labels: Array, cursors: Array, members: Array) -> None:
+    """The second half of a counting sort."""
+    for node in nodes:
+        members[np.uint64(cursors[labels[node]])] = node
+        cursors[labels[node]] += 1
+
+
+@lean_kernel
+def _move(graph: Adjacency, state: _Replica, moves: _Round, space: Scratch, schedule: Schedule) -> float:
+    """Let each visited node choose a community. It goes there if that still pays when its turn comes."""
+    (indptr, indices, weights, _), (sums, met), visits = graph, space, schedule.visits
+    (labels, totals, disturbed), (ranks, volumes, penalty, clock, key, choices, pulls) = state, moves
+    gained = 0.0
+    for batch in range(len(schedule.bounds) - 1):
+        while True:
+            chunk = claim(schedule, batch)
+            if chunk == NO_CHUNK:
+                break
+            for i in chunk_span(schedule, chunk):
+                if is_decided(schedule, chunk):
+                    break
+                look_ahead(graph, labels, visits, i)
+                node, count = visits[i], np.uint64(0)
+                own, cost = labels[node], penalty * volumes[node]
+                row = range(indptr[node], indptr[node + np.uint32(1)])
+                for slot in row:
+                    other = indices[slot]
+                    count = add_weight(sums, met, count, labels[other], weights[slot] * (other != node))
+                inside = sums[own]
+                sums[own], stay = 0.0, inside - cost * (totals[own] - volumes[node])
+                fallback = own if stay >= 0 else np.uint32(len(labels) + ranks[node])
+                choice, pull = _best(sums, met, count, totals, cost, max(stay, 0.0), fallback, key)
+                choices[i], pulls[i] = choice, pull - inside
+                if choice != own:
+                    for slot in row:
+                        if labels[indices[slot]] != choice:
+                            disturbed[indices[slot]] = clock + batch
+            finish(schedule, chunk)
+        for i in batch_span(schedule, batch):
+            node, choice = visits[i], choices[i]
+            own, volume = labels[node], volumes[node]
+            if choice != own:
+                gain = pulls[i] - penalty * volume * (totals[choice] - totals[own] + volume)
+                if gain > 0:
+                    labels[node], gained = choice, gained + gain
+                    totals[own] -= volume
+                    totals[choice] += volume
+                else:
+                    disturbed[node] = clock + batch
+    return gained
+
+
+@lean_kernel
+def _refine(
+    graph: Adjacency,
+    volumes: Array,
+    labels: Array,
+    visits: Array,
+    penalty: float,
+    parts: _Parts,
+    space: Scratch,
+) -> None:
+    """Let each visited node that is still alone join the part of its own community that gains most."""
+    (indptr, indices, weights, _), (owners, totals, is_alone), (sums, met) = graph, parts, space
+    for i in range(np.uint64(len(visits))):
+        look_ahead(graph, labels, visits, i)
+        node, count = visits[i], np.uint64(0)
+        own, volume = owners[node], volumes[node]
+        if is_alone[own]:
+            for slot in range(indptr[node], indptr[node + np.uint32(1)]):
+                other = indices[slot]
+                if labels[other] == labels[node] and other != node:
+                    count = add_weight(sums, met, count, owners[other], weights[slot])
+            choice = _best(sums, met, count, totals, penalty * volume, 0.0, own, own)[0]
+            if choice != own:
+                owners[node], is_alone[choice] = choice, False
+                totals[choice] += volume
+
+
+@lean_kernel
+def _contract(
+    graph: Adjacency,
+    parts: Array,
+    members: Array,
+    starts: Array,
+    sums: Array,
+    rows: tuple[Array, Array, Array],
+) -> Any:
+    """Write the degrees, indices and weights of the parts at `starts`, and count the slots filled."""
+    (degrees, indices, weights), used = rows, np.uint64(0)
+    for part in range(len(degrees)):
+        own = parts[members[np.uint64(starts[part])]]
+        count = used
+        for i in range(np.uint64(starts[part]), np.uint64(starts[part + 1])):
+            look_ahead(graph, parts, members, i)
+            for slot in range(graph.indptr[members[i]], graph.indptr[members[i] + np.uint32(1)]):
+                other = parts[graph.indices[slot]]
+                count = add_weight(sums, indices, count, other, graph.weights[slot] * (other != own))
+        for j in range(used, count):
+            weights[j], sums[indices[j]] = sums[indices[j]], 0.0
+        degrees[part], used = count - used, count
+    return used
+
+
+@inline
+def add_weight(sums: Array, met: Array, count: Any, label: Any, weight: float) -> Any:
+    """Add to a label's sum, and list the label if it had none. There is no branch to mispredict."""
+    before = sums[label]
+    met[count], sums[label] = label, before + weight
+    return count + np.uint64((before == 0) & (weight > 0))
+
+
+@inline
+def _best(
+    sums: Array, met: Array, count: Any, totals: Array, cost: float, bar: float, choice: Any, key: Any
+) -> tuple[Any, float]:
+    """The label that gains most and its sum, or `choice` if none passes `bar`. The sums are cleared."""
+    pull = 0.0
+    for j in range(count):
+        label = met[j]
+        weight, sums[label] = sums[label], 0.0
+        gain = weight - cost * totals[label]
+        if gain >= bar and weight > 0 and (gain > bar or (pull > 0 and mix(key, label) > mix(key, choice))):
+            choice, bar, pull = label, gain, weight
+    return choice, pull

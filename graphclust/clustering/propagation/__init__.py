@@ -1,0 +1,1 @@
+"""Label propagation: Chinese Whispers, its round of votes, and overlapping communities."""

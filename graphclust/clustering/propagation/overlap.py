@@ -1,0 +1,170 @@
+"""Overlapping communities, by splitting each node into one persona for each circle of its neighbours."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.clustering.modularity.communities import communities
+from graphclust.clustering.modularity.local_moving import compact
+from graphclust.clustering.propagation.whispers import propagate
+from graphclust.core.convert import GraphLike, Weight, as_arrays
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.jit import lean_kernel
+from graphclust.core.partition import by_size, groups
+from graphclust.core.progress import progress
+from graphclust.core.seeds import generator
+from graphclust.core.types import Array
+
+# Fewer neighbours that know each other, or a smaller share of them, are no evidence of a persona.
+MIN_CIRCLE, CIRCLE_SHARE = 3, 0.2
+# For a further membership: its edges, and its weight beside the node's greatest.
+MIN_EDGES, MIN_SHARE = 2, 0.3
+EGO_ROUNDS = 10
+SLOTS_AT_ONCE = 50_000  # of the nodes whose neighbourhoods are clustered together
+
+
+def overlapping_communities(
+    G: GraphLike, *, weight: Weight = "weight", seed: Any = 0, n_jobs: int | None = None
+) -> list[frozenset[Any]]:
+    """Find communities that may share nodes, as a word with two senses is in two.
+
+    Chinese Whispers clusters the neighbours of each node among themselves, and the node splits into a persona
+    for each circle. `communities` then clusters the personas. This is Watset [1]_, or ego-splitting [2]_.
+
+    Parameters
+    ----------
+    G, weight, seed, n_jobs
+        As in `chinese_whispers`.
+
+    Returns
+    -------
+    list of frozenset
+        Largest first. Every node is in one at least.
+
+    Examples
+    --------
+    >>> import graphclust as gc, networkx as nx
+    >>> G = nx.complete_graph(["bank", "river", "shore", "mud"])
+    >>> G.update(nx.complete_graph(["bank", "loan", "cash", "debt"]))
+    >>> [sorted(community) for community in gc.overlapping_communities(G)]
+    [['bank', 'cash', 'debt', 'loan'], ['bank', 'mud', 'river', 'shore']]
+
+    References
+    ----------
+    .. [1] Ustalov, Panchenko, Biemann and Ponzetto (2019). Watset: local-global graph clustering.
+    .. [2] Epasto, Lattanzi and Paes Leme (2017). Ego-splitting framework.
+    """
+    graph = as_arrays(G, weight)
+    nodes, clusters, _ = memberships(graph, seed, n_jobs)
+    found = (frozenset(graph.nodes[i] for i in nodes[group].tolist()) for group in groups(clusters))
+    return sorted(found, key=len, reverse=True)
+
+
+def memberships(
+    graph: ArrayGraph, seed: Any, n_jobs: int | None, resolution: float | None = None
+) -> tuple[Array, Array, Array]:
+    """Each membership's node, its cluster and its share of the node's weight: by node, the heaviest first.
+
+    The cluster that is the first of most nodes has the number 0, as in a `Partition` of those.
+    """
+    order, rng = graph.order, generator(seed)
+    graph = graph.moderated().subgraph(order)
+    graph = graph.keep_slots((graph.weights > 0) & (graph.rows != graph.indices))
+    homes = communities(graph, resolution=resolution, seed=rng, n_jobs=n_jobs)
+    personas = _personas(graph, homes.labels, rng, n_jobs)
+    slots = graph.edges()[2]
+    ends = personas[slots], graph.matrix(personas).T.tocsr().data[slots]
+    split = ArrayGraph.from_edges(range(int(personas.max(initial=0)) + 1), *ends, graph.weights[slots])
+    clusters = communities(split, resolution=resolution, seed=rng, n_jobs=n_jobs).labels[personas]
+    nodes, clusters, shares = _strong(graph, clusters)
+    alone = np.flatnonzero(graph.degrees == 0)
+    nodes, shares = order[np.append(nodes, alone)], np.append(shares, np.ones(len(alone)))
+    clusters = by_size(np.append(clusters, len(split) + alone))[0]
+    ranked = np.lexsort((clusters, -shares, nodes))
+    nodes, clusters = nodes[ranked], clusters[ranked]
+    sizes = np.bincount(clusters, np.diff(nodes, prepend=-1) > 0)
+    return nodes, np.argsort(np.argsort(-sizes, kind="stable"))[clusters], shares[ranked]
+
+
+def _personas(graph: ArrayGraph, homes: Array, rng: np.random.Generator, n_jobs: int | None) -> Array:
+    """The persona that owns each slot.
+
+    Neighbours that are in no circle go by their own communities, and a stray edge to the largest persona.
+    """
+    circles, places = np.empty(len(graph.indices), np.int64), np.full(len(graph), -1, np.int32)
+    cuts = np.unique([*np.searchsorted(graph.indptr, np.arange(0, len(circles), SLOTS_AT_ONCE)), len(graph)])
+    with progress("Splitting nodes", len(circles)) as advance:
+        for first, stop in pairwise(cuts.tolist()):
+            start, end = graph.indptr[[first, stop]]
+            found = propagate(_ego_networks(graph, first, stop, places), "top", rng, n_jobs, EGO_ROUNDS)
+            least = np.maximum(MIN_CIRCLE, CIRCLE_SHARE * graph.degrees[graph.rows[start:end]])
+            circles[start:end] = np.where(found.sizes[found.labels] >= least, start + found.labels, -1)
+            advance(end - start)
+    loose = -1 - (graph.rows.astype(np.int64) * len(graph) + homes[graph.indices])
+    personas = np.unique(np.where(circles >= 0, circles, loose), return_inverse=True)[1]
+    sizes, firsts = np.bincount(personas), graph.indptr[graph.rows]
+    largest = personas[np.lexsort((-sizes[personas], graph.rows))[firsts]]
+    return compact(np.where(sizes[personas] >= MIN_EDGES, personas, largest))
+
+
+def _ego_networks(graph: ArrayGraph, first: int, stop: int, places: Array) -> ArrayGraph:
+    """Side by side, the graphs among the neighbours of a span of nodes. A slot of theirs is a node here."""
+    indptr = np.zeros(graph.indptr[stop] - graph.indptr[first] + 1, np.int64)
+    indices, slots = np.empty(0, np.int32), np.empty(0, np.int64)
+    for _ in ("count", "fill"):
+        _close_triangles(graph.indptr, graph.indices, first, stop, places, (indptr, indices, slots))
+        if len(indices) < indptr[-1]:
+            indices, slots = np.empty(indptr[-1], np.int32), np.empty(indptr[-1], np.int64)
+    return ArrayGraph(range(len(indptr) - 1), indptr, indices, graph.weights[slots])
+
+
+def _strong(graph: ArrayGraph, clusters: Array) -> tuple[Array, Array, Array]:
+    """From the cluster of each slot, the memberships that are not just a stray edge or two."""
+    shape, cells = (len(graph), clusters.max(initial=0) + 1), (graph.rows, clusters)
+    weights, counts = (
+        sparse.csr_array((x, cells), shape).tocoo()
+        for x in (graph.weights.astype(float), np.ones(len(clusters)))
+    )
+    ranked = np.lexsort((-weights.data, weights.row))
+    firsts = ranked[np.searchsorted(weights.row, weights.row)]  # the heaviest membership of the same node
+    is_kept = (counts.data >= MIN_EDGES) & (weights.data >= MIN_SHARE * weights.data[firsts])
+    is_kept[firsts] = True
+    return (
+        weights.row[is_kept],
+        weights.col[is_kept],
+        (weights.data / weights.sum(axis=1)[weights.row])[is_kept],
+    )
+
+
+@lean_kernel
+def _close_triangles(
+    indptr: Array, indices: Array, first: int, stop: int, places: Array, found: tuple[Array, Array, Array]
+) -> None:
+    """Find the edges among each node's neighbours, and write their ends and slots if there is room.
+
+    `places` holds -1 for every node, before and after. The row of a hub is searched, not read in full.
+    """
+    (starts, ends, slots), base, used = found, indptr[first], 0
+    for ego in range(first, stop):
+        row = indices[indptr[ego] : indptr[ego + 1]]
+        for j, neighbor in enumerate(row):
+            places[neighbor] = indptr[ego] + j - base
+        for neighbor in row:
+            slot, end = indptr[neighbor], indptr[neighbor + 1]
+            is_hub, j = end - slot > 16 * len(row), 0
+            while slot < end and j < len(row):
+                if is_hub:
+                    slot += np.searchsorted(indices[slot:end], row[j])
+                    j += 1
+                    if slot == end or indices[slot] != row[j - 1]:
+                        continue
+                if places[indices[slot]] >= 0:
+                    if len(ends):
+                        ends[used], slots[used] = places[indices[slot]], slot
+                    used += 1
+                slot += 1
+            starts[places[neighbor] + 1] = used
+        for neighbor in row:
+            places[neighbor] = -1

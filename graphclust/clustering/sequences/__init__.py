@@ -1,0 +1,1 @@
+"""Clustering the symbols of a sequence: exchange moves, and the hidden Markov model."""

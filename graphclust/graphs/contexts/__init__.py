@@ -1,0 +1,1 @@
+"""Graphs from the words on either side of each word: bigrams, second order and the thesaurus."""

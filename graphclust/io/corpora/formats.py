@@ -1,0 +1,302 @@
+"""A reader for each way of keeping a corpus in a file."""
+
+import html
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, groupby, islice, repeat
+from typing import Any, NamedTuple
+
+from graphclust.core.errors import InputError
+from graphclust.io.corpora.ris import OPENING, ris_rows
+from graphclust.io.source import Source
+from graphclust.io.tables.cells import as_text, column_key, shown
+from graphclust.io.tables.delimited import FENCE, QUOTED_NAMES, TITLE_ROWS, fenced
+from graphclust.io.tables.json_files import json_array, json_lines, records_in
+from graphclust.io.tables.table_files import table_rows
+from graphclust.text.words import Parsed, Words
+
+HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+SUFFIXES = {
+    ".jsonl": "jsonl",
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".xlsx", ".parquet"), "table"),
+    **dict.fromkeys(HTML_SUFFIXES, "html"),
+    ".json": "json",
+    ".conllu": "conllu",
+    **dict.fromkeys((".ris", ".nbib", ".ciw"), "ris"),
+}
+TABULAR = ("table", "json", "jsonl", "ris")  # the formats that have columns
+# Where no column is named text, a bibliography's title and abstract make it.
+TEXT_COLUMNS = (("text",), ("title", "abstract"), ("TI", "AB"))
+SAMPLE = 50  # lines that tell apart the formats that share a suffix
+CONLLU_FIELDS = 10
+
+_LEIPZIG = re.compile(r"([0-9]{1,18})\t([^\t]*)")
+_CONLLU = re.compile(r"1(-[0-9]+)?(\t[^\t]+){5}\t([0-9]+|_)(\t[^\t]+){3}")  # a sentence's first word
+_DATA = re.compile(r"\t|^[{[|]|(?i:(^|[,;])text($|[,;]))")
+_WEB_OF_SCIENCE = {"pt", "ti"}  # among its columns
+
+
+class Record(NamedTuple):
+    """One item of a corpus.
+
+    Attributes
+    ----------
+    id : int or str
+    text : str or list of str
+        The text, or its ready-made tokens.
+    line : str or None
+        The line that held it, unchanged but for its line feed, in formats that have one item a line.
+    row : mapping or None
+        All its columns or fields, in formats that have them.
+    """
+
+    id: Any
+    text: str | list[str]
+    line: str | None = None
+    row: Mapping[str, Any] | None = None
+
+    def as_line(self) -> str:
+        """The unchanged line that held it, or else its text without line breaks."""
+        if self.line is not None:
+            return self.line
+        return " ".join((self.text if isinstance(self.text, str) else " ".join(self.text)).splitlines())
+
+
+@dataclass(frozen=True)
+class Part:
+    """A file of a corpus, or a piece of one, with all that is needed to read it.
+
+    Attributes
+    ----------
+    among_others : bool
+        Whether the corpus has other files, so that an id must name this one too.
+    among_html : bool
+        Whether the corpus is filtered as HTML, so that plain text must be escaped to survive that.
+    """
+
+    source: Source
+    format: str
+    text_columns: tuple[str, ...] = ()
+    id_column: str | None = None
+    lemmas: bool = False
+    pos: frozenset[str] | None = None
+    among_others: bool = False
+    among_html: bool = False
+
+    def records(self) -> Iterator[Record]:
+        """Each item."""
+        return READERS[self.format](self)
+
+    def texts(self) -> Iterator[str | list[str]]:
+        """Each item's text."""
+        if self.format == "lines":  # The biggest corpora come this way, so skip making records.
+            return map(str.removesuffix, self.source.lines(), repeat("\r"))
+        return (record.text for record in self.records())
+
+    @property
+    def wanted_columns(self) -> list[str]:
+        """The names by which a table's header is known."""
+        wanted = [name for given in self.text_columns for name in (given, *given.split(","))]
+        return wanted or list(chain.from_iterable(TEXT_COLUMNS))
+
+    def id_at(self, number: int) -> int | str:
+        """The id of an item that has only its place to go by."""
+        return f"{self.source.name}:{number}" if self.among_others else number
+
+
+def format_of(source: Source, has_columns: bool) -> str:
+    """A file's format, from its suffix and, where that leaves a choice, its first lines."""
+    kind = SUFFIXES.get(source.suffix, "lines")
+    if kind in ("html", "conllu", "ris") or source.suffix in (".xlsx", ".parquet"):
+        return kind
+    head = [line.rstrip() for line in source.head(SAMPLE)]
+    if line := _opening_fence(head):
+        raise fenced(source, line, ", or give `format='lines'`" if kind == "lines" else "")
+    if source.suffix == ".csv":
+        return kind
+    head = list(filter(None, head))
+    headers = (set(map(column_key, re.split("[\t;,]", line[:1000].replace('"', "")))) for line in head)
+    if kind == "lines" and any(names >= _WEB_OF_SCIENCE for names in islice(headers, TITLE_ROWS)):
+        return "table"
+    if head and OPENING.match(head[0]):
+        return "ris"
+    if head and source.suffix != ".txt":
+        if _CONLLU.fullmatch(next((line for line in head if not line.startswith("#")), "")):
+            return "conllu"
+        if row := _json_object(head[0]):
+            is_wrapper = len(head) == 1 and kind != "jsonl" and "text" not in row and records_in(row)
+            return "json" if is_wrapper and ("messages" in row or not has_columns) else "jsonl"
+        start = "".join(line[:20] for line in head[:3])
+        if re.match(r'\s*\[\s*\{\s*"', start) or (head[0] == "{" and re.match(r'\{\s*"', start)):
+            return "json"
+    numbered = [int(match[1]) for match in map(_LEIPZIG.fullmatch, head) if match]
+    # Numbers that repeat are more likely labels than ids.
+    if head and len(set(numbered)) == len(head):
+        return "leipzig"
+    is_headed = head and "\t" in head[0] and (has_columns or "text" in map(column_key, head[0].split("\t")))
+    is_headed = is_headed or bool(head and has_columns and QUOTED_NAMES.fullmatch(head[0]))
+    return "table" if kind == "lines" and is_headed else kind
+
+
+def _opening_fence(head: list[str]) -> int | None:
+    """The line of a code fence that opens a file, or that stands between a few words and a table or JSON."""
+    for i, line in enumerate(head[:TITLE_ROWS]):
+        if FENCE.fullmatch(line):
+            above, below = "".join(head[:i]), "".join(head[i + 1 : i + 2])
+            is_data = not above or above.endswith(":") or bool(_DATA.search(below))
+            is_in_cell = "\t" in above or above.count('"') % 2
+            return i + 1 if is_data and not is_in_cell else None
+    return None
+
+
+def _json_object(line: str) -> dict[str, Any]:
+    try:
+        return json.loads(line) if line.lstrip().startswith("{") else {}
+    except (ValueError, RecursionError):
+        return {}
+
+
+def _lines(part: Part) -> Iterator[Record]:
+    for number, line in part.source.numbered_lines():
+        yield Record(part.id_at(number), line.removesuffix("\r"), line)
+
+
+def _sentences(part: Part) -> Iterator[Record]:
+    """Running text, such as a book, whether it is wrapped or saved as one line."""
+    from graphclust.text.splitting import split_sentences
+
+    paragraphs = (
+        "\n".join(lines) for _, lines in groupby(part.source.lines(), lambda line: not line.strip())
+    )
+    for number, sentence in enumerate(chain.from_iterable(map(split_sentences, paragraphs)), 1):
+        yield Record(part.id_at(number), sentence)
+
+
+def _leipzig(part: Part) -> Iterator[Record]:
+    for number, line in part.source.numbered_lines():
+        key, tab, text = line.removesuffix("\r").partition("\t")
+        if not tab and key.strip():
+            remedy = "use `format='lines'` if the file has no ids"
+            raise part.source.error(f"expected an id, a tab and a sentence; {remedy}", number)
+        if key.strip():
+            yield Record(f"{part.source.name}:{key}" if part.among_others else key, text, line)
+
+
+def _document(part: Part) -> Iterator[Record]:
+    text = "\n".join(line.removesuffix("\r") for line in part.source.lines())
+    escape = part.among_html and part.format != "html"
+    yield Record(part.source.name, html.escape(text, quote=False) if escape else text)
+
+
+def _jsonl(part: Part) -> Iterator[Record]:
+    for number, line, value in json_lines(part.source):
+        yield _record(part, value, number, f"line {number}", line)
+
+
+def _json(part: Part) -> Iterator[Record]:
+    for number, value in enumerate(json_array(part.source), 1):
+        yield _record(part, value, number, f"item {number}")
+
+
+def _table(part: Part) -> Iterator[Record]:
+    for number, (line, row) in enumerate(table_rows(part.source, part.wanted_columns), 1):
+        yield _record(part, row, number, f"line {line}")
+
+
+def _ris(part: Part) -> Iterator[Record]:
+    for number, (line, row) in enumerate(ris_rows(part.source), 1):
+        yield _record(part, row, number, f"line {line}")
+
+
+def _record(part: Part, row: Any, number: int, place: str, line: str | None = None) -> Record:
+    """The item in a row of a table, or in a JSON value. A bare string or list is the text itself."""
+    row = row if isinstance(row, dict) else {"".join(part.text_columns[:1]) or "text": row}
+    try:
+        text_names, id_name = _chosen_columns(tuple(row), part.text_columns, part.id_column)
+    except InputError as error:
+        raise part.source.error(f"{error} ({place})") from None
+    texts, key = [row[name] for name in text_names], row.get(id_name)
+    for text in texts:
+        if isinstance(text, dict) or (isinstance(text, list) and not all(isinstance(t, str) for t in text)):
+            raise part.source.error(
+                f"the text must be a string or a list of tokens, not {shown(text)} ({place})"
+            )
+    if key is None or key == "" or key != key:  # NaN is missing too.
+        key = part.id_at(number)
+    if len(texts) == 1 and isinstance(texts[0], list):
+        text = Words(texts[0])
+    else:
+        parts = (" ".join(t) if isinstance(t, list) else as_text(t) for t in texts if t == t)
+        text = "\n\n".join(filter(None, parts))
+    return Record(key if isinstance(key, int) else as_text(key), text, line, row)
+
+
+@lru_cache(maxsize=64)  # Every row asks again.
+def _chosen_columns(
+    names: tuple[str, ...], texts: tuple[str, ...], key: str | None
+) -> tuple[list[str], str | None]:
+    """Among the columns `names`, those that make the text, and that of the id if there is one."""
+
+    def column(name: str, keyword: str, needed: bool) -> str | None:
+        matches = [name] if name in names else [n for n in names if column_key(n) == column_key(name)]
+        if len(matches) > 1 or (needed and not matches):
+            found = ", ".join(map(shown, matches or names[:12]))
+            cause = f"{'several columns are' if matches else 'no column is'} named {name!r}"
+            raise InputError(f"{cause}; use {keyword} to choose among {found}")
+        return matches[0] if matches else None
+
+    keys = set(map(column_key, names))
+    wanted = [name for text in texts for name in ([text] if column_key(text) in keys else text.split(","))]
+    usual = next((group for group in TEXT_COLUMNS if keys >= set(map(column_key, group))), ("text",))
+    # In the Web of Science, ID holds keywords and UT the id.
+    usual_id = "UT" if {"pt", "ti"} <= keys else "PMID" if {"pmid", "ti"} <= keys else "id"
+    text_names = [column(name, "`text_column=`", True) or "" for name in wanted or usual]
+    return text_names, column(key or usual_id, "`id_column=`", key is not None)
+
+
+def _conllu(part: Part) -> Iterator[Record]:
+    """One item for each sentence: its syntactic words, without multiword tokens and empty nodes."""
+    for number, block in enumerate(_conllu_sentences(part.source.numbered_lines()), 1):
+        key, words = part.id_at(number), Parsed()
+        words.fields = []
+        for line_number, line in block:
+            if line.startswith("#"):
+                name, _, value = line[1:].partition("=")
+                key = value.strip() if name.strip() == "sent_id" else key
+                continue
+            fields = line.split("\t")
+            if len(fields) != CONLLU_FIELDS:
+                cause = f"a CoNLL-U word has {CONLLU_FIELDS} fields between tabs, not {len(fields)}"
+                raise part.source.error(cause, line_number)
+            index, form, lemma, universal, specific = fields[:5]
+            if index.isdigit() and (part.pos is None or {universal.upper(), specific.upper()} & part.pos):
+                words.append(lemma if part.lemmas and lemma != "_" else form)
+                words.fields.append(fields)
+        yield Record(key, words)
+
+
+def _conllu_sentences(lines: Iterable[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:
+    block: list[tuple[int, str]] = []
+    for number, line in chain(lines, [(0, "")]):
+        if line.strip():
+            block.append((number, line.removesuffix("\r")))
+        elif block and not block[-1][1].startswith("#"):
+            yield block
+            block = []
+
+
+READERS: dict[str, Callable[[Part], Iterator[Record]]] = {
+    "lines": _lines,
+    "sentences": _sentences,
+    "leipzig": _leipzig,
+    "jsonl": _jsonl,
+    "json": _json,
+    "table": _table,
+    "ris": _ris,
+    "conllu": _conllu,
+    "text": _document,
+    "html": _document,
+}

@@ -1,0 +1,162 @@
+"""Reading edge lists: a row for each edge, with tabs, commas, semicolons or spaces between the cells."""
+
+import ast
+import logging
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+
+import numpy as np
+
+from graphclust.io.files import compression
+from graphclust.io.graphs.adjacency import is_matrix, read_matrix
+from graphclust.io.graphs.edge_layout import (
+    CHOOSE_ENDS,
+    Choices,
+    Layout,
+    commented_header,
+    find_dialect,
+    find_layout,
+    has_dictionary,
+)
+from graphclust.io.graphs.graph_tables import GraphTables
+from graphclust.io.source import Source
+from graphclust.io.tables.cells import as_text, shown
+from graphclust.io.tables.delimited import FENCE, SAMPLE, Dialect, Row, named_header, with_row_names
+from graphclust.io.tables.excel import read_sheet
+from graphclust.io.tables.json_files import restored_integers
+from graphclust.io.tables.numbers import typed_cells
+from graphclust.io.tables.table_files import TYPED_SUFFIXES, json_table, too_many_cells
+
+# Python reads this many bytes in about the time that pyarrow and the interner take to load.
+SMALL_FILE = 3 << 20
+
+_log = logging.getLogger("graphclust")
+
+
+def read_edge_list(source: Source, choices: Choices, *, matrix: bool | None = None) -> GraphTables:
+    """Read a table of edges, in which a row with no target is a node alone, or an adjacency `matrix`."""
+    dialect, comment = Dialect("\t"), None
+    if source.suffix in TYPED_SUFFIXES:
+        rows = _typed_rows(source, choices)
+        sample = list(islice(rows, SAMPLE))
+        rows = chain(sample, rows)
+        choices = (
+            choices if source.suffix == ".xlsx" else choices._replace(header=choices.header is not False)
+        )
+    else:
+        dialect = find_dialect(source, head := source.head(SAMPLE), choices)
+        sample = with_row_names(dialect.sample(head), head, dialect)
+        rows, comment = dialect.rows(source), commented_header(head, dialect, sample, choices)
+    is_open = choices.ends is None and choices.weight is None and choices.header is not False
+    if matrix or (matrix is None and is_open and is_matrix(source, sample)):
+        _log.info(f"Read {source.name} as an adjacency matrix. `format='edges'` reads it as an edge list.")
+        return read_matrix(source, sample, rows, dialect.delimiter)
+    if any(has_dictionary(cells) for _, cells in sample) and not named_header(sample, choices.names_ends):
+        layout = Layout(["source", "target", "weight"], (0, 1), 2, 0)
+        rows = _dictionary_rows(source, rows, dialect.delimiter, choices.weight)
+        return _from_rows(source, rows, layout, dialect.delimiter)
+    layout = find_layout(source, sample, choices, comment)
+    if not layout.header_line and sample and not choices.ends:
+        _check_headless(source, dialect, sample)
+    if not (tables := _read_if_large(source, dialect, layout)):
+        if source.suffix not in TYPED_SUFFIXES:
+            rows = dialect.settle_quoting(source, multiline=layout.header_line > 0).rows(source)
+        tables = _from_rows(source, rows, layout, dialect.delimiter)
+    has_weights = layout.header_line or any(len(cells) > 2 for _, cells in sample)
+    _log.info((layout if has_weights else replace(layout, names=layout.names[:2], weight=None)).description())
+    if twins := _look_alikes(tables.nodes):
+        cause = "differ only in their spaces or in how a letter is encoded"
+        _log.warning(f"{source.name}: {twins[0]!a} and {twins[1]!a} are two nodes, but {cause}.")
+    return tables
+
+
+def _read_if_large(source: Source, dialect: Dialect, layout: Layout) -> GraphTables | None:
+    is_parquet = source.suffix == ".parquet"
+    size = source.path.stat().st_size * (4 if is_parquet or compression(source.path) else 1)
+    if size < SMALL_FILE or (source.suffix in TYPED_SUFFIXES and not (is_parquet and layout.header_line)):
+        return None
+    from graphclust.io.graphs.edge_scanning import scan_edges
+
+    return scan_edges(source, dialect, layout)
+
+
+def _check_headless(source: Source, dialect: Dialect, sample: list[Row]) -> None:
+    """Point out what only a header could have settled."""
+    for line, cells in sample:
+        if dialect.delimiter == "," and len(cells) > 3:  # The fourth cell may be the decimals of the third.
+            remedy = f"add a header, quote a cell that holds a comma, or {CHOOSE_ENDS}"
+            raise source.error(f"the row has {len(cells)} cells, but an edge has 3; {remedy}", line)
+    if len(first := sample[0][1]) == 1 and not FENCE.fullmatch(first[0]):
+        _log.warning(
+            f"{source.name}: {shown(first[0])} is read as a node. Start a title or comment with '# '."
+        )
+
+
+def _look_alikes(names: Sequence[str]) -> tuple[str, str] | None:
+    """Two names that a reader could not tell apart, if there are any. Names themselves are kept exact."""
+    unusual = [name for name in names if not name.isascii() or name != name.strip()]
+    usual = {name: unicodedata.normalize("NFC", name).replace("\xa0", " ").strip() for name in unusual}
+    changed = {form: name for name, form in usual.items() if form != name}
+    return next(((name, changed[name]) for name in names if name in changed), None) if changed else None
+
+
+def _typed_rows(source: Source, choices: Choices) -> Iterator[Row]:
+    """The rows of a workbook, a Parquet file or JSON objects, as text."""
+    if source.suffix == ".parquet":
+        from graphclust.io.tables.parquet import parquet_rows
+
+        return parquet_rows(source, text=True)
+    if source.suffix == ".xlsx":
+        rows = read_sheet(source, choices.names_ends)
+    else:
+        columns = {name: restored_integers(values) for name, values in json_table(source).items()}
+        rows = list(enumerate([list(columns), *map(list, zip(*columns.values(), strict=True))], 1))
+    return ((line, list(map(as_text, cells))) for line, cells in rows if cells)
+
+
+def _from_rows(source: Source, rows: Iterable[Row], layout: Layout, delimiter: str) -> GraphTables:
+    position: dict[str, int] = {}
+    ends: list[int] = []
+    lines, edges = [], []
+    width, (first, second) = len(layout.names), layout.ends
+    for line, cells in rows:
+        if line <= layout.header_line:
+            continue
+        if len(cells) > width:
+            raise too_many_cells(source, line, len(cells), width)
+        cells += [""] * (width - len(cells))
+        if not cells[first]:
+            raise source.error(f"the row has no source; fill it, or {CHOOSE_ENDS}", line)
+        node = position.setdefault(cells[first], len(position))
+        if cells[second]:
+            ends += (node, position.setdefault(cells[second], len(position)))
+            lines.append(line)
+            edges.append(cells)
+        elif layout.weight is not None and cells[layout.weight].strip("0., "):
+            raise source.error("the row has a weight but no target; remove it if it is a total", line)
+    sources, targets = np.array(ends, np.int32).reshape(-1, 2).T
+    tables = GraphTables(list(position), sources, targets, lines=lines)
+    columns = {name: [cells[i] for cells in edges] for i, name in layout.attributes().items()}
+    # Beside weights with commas, a point in another column may separate thousands, so that stays text.
+    has_commas = "," in "".join(weights := columns.pop("weight", []))
+    data = {} if layout.weight is None else {"weight": tables.parse_weights(source, weights, delimiter)}
+    others = {name: typed_cells(cells, has_commas) for name, cells in columns.items() if any(cells)}
+    return replace(tables, edge_data={**data, **others})
+
+
+def _dictionary_rows(
+    source: Source, rows: Iterable[Row], delimiter: str, weight: str | None
+) -> Iterator[Row]:
+    """Take the weight out of rows as networkx writes them: ``a b {'weight': 2}``."""
+    for line, cells in rows:
+        if has_dictionary(cells):
+            text = delimiter.join(cells[2:])
+            text = re.sub(r"np\.\w+\(([^()]*)\)", r"\1", text)  # as numpy prints its numbers
+            try:
+                cells = [*cells[:2], str(ast.literal_eval(text).get(weight or "weight", 1))]
+            except (ValueError, SyntaxError, TypeError, AttributeError, RecursionError, MemoryError):
+                raise source.error(f"{shown(text)} is not a dictionary of edge attributes", line) from None
+        yield line, cells

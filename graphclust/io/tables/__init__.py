@@ -1,0 +1,1 @@
+"""Tables with a header, in each format. `table_files` chooses among them."""

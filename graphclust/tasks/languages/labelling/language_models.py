@@ -1,0 +1,219 @@
+"""What the default method has learnt, and how it labels lines and their words with that."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import repeat
+from math import log
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+
+from graphclust.core.types import Array
+from graphclust.tasks.languages.corpus.running_words import Text, filled
+from graphclust.tasks.languages.corpus.word_sets import WordList
+from graphclust.tasks.languages.labelling.decoding import Decoding, decode
+from graphclust.tasks.languages.labelling.verdict import MIXED, NO_LETTERS, TOO_SHORT, UNLIKE, Verdict
+from graphclust.tasks.languages.repeats import NO_REPEATS, Repeats
+from graphclust.text.characters import script_of
+from graphclust.text.letter_model import CONTEXT, EDGE, Spellings
+
+# Words are not independent, so their evidence is divided by these to give probabilities: that of a word when
+# a line is decoded, and the sum of a line's words when close relatives are weighed against each other.
+WORD_TEMPERATURE, LINE_TEMPERATURE = 1.25, 3.0
+STRAY_PRIOR = 0.01  # that a line is in none of the languages
+STRAY_SHARE = 0.9  # of its letters must be expected to be in none, for a line to be left out
+LEAST_SWITCH_RATE = 0.003  # A model of pure lines must still expect a mixed one.
+PURITY = 4  # A line with the share x of its letters in a language is in it to the degree x ** PURITY.
+TIE = 1e-6  # Between two equal halves of a line, the surer one decides.
+ANY_LETTER, ANY_IDEOGRAPH = 1 / 64, 1e-5  # the chance of a character in a language that is not known
+IDEOGRAPHS = range(0x3400, 0xD800), range(0x20000, 0x40000)  # Han and Hangul
+ANY_WORD = 1.5  # nats, by which such a language is taken to do better than spelling at random
+# A language of fewer words is made to lead the other state by at least so many nats a letter on its own text.
+WELL_KNOWN, LEAST_LEAD = 5_000, 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class LanguageModels:
+    """A model of each language's words. Beside the languages, a last state stands for all others.
+
+    Attributes
+    ----------
+    words : list of str
+    counts : CSR array of shape (languages, words)
+    sizes : array
+        The lines of each language.
+    switch_rate : float
+        The chance, at each word, that the language is drawn afresh.
+    repeats : Repeats
+    names : tuple of str, optional
+        Each language's name or "", if there were examples.
+    """
+
+    words: WordList
+    counts: sparse.csr_array
+    sizes: Array
+    switch_rate: float = LEAST_SWITCH_RATE
+    repeats: Repeats = NO_REPEATS
+    names: tuple[str, ...] | None = None
+
+    def select(self, clusters: Array) -> Self:
+        """The model of these clusters, in this order."""
+        names = self.names and tuple(self.names[cluster] for cluster in clusters)
+        return replace(self, counts=self.counts[clusters], sizes=self.sizes[clusters], names=names)
+
+    def judge(self, text: Text) -> tuple[Verdict, Array]:
+        """The verdict on each line, and each token's language or -1."""
+        own, is_own, seen, left_out = self._read(text)
+        found = self._decoding(own, left_out)
+        verdict = self._verdict(own, found, seen, left_out)
+        tags = np.where(found.tags < len(self.sizes), found.tags, -1)
+        tags = np.where(
+            np.repeat(verdict.mixed > 0, own.lengths), tags, np.repeat(verdict.labels, own.lengths)
+        )
+        return verdict, tags if own is text else filled(tags, is_own, text.offsets)
+
+    def probabilities(self, text: Text) -> Array:
+        """Each line's probability of each language, given that it is in one of them."""
+        own, _, seen, _ = self._read(text)
+        return softmax(self._tempered(own.matrix @ seen.T) * self._is_legible(own)[:, None], axis=1)
+
+    def left_out(self, text: Text) -> Array:
+        """The log probability of each of its words (column) in each state, with one count less."""
+        return self._scores(text.words, self._numbers(text.words))[1]
+
+    def tags(self, text: Text, suspicion: float) -> Array:
+        """Each token's language or -1, when other languages are given `suspicion` more nats a letter."""
+        scores = self.left_out(text)
+        scores[-1] += suspicion * text.words.spellings.lengths
+        tags = self._decoding(text, scores).tags
+        return np.where(tags < len(self.sizes), tags, -1)
+
+    def _read(self, text: Text) -> tuple[Text, Array, Array, Array]:
+        """The text without its repeats, which tokens that leaves, and the `_scores` of its words."""
+        numbers = self._numbers(text.words)
+        is_own = self.repeats.spare(numbers[text.ids], text.offsets)
+        return text if is_own.all() else text.only(is_own), is_own, *self._scores(text.words, numbers)
+
+    def _verdict(self, text: Text, found: Decoding, seen: Array, left_out: Array) -> Verdict:
+        """All the counts choose a pure line's language. The rest goes by one count less of each word.
+
+        That way a line that the model was fitted on cannot vouch for itself.
+        """
+        rows, other = np.arange(len(text)), len(self.sizes)
+        letters, main = np.maximum(found.tagged.sum(axis=1), 1), found.tagged.argmax(axis=1)
+        mixed = np.where(text.lengths > 0, 1 - found.tagged[rows, main] / letters, 0)
+        shares = found.tagged[:, :other] + TIE * found.expected[:, :other]
+        best = np.where(mixed[:, None] > 0, shares, self._tempered(text.matrix @ seen.T)).argmax(axis=1)
+        sums, is_legible = text.matrix @ left_out.T, self._is_legible(text)
+        is_stray = (found.expected[:, other] >= STRAY_SHARE * letters) | ~is_legible
+
+        unbroken, broken = found.unbroken[rows, best], np.maximum(1 - found.unbroken.sum(axis=1), 1e-9)
+        purity = np.clip((found.expected[rows, best] / letters - unbroken) / broken, 0, 1) ** PURITY
+        among_languages = softmax(self._tempered(sums[:, :other]), axis=1)[rows, best]
+        confidence = np.minimum(unbroken + broken * purity, among_languages) * is_legible
+
+        doubts = np.array([TOO_SHORT, MIXED, UNLIKE])[
+            np.argmax([1 - among_languages, broken * (1 - purity), found.unbroken[:, other]], axis=0)
+        ]
+        doubts = np.select([text.lengths == 0, is_stray, mixed > 0], [NO_LETTERS, UNLIKE, MIXED], doubts)
+        strength = (sums[rows, best] - sums[:, other]) / np.sqrt(letters)
+        return Verdict(np.where(is_stray, -1, best), confidence, mixed, doubts, strength)
+
+    def _decoding(self, text: Text, scores: Array) -> Decoding:
+        likelihoods = np.subtract(scores.T, scores.max(axis=0)[:, None], order="C")
+        np.exp(np.maximum(likelihoods / WORD_TEMPERATURE, -30, out=likelihoods), out=likelihoods)
+        priors = (self.sizes / self.sizes.sum()) ** (1 / WORD_TEMPERATURE)
+        priors = np.append(priors * (1 - STRAY_PRIOR) / priors.sum(), STRAY_PRIOR)
+        return decode(text, likelihoods, priors, self.switch_rate)
+
+    def _tempered(self, sums: Array) -> Array:
+        """Each line's tempered log probability in each language, from the `sums` of its words'."""
+        return (sums + np.log(self.sizes / self.sizes.sum())) / LINE_TEMPERATURE
+
+    def _numbers(self, words: WordList) -> Array:
+        """The model's number for each of these words, or -1."""
+        if words is self.words:
+            return np.arange(len(words))
+        return np.fromiter(map(self.words.numbers.get, words, repeat(-1)), np.int64, len(words))
+
+    def _scores(self, words: WordList, numbers: Array) -> tuple[Array, Array]:
+        """The log probability of each word (column) in each language, as counted and with one count less.
+
+        The second has a last row for other languages.
+        """
+        spellings, known, n_languages = words.spellings, self.words.spellings, len(self.sizes)
+        grams = np.arange(len(known.parts)) if spellings is known else spellings.numbers_in(known)
+        seen, left_out = (np.empty((n, len(words)), np.float32) for n in (n_languages, n_languages + 1))
+        for language, (used, uses, own_grams, gram_uses) in enumerate(self._languages):
+            counts = _picked(used, uses, numbers, len(self.words))
+            gram_counts = _picked(own_grams, gram_uses, grams, len(known.parts))
+            seen[language], left_out[language] = spellings.scores(counts, gram_counts, uses.sum(), len(used))
+        left_out[-1] = self._at_random(spellings)
+        if self._handicaps.any():
+            left_out[-1] -= self._handicaps[left_out[:-1].argmax(axis=0)] * spellings.lengths
+        return seen, left_out
+
+    def _at_random(self, spellings: Spellings) -> Array:
+        """The log probability of these words in some other language."""
+        return spellings.sums(self._log_chance) + ANY_WORD
+
+    def _log_chance(self, code: int) -> float:
+        """That of one character: half as in the known languages, and half as any letter."""
+        if any(code in block for block in IDEOGRAPHS):
+            return log(ANY_IDEOGRAPH)
+        return log((self._letter_shares.get(code, 0.0) + ANY_LETTER) / 2)
+
+    @cached_property
+    def _letter_shares(self) -> dict[int, float]:
+        """Each character's share of the model's words. A letter's is that of the words in its script."""
+        spellings = self.words.spellings
+        counts = spellings.gram_counts(np.ones(len(self.words), np.float32))[1:][
+            spellings.parts[1:, CONTEXT] == 0
+        ]
+        codes = spellings.characters
+        scripts = np.array([script_of(chr(code)) if code in self._alphabet else "" for code in codes])
+        kinds = np.unique(scripts, return_inverse=True)[1]
+        in_script = np.bincount(kinds, counts)[kinds] + 1 / ANY_LETTER
+        shares = (
+            np.where(scripts == "", counts, counts * counts[scripts != ""].sum() / in_script) / counts.sum()
+        )
+        return dict(zip(codes, shares.tolist(), strict=True))
+
+    @cached_property
+    def _handicaps(self) -> Array:
+        """Nats a letter, which the other state loses beside a language that is hardly known."""
+        found = np.zeros(len(self.sizes), np.float32)
+        for language, (used, uses, _, _) in enumerate(self._languages):
+            if 0 < uses.sum() < WELL_KNOWN:
+                spellings = Spellings.of([self.words[word] for word in used.tolist()])
+                gains = spellings.log_probabilities(uses)[1] - self._at_random(spellings)
+                found[language] = max(0, LEAST_LEAD - uses @ gains / (uses @ spellings.lengths))
+        return found
+
+    @cached_property
+    def _languages(self) -> list[tuple[Array, Array, Array, Array]]:
+        """The words of each language and their counts, and its n-grams and theirs."""
+        found = []
+        for language in range(len(self.sizes)):
+            row = self.counts[[language]].astype(np.float32)
+            gram_counts = self.words.spellings.gram_counts(row.toarray()[0])
+            grams = np.flatnonzero(gram_counts > 0)
+            found.append((row.indices, row.data, grams, gram_counts[grams]))
+        return found
+
+    def _is_legible(self, text: Text) -> Array:
+        """Whether each line has any letter that the model knows."""
+        return text.matrix @ text.words.spellings.sums(self._alphabet.__contains__).astype(np.float32) > 0
+
+    @cached_property
+    def _alphabet(self) -> set[int]:
+        return {code for code in self.words.spellings.characters if code != EDGE and chr(code).isalpha()}
+
+
+def _picked(places: Array, values: Array, wanted: Array, length: int) -> Array:
+    """The `wanted` entries of a sparse vector, where -1 gives 0."""
+    vector = np.zeros(length + 1, np.float32)
+    vector[places] = values
+    return vector.take(wanted)

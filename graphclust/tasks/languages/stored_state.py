@@ -1,0 +1,50 @@
+"""A fitted model as the JSON values and arrays of a saved file."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from graphclust.core.errors import InputError
+from graphclust.core.matrices import checked_csr
+from graphclust.tasks.languages.corpus.word_sets import WordList
+from graphclust.tasks.languages.examples import check_names
+from graphclust.tasks.languages.labelling.language_models import LanguageModels
+from graphclust.tasks.languages.labelling.line_models import LineModels, WordVote
+from graphclust.tasks.languages.repeats import Repeats
+
+
+def model_state(model: LanguageModels) -> dict[str, Any]:
+    """The words and their counts in each language, and what the default method adds to those."""
+    method = "classic" if isinstance(model, WordVote) else "refined"
+    state = {"method": method, "words": list(model.words), "counts": model.counts, "sizes": model.sizes}
+    if type(model) is LanguageModels:
+        names = None if model.names is None else list(model.names)
+        state |= {"switch_rate": model.switch_rate, **model.repeats._asdict(), "names": names}
+    return state
+
+
+def stored_model(state: Mapping[str, Any]) -> LanguageModels:
+    """The inverse of `model_state`."""
+    words, counts, sizes = WordList(state["words"]), checked_csr(state["counts"]), np.asarray(state["sizes"])
+    numbers = np.concatenate([sizes, counts.data])
+    _check(
+        counts.shape == (len(sizes), len(words))
+        and min(counts.shape) > 0
+        and len({word for word in words if isinstance(word, str) and word}) == len(words)
+        and bool(np.all((numbers >= 1) & (numbers < 2**63)))
+    )
+    if "switch_rate" not in state:
+        return (WordVote if state["method"] == "classic" else LineModels)(words, counts, sizes)
+    repeats = Repeats(
+        np.array(state["prefixes"], np.int64).ravel(), np.array(state["passages"], np.uint64).ravel()
+    )
+    names = None if state["names"] is None else tuple(state["names"])
+    _check(0 < state["switch_rate"] < 1 and (names is None or len(names) == len(sizes)))
+    check_names([name for name in names or () if name != ""])
+    return LanguageModels(words, counts, sizes, float(state["switch_rate"]), repeats, names)
+
+
+def _check(fits: bool) -> None:
+    if not fits:
+        raise InputError("the saved words and counts do not fit together; save the model again")

@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+from scipy import sparse
+
+from graphclust.clustering.centroids.confidence import Profiles, judge
+from graphclust.core.matrices import normalize_rows
+
+
+def rows(words):
+    return normalize_rows(sparse.csr_array(np.asarray(words, np.float32)))
+
+
+def topics(with_vectors=False, seed=0):
+    """Three clusters of 30 items, each with 40 features of its own. The last 40 are seldom used."""
+    rng, labels = np.random.default_rng(seed), np.arange(90) % 3
+    words = rng.random((90, 160)) < np.where(np.arange(160) // 40 == labels[:, None], 0.3, 0.01)
+    vectors = normalize_rows(np.eye(8)[labels] + 0.3 * rng.normal(size=(90, 8))) if with_vectors else None
+    return Profiles(rows(words), vectors), labels
+
+
+@pytest.mark.parametrize("with_vectors", [False, True])
+def test_a_member_is_as_close_as_if_it_were_new(with_vectors):
+    items, labels = topics(with_vectors)
+    found = judge(items, items.sums(labels), own=labels)
+    assert found.labels.tolist() == labels.tolist()
+    for row in range(0, 90, 11):
+        others = np.where(np.arange(90) == row, -1, labels)
+        alone = judge(items.take(np.array([row])), items.sums(others))
+        X = items.vectors if with_vectors else items.features.toarray()
+        center = X[others == labels[row]].sum(axis=0)
+        assert found.closeness[row] == pytest.approx(X[row] @ center / np.linalg.norm(center), abs=1e-5)
+        assert found.confidence[row] == pytest.approx(alone.confidence[0], abs=0.005)
+
+
+def test_confidence_is_low_for_two_clusters_and_for_none():
+    items, labels = topics()
+    block, some = np.arange(160) // 40, np.arange(160) % 3 == 0
+    new = Profiles(rows([some & (block == 1), some & (block < 2), block == 3, block < 0]))
+    found = judge(new, items.sums(labels))
+    clear, torn, stray, blank = found.confidence
+    assert clear > 0.9 and 0.3 < torn < 0.7 and stray < 0.4 and blank == 0
+    assert found.labels[[0, 3]].tolist() == [1, -1]
+    assert {found.labels[1], found.second[1]} == {0, 1} and found.second_confidence[1] > 0.25
+    assert np.all(found.confidence + found.second_confidence <= 1)
+
+
+def test_given_labels_are_weighed_and_groups_limit_the_choice():
+    items, labels = topics()
+    clusters, wrong = items.sums(labels), (labels + 1) % 3
+    weighed = judge(items, clusters, labels=wrong)
+    assert weighed.confidence.max() < 0.2 and weighed.second.tolist() == labels.tolist()
+    assert judge(items, clusters, among=(wrong, np.arange(3))).labels.tolist() == wrong.tolist()

@@ -1,0 +1,85 @@
+import io
+from contextlib import suppress
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from graphclust import Corpus, InputError, read_graph, sample, write_graph
+from graphclust.cli.main import run
+from graphclust.io.graphs import edge_lists
+from graphclust.io.tables.table_files import read_table, write_table
+
+
+def test_a_corpus_as_pandas_saves_it(tmp_path):
+    frame = pd.DataFrame({"Text": ["tea", None, "چای"], "id": [7, 8, 9], "tags": [["a"], [], ["b", "c"]]})
+    frame.set_index("id").to_parquet(path := tmp_path / "a.parquet")
+    assert (list(Corpus(path)), Corpus(path).ids) == (["tea", "", "چای"], [7, 8, 9])
+    assert list(Corpus(path, text_column="tags")) == [["a"], [], ["b", "c"]]
+    assert list(read_table(path)) == ["id", "Text", "tags"]
+    frame.iloc[[2, 0, 1]].to_parquet(path)
+    assert list(read_table(path)) == ["Text", "id", "tags"]
+
+
+@pytest.mark.parametrize("small", [0, edge_lists.SMALL_FILE])
+def test_an_edge_list_as_pandas_saves_it(tmp_path, monkeypatch, small):
+    monkeypatch.setattr(edge_lists, "SMALL_FILE", small)
+    if not small:
+        monkeypatch.setattr(edge_lists, "_from_rows", None)
+    edges = {"u": [1, 2, 4], "v": [2, 3, None], "Weight": np.float32([0.1, np.nan, np.nan])}
+    pd.DataFrame(edges | {"kind": pd.Categorical(["x", "y", None])}).to_parquet(
+        path := tmp_path / "e.parquet"
+    )
+    G = read_graph(path)
+    assert list(G) == ["1", "2", "3", "4"]
+    assert [data for *_, data in G.edges(data=True)] == [
+        {"weight": 0.1, "kind": "x"},
+        {"weight": 1, "kind": "y"},
+    ]
+
+
+def test_a_bad_weight_is_refused(tmp_path):
+    write_table(path := tmp_path / "e.parquet", {"source": ["a"], "target": ["b"], "weight": [-1]})
+    with pytest.raises(InputError, match="from 'a' to 'b' has the weight -1"):
+        read_graph(path)
+
+
+def test_results_keep_their_types(tmp_path):
+    write_table(
+        path := tmp_path / "t.parquet", {"id": range(1, 3), "mixed": [1, "a"], "p": np.float32([1, 2])}
+    )
+    frame = pd.read_parquet(path)
+    assert frame.to_dict("list") == {"id": [1, 2], "mixed": ["1", "a"], "p": [1, 2]}
+    assert frame["p"].dtype == np.float32
+    G = nx.empty_graph("c")
+    G.add_edge("a", "b", weight=0.5, count=3)
+    write_graph(G, path)
+    assert list(Corpus(path, text_column="source").columns().values()) == [
+        ["a", "c"], ["b", None], [0.5, None], [3, None]
+    ]  # fmt: skip
+
+
+def test_the_commands_read_and_write_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    pd.read_json(sample.path("articles.jsonl"), lines=True).to_parquet("in.parquet")
+    for line in [
+        "tokenize in.parquet -o tokens.parquet",
+        "graph documents tokens.parquet -o graph.parquet",
+        "cluster graph.parquet -o found.parquet",
+        "evaluate found.parquet in.parquet -o scores.parquet",
+    ]:
+        assert run([*line.split(), "-q"]) == 0
+    assert len(pd.read_parquet("found.parquet")) == 60
+    assert list(pd.read_parquet("scores.parquet")) == ["measure", "class", "value"]
+
+
+@given(data=st.data())
+def test_a_mutated_file_gives_texts_or_our_error(file, mutations, data):
+    pd.DataFrame({"text": ["tea", "milk"]}).to_parquet(content := io.BytesIO())
+    with suppress(InputError):
+        assert all(
+            isinstance(t, str) for t in Corpus(file("a.parquet", data.draw(mutations(content.getvalue()))))
+        )
