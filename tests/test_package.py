@@ -1,6 +1,7 @@
 """The shape of the package: its public names, and which folder may import which."""
 
 import ast
+from collections import Counter
 from pathlib import Path
 
 import networkx as nx
@@ -61,6 +62,12 @@ def test_matplotlib_and_dask_stay_in_their_places(all_imports):
     assert {file[0] for file, name in all_imports if name[0] == "matplotlib"} == {"viz"}
     users = {file for file, name in all_imports if name[0] in ("dask", "distributed")}
     assert users == {("core", "distributed")}
+
+
+def test_no_two_classes_share_a_name():
+    nodes = (node for path in FILES for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+    counts = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, count in counts.items() if count > 1] == []
 
 
 def test_every_public_name_is_documented_and_known_to_type_checkers():

@@ -25,7 +25,7 @@ from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
     from graphclust.core.types import Array, Texts
-    from graphclust.tasks.languages.labelling.verdict import Verdict
+    from graphclust.tasks.languages.labelling.verdict import LineVerdict
     from graphclust.tasks.languages.separator import LanguageSeparator
 
 
@@ -144,7 +144,7 @@ def _example_files(folder: Path | None) -> dict[str, Path]:
     return dict(zip(names, files, strict=True))
 
 
-def _columns(model: LanguageSeparator, verdict: Verdict) -> dict[str, Array]:
+def _columns(model: LanguageSeparator, verdict: LineVerdict) -> dict[str, Array]:
     """The confidence is rounded down, so that a row never shows a value that its line failed to reach."""
     import numpy as np
 
@@ -165,7 +165,7 @@ def _names(model: LanguageSeparator, labels: Any) -> dict[str, Array]:
     return {"language": np.array([*names, ""], object)[labels]}
 
 
-def _remarks(verdict: Verdict) -> Iterator[str]:
+def _remarks(verdict: LineVerdict) -> Iterator[str]:
     import numpy as np
 
     from graphclust.core.overview import DOUBTFUL

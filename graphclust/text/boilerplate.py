@@ -21,7 +21,7 @@ from graphclust.text.ngrams import (
     term_stream,
 )
 from graphclust.text.tokens import Tokens
-from graphclust.text.weighting import Weighting
+from graphclust.text.weighting import TermWeighting
 
 PASSAGE = 6  # terms. A shorter run may be a name, or a phrase of the trade.
 LEAST_TEXTS, LEAST_SHARE = 5, 0.005  # of the texts must repeat a passage or a placeholder
@@ -118,7 +118,7 @@ def _sign_offs(tokens: Tokens, stream: Array, edges: Array, is_covered: Array) -
                 if len(holders) < 0.8 * len(occurrences(tokens.ids, phrase)):
                     continue
                 if X is None:
-                    X = normalize_rows(Weighting.fit(counts := tokens.matrix()).apply(counts))
+                    X = normalize_rows(TermWeighting.fit(counts := tokens.matrix()).apply(counts))
                 if _likeness(X[holders], phrase) < MAX_LIFT * _likeness(X, phrase):
                     found, is_open[holders] = _joined(found, {n + 1: np.array([kind])}), False
     return found

@@ -19,7 +19,7 @@ from graphclust.core.types import Array, Matrix, Texts, Tokenize
 from graphclust.text.reduction import lsa_directions, random_directions, select_terms
 from graphclust.text.tokenizer import Tokenizer, chosen_tokenizer, tokenizer_state
 from graphclust.text.tokens import Tokens, encode
-from graphclust.text.weighting import WEIGHTINGS, Weighting, document_frequencies
+from graphclust.text.weighting import WEIGHTINGS, TermWeighting, document_frequencies
 
 NORMS = ("l2", "l1", None)
 REDUCTIONS = (None, "select", "lsa", "random")
@@ -150,7 +150,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         self._check_options()
         self.tokenizer_, self.directions_ = tokenizer, state["directions"]
         self.terms_, self.forms_ = list(state["terms"]), list(state["forms"])
-        self.weighting_ = Weighting(self.weighting, state["term_weights"], float(state["mean_length"]))
+        self.weighting_ = TermWeighting(self.weighting, state["term_weights"], float(state["mean_length"]))
         shapes = {(len(self.terms_),), (len(self.forms_),), np.shape(state["term_weights"])}
         if self.directions_ is not None:
             shapes.add(np.shape(self.directions_)[:-1])
@@ -181,12 +181,12 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
     def _fit_terms(self, counts: sparse.csr_array, terms: list[str], forms: list[str]) -> sparse.csr_array:
         kept = self._common_terms(counts)
         counts = counts[:, kept] if len(kept) < counts.shape[1] else counts
-        self.weighting_ = Weighting.fit(counts, self.weighting)
+        self.weighting_ = TermWeighting.fit(counts, self.weighting)
         n_dims = self.n_components or DEFAULT_DIMENSIONS.get(self.reduction or "", 0)
         if self.reduction == "select":
             best = select_terms(self._term_vectors(counts), n_dims)
             kept, counts = kept[best], counts[:, best]
-            self.weighting_ = Weighting.fit(counts, self.weighting)
+            self.weighting_ = TermWeighting.fit(counts, self.weighting)
         self.directions_ = self._directions(counts, n_dims)
         self.terms_, self.forms_ = terms, forms
         if len(kept) < len(terms):

@@ -15,7 +15,7 @@ BM25_K1, BM25_B = 1.2, 0.75  # the customary saturation and strength of the leng
 
 
 @dataclass(frozen=True)
-class Weighting:
+class TermWeighting:
     """A weighting scheme, fitted to a collection of n documents.
 
     ===========  =================================  ========================================

@@ -30,7 +30,7 @@ class Emissions(NamedTuple):
     lengths: Array
 
 
-class Fit(NamedTuple):
+class Reassignment(NamedTuple):
     """The outcome of one pass.
 
     Attributes
@@ -52,7 +52,7 @@ def reassign(
     labels: Array,
     n_jobs: int | None = 1,
     memo: dict[bytes, Array] | None = None,
-) -> Fit:
+) -> Reassignment:
     """Learn a `model` from each cluster, and score every item under each, those labelled -1 included.
 
     An item's own features are left out of its cluster's model. Otherwise each item would stay where it is.
@@ -80,7 +80,7 @@ def reassign(
         scores = scores + np.log(sizes[cluster] / len(graph))
         found[scores > best] = cluster
         np.maximum(best, scores, out=best)
-    return Fit(found, best, totals / np.bincount(slots, model.lengths)[1:, None])
+    return Reassignment(found, best, totals / np.bincount(slots, model.lengths)[1:, None])
 
 
 def refine(

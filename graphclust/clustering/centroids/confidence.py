@@ -62,7 +62,7 @@ class Profiles(NamedTuple):
         )
 
 
-class Verdict(NamedTuple):
+class Assignment(NamedTuple):
     """Each item's cluster or -1, the probability that it is right, its cosine, and the next best choice."""
 
     labels: Array
@@ -79,14 +79,14 @@ def judge(
     own: Array | None = None,
     labels: Array | None = None,
     among: tuple[Array, Array] | None = None,
-) -> Verdict:
+) -> Assignment:
     """Choose each item's likeliest cluster, or weigh the `labels` that the items have.
 
     An item is left out of the sum of its `own` cluster, so that it is judged as a new one would be. With
     `among`, a group for each item and one for each cluster, an item chooses within its group.
     """
     n = items.features.shape[0]
-    found = Verdict(np.full(n, -1), np.zeros(n), np.zeros(n), np.full(n, -1), np.zeros(n))
+    found = Assignment(np.full(n, -1), np.zeros(n), np.zeros(n), np.full(n, -1), np.zeros(n))
     for rows, scores, cosines in _scores(items, clusters, np.full(n, -1) if own is None else own):
         if among is not None:
             scores = np.where(among[0][rows, None] == among[1], np.maximum(scores, -1e9), -np.inf)

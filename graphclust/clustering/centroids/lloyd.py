@@ -14,7 +14,7 @@ from graphclust.core.types import Array, Matrix
 BLOCK_CELLS = 1 << 20  # row-to-centre scores held at once, so that memory does not grow with n times k
 
 
-class Fit(NamedTuple):
+class KMeansFit(NamedTuple):
     """Where K-means stopped. `costs` holds each row's distance from its centre, as in `nearest_centers`."""
 
     labels: Array
@@ -29,7 +29,7 @@ class Fit(NamedTuple):
 
 
 @serial_blas
-def lloyd(X: Matrix, centers: Array, metric: str, max_iter: int) -> Fit:
+def lloyd(X: Matrix, centers: Array, metric: str, max_iter: int) -> KMeansFit:
     """Move each centre to the mean of its nearest rows, until no row changes cluster.
 
     An emptied cluster takes the row that its own centre serves worst, so none ends empty.
@@ -71,7 +71,7 @@ def nearest_centers(X: Matrix, centers: Array, metric: str) -> tuple[Array, Arra
     return labels, np.maximum(1 - best if metric == "cosine" else squared_lengths(X) - 2 * best, 0)
 
 
-def _assign(X: Matrix, centers: Array, metric: str, n_iter: int) -> Fit:
+def _assign(X: Matrix, centers: Array, metric: str, n_iter: int) -> KMeansFit:
     """Send rows to their nearest centres. A centre with none moves to the worst-served spare row."""
     labels, costs = nearest_centers(X, centers, metric)
     sizes = np.bincount(labels, minlength=len(centers))
@@ -81,7 +81,7 @@ def _assign(X: Matrix, centers: Array, metric: str, n_iter: int) -> Fit:
             row = next(row for row in worst_first if sizes[labels[row]] > 1)
             sizes[labels[row]] -= 1
             labels[row], costs[row], centers[empty] = empty, 0, dense(X[[row]])[0]
-    return Fit(labels, centers, costs, n_iter)
+    return KMeansFit(labels, centers, costs, n_iter)
 
 
 @lean_kernel

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphclust.clustering.centroids.lloyd import Fit, centroids, lloyd
+from graphclust.clustering.centroids.lloyd import KMeansFit, centroids, lloyd
 from graphclust.core.matrices import squared_lengths
 from graphclust.core.partition import groups
 from graphclust.core.progress import progress
@@ -30,7 +30,7 @@ def relocate(X: Matrix, centers: Array, metric: str, rng: np.random.Generator) -
     return best.centers
 
 
-def _split_costly(fit: Fit, count: int, rng: np.random.Generator) -> Array:
+def _split_costly(fit: KMeansFit, count: int, rng: np.random.Generator) -> Array:
     """Labels in which random halves of `count` clusters, drawn by cost, are new ones. K-means parts them."""
     labels, members = fit.labels.copy(), groups(fit.labels)
     luck = np.bincount(labels, fit.costs) * rng.random(len(members))
@@ -40,7 +40,7 @@ def _split_costly(fit: Fit, count: int, rng: np.random.Generator) -> Array:
     return labels
 
 
-def _merge_cheapest(fit: Fit, k: int) -> Array:
+def _merge_cheapest(fit: KMeansFit, k: int) -> Array:
     """Labels for `k` clusters, from merging the pairs that add least to the sum of squares (Ward's rule)."""
     centers, sizes = fit.centers.astype(np.float64), np.bincount(fit.labels)
     lengths = squared_lengths(centers)

@@ -94,7 +94,7 @@ class _Replica(NamedTuple):
     disturbed: Array  # the last batch in which a neighbour moved away from a node
 
 
-class _Round(NamedTuple):
+class _MoveRound(NamedTuple):
     """What a round of moves reads, and its decisions. `clock` is the number of its first batch."""
 
     ranks: Array
@@ -127,7 +127,7 @@ def move(
     for key in rng.integers(2**63, size=MAX_ROUNDS).tolist():
         places, bounds = deal((state.disturbed >= asked)[level.order], everyone, key)
         visits, decisions = level.order[places], (np.empty(len(places), np.uint32), np.empty(len(places)))
-        moves = _Round(level.ranks, level.volumes, penalty, clock, key, *decisions)
+        moves = _MoveRound(level.ranks, level.volumes, penalty, clock, key, *decisions)
         gained += (gain := _move_once(level.graph, state, moves, visits, bounds, threads))
         asked[visits] = np.repeat(np.arange(clock, clock + len(bounds) - 1, dtype=np.int32), np.diff(bounds))
         clock += len(bounds)
@@ -137,7 +137,7 @@ def move(
 
 
 def _move_once(
-    graph: Adjacency, state: _Replica, moves: _Round, visits: Array, bounds: Array, threads: int
+    graph: Adjacency, state: _Replica, moves: _MoveRound, visits: Array, bounds: Array, threads: int
 ) -> float:
     """Run a round on `state`, and return its gain."""
     replicas = []
@@ -222,7 +222,7 @@ def _place(nodes: Array, labels: Array, cursors: Array, members: Array) -> None:
 
 
 @lean_kernel
-def _move(graph: Adjacency, state: _Replica, moves: _Round, space: Scratch, schedule: Schedule) -> float:
+def _move(graph: Adjacency, state: _Replica, moves: _MoveRound, space: Scratch, schedule: Schedule) -> float:
     """Let each visited node choose a community. It goes there if that still pays when its turn comes."""
     (indptr, indices, weights, _), (sums, met), visits = graph, space, schedule.visits
     (labels, totals, disturbed), (ranks, volumes, penalty, clock, key, choices, pulls) = state, moves

@@ -76,7 +76,7 @@ class _Tally(NamedTuple):
         return cls(*lists, np.full(size, EMPTY), np.zeros(size))
 
 
-class _Round(NamedTuple):
+class _VoteRound(NamedTuple):
     """What a round reads, then each visit's choice and margin, and a flag for any better class found."""
 
     ranks: Array
@@ -144,7 +144,7 @@ class Voting:
     def _vote(self, visits: Array, bounds: Array, key: int, rate: float) -> tuple[Array, Array, bool]:
         """The new labels, the margin of each visit, and whether any found a better class."""
         results = np.empty(len(visits), np.uint32), np.empty(len(visits)), np.zeros(1, np.bool_)
-        state, after = _Round(self.ranks, key, rate, *results), self.labels.copy()
+        state, after = _VoteRound(self.ranks, key, rate, *results), self.labels.copy()
 
         def work(schedule: Schedule, labels: Array) -> None:
             _vote(self.graph, labels, state, _Tally.empty(self.most_ballots), schedule)
@@ -154,7 +154,7 @@ class Voting:
 
 
 @lean_kernel
-def _vote(graph: Adjacency, labels: Array, state: _Round, tally: _Tally, schedule: Schedule) -> None:
+def _vote(graph: Adjacency, labels: Array, state: _VoteRound, tally: _Tally, schedule: Schedule) -> None:
     """Give each visited node the class that its neighbours vote for, or by chance a new one."""
     (ranks, key, mutation_rate, choices, margins, _), visits = state, schedule.visits
     for batch in range(len(schedule.bounds) - 1):

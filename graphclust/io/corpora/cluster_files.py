@@ -22,25 +22,25 @@ TEXT = ".txt"
 WHOLE_FILES = (".xlsx", ".parquet", ".json")  # These cannot grow by lines, so their records are held.
 
 
-class Layout(NamedTuple):
+class RecordLayout(NamedTuple):
     """How whole records are written: the files' suffix, and the delimiter of a table of text."""
 
     suffix: str
     delimiter: str = ""
 
 
-def record_layout(corpus: Corpus) -> Layout | None:
+def record_layout(corpus: Corpus) -> RecordLayout | None:
     """The corpus's own layout, if it has columns. JSON Lines stands in for one that cannot be written."""
     layouts = set()
     for part in (part for part in corpus.parts if part.format in TABULAR):
         if part.format != "table":
-            layouts.add(Layout(".json" if part.format == "json" else ".jsonl"))
+            layouts.add(RecordLayout(".json" if part.format == "json" else ".jsonl"))
         elif part.source.suffix in WHOLE_FILES:
-            layouts.add(Layout(part.source.suffix))
+            layouts.add(RecordLayout(part.source.suffix))
         else:
             delimiter = table_dialect(part.source, part.wanted_columns).delimiter
-            layouts.add(Layout(".csv", delimiter) if delimiter in ",;" else Layout(".tsv", "\t"))
-    return Layout(".jsonl") if len(layouts) > 1 else next(iter(layouts), None)
+            layouts.add(RecordLayout(".csv", delimiter) if delimiter in ",;" else RecordLayout(".tsv", "\t"))
+    return RecordLayout(".jsonl") if len(layouts) > 1 else next(iter(layouts), None)
 
 
 def write_parts(corpus: Corpus, labels: Array, folder: Path, stems: Sequence[str]) -> list[Path]:

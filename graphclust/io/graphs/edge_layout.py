@@ -56,7 +56,7 @@ class Choices(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
+class EdgeLayout:
     """The columns of an edge list.
 
     Attributes
@@ -99,7 +99,9 @@ def find_dialect(source: Source, head: list[str], choices: Choices) -> Dialect:
     return Dialect(named or _likeliest_delimiter(samples, source.suffix), comments=True)
 
 
-def find_layout(source: Source, sample: list[Row], choices: Choices, comment: Row | None = None) -> Layout:
+def find_layout(
+    source: Source, sample: list[Row], choices: Choices, comment: Row | None = None
+) -> EdgeLayout:
     """The layout of a file that starts with the rows `sample`, perhaps below a `comment` that may head them.
 
     A row is the header if it names the two ends, if it has a word above a column of numbers, or if `choices`
@@ -151,7 +153,7 @@ def find_layout(source: Source, sample: list[Row], choices: Choices, comment: Ro
     if is_guess and weight is not None and _is_no_quantity(source, names[weight], weight, body):
         names[weight], weight = names[weight] if top else f"column {weight + 1}", None
     for_excel = bool(sample) and sample[0][0] == 1 and sample[0][1] == ["sep="]
-    return Layout(names, ends, weight, top[0] if top else int(for_excel))
+    return EdgeLayout(names, ends, weight, top[0] if top else int(for_excel))
 
 
 def commented_header(head: list[str], dialect: Dialect, sample: list[Row], choices: Choices) -> Row | None:

@@ -15,7 +15,7 @@ from graphclust.io.graphs.adjacency import is_matrix, read_matrix
 from graphclust.io.graphs.edge_layout import (
     CHOOSE_ENDS,
     Choices,
-    Layout,
+    EdgeLayout,
     commented_header,
     find_dialect,
     find_layout,
@@ -55,7 +55,7 @@ def read_edge_list(source: Source, choices: Choices, *, matrix: bool | None = No
         _log.info(f"Read {source.name} as an adjacency matrix. `format='edges'` reads it as an edge list.")
         return read_matrix(source, sample, rows, dialect.delimiter)
     if any(has_dictionary(cells) for _, cells in sample) and not named_header(sample, choices.names_ends):
-        layout = Layout(["source", "target", "weight"], (0, 1), 2, 0)
+        layout = EdgeLayout(["source", "target", "weight"], (0, 1), 2, 0)
         rows = _dictionary_rows(source, rows, dialect.delimiter, choices.weight)
         return _from_rows(source, rows, layout, dialect.delimiter)
     layout = find_layout(source, sample, choices, comment)
@@ -73,7 +73,7 @@ def read_edge_list(source: Source, choices: Choices, *, matrix: bool | None = No
     return tables
 
 
-def _read_if_large(source: Source, dialect: Dialect, layout: Layout) -> GraphTables | None:
+def _read_if_large(source: Source, dialect: Dialect, layout: EdgeLayout) -> GraphTables | None:
     is_parquet = source.suffix == ".parquet"
     size = source.path.stat().st_size * (4 if is_parquet or compression(source.path) else 1)
     if size < SMALL_FILE or (source.suffix in TYPED_SUFFIXES and not (is_parquet and layout.header_line)):
@@ -117,7 +117,7 @@ def _typed_rows(source: Source, choices: Choices) -> Iterator[Row]:
     return ((line, list(map(as_text, cells))) for line, cells in rows if cells)
 
 
-def _from_rows(source: Source, rows: Iterable[Row], layout: Layout, delimiter: str) -> GraphTables:
+def _from_rows(source: Source, rows: Iterable[Row], layout: EdgeLayout, delimiter: str) -> GraphTables:
     position: dict[str, int] = {}
     ends: list[int] = []
     lines, edges = [], []

@@ -17,7 +17,7 @@ from graphclust.core.graph import first_bad_weight
 from graphclust.core.progress import progress
 from graphclust.core.types import Array
 from graphclust.io.files import compression
-from graphclust.io.graphs.edge_layout import Layout
+from graphclust.io.graphs.edge_layout import EdgeLayout
 from graphclust.io.graphs.graph_tables import GraphTables, as_column
 from graphclust.io.source import BLOCK, Source
 from graphclust.io.tables.cells import COMMENT, unescape_formula
@@ -31,14 +31,14 @@ _COMMENTS = tuple(map(str.encode, COMMENT))
 _STRICT_QUOTING = r'(?:[^"]++|(?<![^\n{0}])"(?:[^"\r\n]++|"")*+"(?=[\r\n{0}])|(?<=[^\n{0}])")*+'
 
 
-def scan_edges(source: Source, dialect: Dialect, layout: Layout) -> GraphTables | None:
+def scan_edges(source: Source, dialect: Dialect, layout: EdgeLayout) -> GraphTables | None:
     """The tables that the general reader would give, or None if the file is not plain."""
     with suppress(ValueError):  # pyarrow's errors and UnicodeDecodeError are of this kind too.
         return _scan(source, dialect, layout) if source.is_utf8 and layout.weight not in layout.ends else None
     return None
 
 
-def _scan(source: Source, dialect: Dialect, layout: Layout) -> GraphTables:
+def _scan(source: Source, dialect: Dialect, layout: EdgeLayout) -> GraphTables:
     names, texts = _Cells(), defaultdict[int, _Cells](_Cells)
     weights = []
     tables = (_table(block, dialect.delimiter, layout) for block in _blocks(source, layout))
@@ -87,7 +87,7 @@ class _Cells:
         return merged.words[1:], places[np.concatenate(self.blocks)]
 
 
-def _blocks(source: Source, layout: Layout) -> Iterator[bytes]:
+def _blocks(source: Source, layout: EdgeLayout) -> Iterator[bytes]:
     """The lines below the header, in blocks that end with a line feed."""
     size = None if compression(source.path) else source.path.stat().st_size
     with source.open() as stream, progress("Reading edges", size) as advance:
@@ -101,7 +101,7 @@ def _blocks(source: Source, layout: Layout) -> Iterator[bytes]:
             advance(len(block))
 
 
-def _table(block: bytes, delimiter: str, layout: Layout) -> pa.Table:
+def _table(block: bytes, delimiter: str, layout: EdgeLayout) -> pa.Table:
     """The columns of a block: bytes, but for the weights, which are null where they are empty."""
     mark, types = delimiter.encode(), dict.fromkeys(layout.names, pa.binary())
     types |= {} if layout.weight is None else {layout.names[layout.weight]: pa.float64()}

@@ -10,7 +10,7 @@ import networkx as nx
 import numpy as np
 
 from graphclust.clustering import METHODS
-from graphclust.clustering.centroids.confidence import Profiles, Verdict, judge
+from graphclust.clustering.centroids.confidence import Assignment, Profiles, judge
 from graphclust.clustering.centroids.kmeans import INITS
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.matrices import checked_csr
@@ -24,7 +24,7 @@ from graphclust.tasks.documents.catalog import Catalog
 from graphclust.tasks.documents.findings import DocumentFindings
 from graphclust.tasks.documents.growth import grow
 from graphclust.tasks.documents.model import TopicModel
-from graphclust.tasks.documents.reading import Batch, Reader
+from graphclust.tasks.documents.reading import Batch, DocumentReader
 from graphclust.tasks.documents.shares import group_shares
 from graphclust.tasks.documents.topics import Collection
 from graphclust.tasks.sharding import on_cluster
@@ -322,7 +322,7 @@ class DocumentClusterer(Task):
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Self:
         """The inverse of `to_state`."""
-        reader, catalog = Reader.from_state(state), Catalog.from_state(state)
+        reader, catalog = DocumentReader.from_state(state), Catalog.from_state(state)
         tokenizer, threshold = reader.vectorizer.tokenizer_, state.get("min_confidence", 0.0)
         self = cls(len(catalog.numbers), tokenizer=tokenizer, min_confidence=threshold)
         self._check_options()
@@ -336,7 +336,7 @@ class DocumentClusterer(Task):
         return self._found("the topics").catalog()
 
     def _read(
-        self, texts: Texts, vectors: Any, client: Any, earlier: tuple[Reader, int] | None = None
+        self, texts: Texts, vectors: Any, client: Any, earlier: tuple[DocumentReader, int] | None = None
     ) -> Batch:
         given = earlier[0].vectorizer.tokenizer_ if earlier else self.tokenizer
         tokenizer = tokenizer_for(
@@ -361,7 +361,7 @@ class DocumentClusterer(Task):
         """Keep a model, and say how sure it is of each document. A copy is as sure as its original."""
         batch, labels = findings.batch, findings.labels
         verdict = model.judge(batch.profiles, own=findings.own, labels=labels)
-        verdict = Verdict(*(column[batch.originals] for column in verdict))
+        verdict = Assignment(*(column[batch.originals] for column in verdict))
         self.confidence_, self.names_ = verdict.confidence, dict(findings.names)
         self.labels_ = np.where(self.confidence_ < self.min_confidence, -1, labels)
         self.duplicate_of_ = np.where(batch.is_original, -1, batch.originals)

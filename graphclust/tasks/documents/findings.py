@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from graphclust.clustering.centroids.confidence import Verdict
+from graphclust.clustering.centroids.confidence import Assignment
 from graphclust.clustering.overview import graph_overview
 from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.graph import ArrayGraph
@@ -43,7 +43,7 @@ class DocumentFindings:
         The topic in whose sum it was counted, or -1.
     divided : array of int, optional
         Its subtopic, once an edit has fixed those.
-    verdict : Verdict, optional
+    verdict : Assignment, optional
         The model's, with -1 where it is not sure enough.
     named, names
         The topics' terms after an edit, and their names.
@@ -55,7 +55,7 @@ class DocumentFindings:
     labels: Array
     own: Array
     divided: Array | None = None
-    verdict: Verdict | None = None
+    verdict: Assignment | None = None
     named: list[Terms] | None = None
     names: Mapping[int, str] = field(default_factory=dict)
 

@@ -9,8 +9,8 @@ from graphclust.clustering.bipartite.feature_votes import elect
 from graphclust.clustering.centroids.confidence import (
     LEAST_VOTE,
     WEIGHTS,
+    Assignment,
     Profiles,
-    Verdict,
     judge,
     probabilities,
 )
@@ -18,7 +18,7 @@ from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.errors import InputError
 from graphclust.core.threads import spans
 from graphclust.core.types import Array, MatrixLike, Texts
-from graphclust.tasks.documents.reading import Reader
+from graphclust.tasks.documents.reading import DocumentReader
 from graphclust.text.tokens import encode
 
 
@@ -28,7 +28,7 @@ class TopicModel(NamedTuple):
     `by_words` is False if the words disagreed with the embeddings. They then serve only where those lack.
     """
 
-    reader: Reader
+    reader: DocumentReader
     topics: Profiles | sparse.csr_array
     by_words: bool = True
 
@@ -55,7 +55,7 @@ class TopicModel(NamedTuple):
             return items
         return items._replace(features=sparse.csr_array(items.features.shape, dtype=np.float32))
 
-    def judge(self, items: Profiles, *, own: Array | None = None, labels: Array | None = None) -> Verdict:
+    def judge(self, items: Profiles, *, own: Array | None = None, labels: Array | None = None) -> Assignment:
         """As `clustering.centroids.confidence.judge` does."""
         assert isinstance(self.topics, Profiles)
         return judge(self.evidence(items), self.topics, own=own, labels=labels)

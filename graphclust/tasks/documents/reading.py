@@ -27,7 +27,7 @@ MEAN_COSINE = 0.1  # Some encoders put all texts close together. Their vectors a
 
 
 @dataclass(frozen=True)
-class Reader:
+class DocumentReader:
     """What turns texts into rows: the features, the text to ignore, and any `origin` of the embeddings."""
 
     vectorizer: DocumentVectorizer
@@ -89,7 +89,7 @@ class Batch:
     """
 
     items: Sequence[str | Sequence[str]]
-    reader: Reader
+    reader: DocumentReader
     tokens: Tokens
     is_stripped: Array
     originals: Array
@@ -101,7 +101,7 @@ class Batch:
         items: Sequence[Any],
         tokens: Tokens,
         vectors: MatrixLike | None,
-        earlier: tuple[Reader, int] | None,
+        earlier: tuple[DocumentReader, int] | None,
         n_jobs: int | None,
     ) -> Self:
         """Learn a reader from the documents, or extend the reader of so many `earlier` ones."""
@@ -115,7 +115,9 @@ class Batch:
                 earlier[0], vectorizer=earlier[0].vectorizer.extended(rest.terms, distinct, earlier[1])
             )
         else:
-            reader = Reader(DocumentVectorizer(), boilerplate, None if points is None else _origin(points))
+            reader = DocumentReader(
+                DocumentVectorizer(), boilerplate, None if points is None else _origin(points)
+            )
             reader.vectorizer.fit_counts(rest, distinct)
         profiles = Profiles(reader.vectorizer.rows(rest.terms, counts), reader.spread(points))
         is_stripped = np.diff(rest.offsets) < np.diff(tokens.offsets)

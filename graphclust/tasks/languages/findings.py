@@ -15,9 +15,9 @@ from graphclust.graphs.cooccurrence.builder import feature_cooccurrences
 from graphclust.tasks.languages.corpus.running_words import Text
 from graphclust.tasks.languages.corpus.sampling import Sample
 from graphclust.tasks.languages.corpus.word_sets import Lines
-from graphclust.tasks.languages.labelling.labeller import Reader
+from graphclust.tasks.languages.labelling.labeller import Labeller
 from graphclust.tasks.languages.labelling.line_models import WordVote
-from graphclust.tasks.languages.labelling.verdict import Verdict
+from graphclust.tasks.languages.labelling.verdict import LineVerdict
 from graphclust.tasks.readable import readable
 from graphclust.tasks.terms import distinctive_terms
 from graphclust.text.characters import script_of
@@ -39,10 +39,10 @@ class LanguageFindings:
     """The `sample` that was learnt from, its `text`, its words' `forms`, and the `verdict` on every line."""
 
     sample: Sample
-    reader: Reader
+    reader: Labeller
     text: Text
     forms: list[str]
-    verdict: Verdict
+    verdict: LineVerdict
     n_jobs: int | None
 
     def overview(self) -> Overview:

@@ -26,9 +26,9 @@ from graphclust.tasks.languages.corpus.sampling import Sample
 from graphclust.tasks.languages.discovery.learning import learn
 from graphclust.tasks.languages.examples import check_names
 from graphclust.tasks.languages.findings import LanguageFindings
-from graphclust.tasks.languages.labelling.labeller import Reader, Span, folds_case
+from graphclust.tasks.languages.labelling.labeller import Labeller, Span, folds_case
 from graphclust.tasks.languages.labelling.line_models import WordVote
-from graphclust.tasks.languages.labelling.verdict import Verdict
+from graphclust.tasks.languages.labelling.verdict import LineVerdict
 from graphclust.tasks.languages.stored_state import model_state, stored_model
 from graphclust.tasks.sharding import on_cluster
 from graphclust.text.scanning import checked_items
@@ -122,9 +122,9 @@ class LanguageSeparator(Task):
         sample = Sample.of(texts, rng)
         reader, text, forms = self._learnt(sample, examples, tokenizer, rng, sample.is_whole)
         texts, client = (sample.items, None) if sample.is_whole else (texts, client)
-        judge = partial(Reader.verdict, texts=texts, n_jobs=self.n_jobs, budget=self._budget, client=client)
+        judge = partial(Labeller.verdict, texts=texts, n_jobs=self.n_jobs, budget=self._budget, client=client)
         if sample.is_whole and len(text.words) * len(reader.languages.sizes) <= SCORES_AT_ONCE:
-            verdict = Verdict.joined([reader.languages.judge(text)[0]])
+            verdict = LineVerdict.joined([reader.languages.judge(text)[0]])
         else:
             verdict = judge(reader)
         if not sample.is_whole:
@@ -224,7 +224,7 @@ class LanguageSeparator(Task):
         tokenizer = Tokenizer.from_state(state["tokenizer"])
         task = cls(method=state["method"], min_confidence=state["min_confidence"], tokenizer=tokenizer)
         task._check_options()
-        return task._adopt(Reader(tokenizer, stored_model(state)))
+        return task._adopt(Labeller(tokenizer, stored_model(state)))
 
     def _check_options(self) -> None:
         check_choice("method", self.method, METHODS)
@@ -250,7 +250,7 @@ class LanguageSeparator(Task):
         tokenizer: Tokenize,
         rng: np.random.Generator,
         is_last: bool,
-    ) -> tuple[Reader, Text, list[str]]:
+    ) -> tuple[Labeller, Text, list[str]]:
         """A model of the sample, its text, and its words' forms. Only the last obeys `n_clusters`."""
         parts = [sample.items, *examples.values()]
         tokens = encode(chain.from_iterable(parts), tokenizer, n_jobs=self.n_jobs)
@@ -265,17 +265,17 @@ class LanguageSeparator(Task):
         del tokens, whole
         if self.method == "refined":
             model = learn(text, dict(zip(examples, given, strict=True)), n_clusters, rng, self.n_jobs)
-            return Reader(tokenizer, model), text, forms
+            return Labeller(tokenizer, model), text, forms
         clusters = classic_clusters(text.pieces().lines(), n_clusters, rng, self.n_jobs)
         if not clusters.shape[0]:
             raise InputError(TOO_LITTLE)
         return (
-            Reader(tokenizer, WordVote(text.words, clusters, np.ones(clusters.shape[0], np.int64))),
+            Labeller(tokenizer, WordVote(text.words, clusters, np.ones(clusters.shape[0], np.int64))),
             text,
             forms,
         )
 
-    def _used(self, reader: Reader, verdict: Verdict, text: Text) -> Array:
+    def _used(self, reader: Labeller, verdict: LineVerdict, text: Text) -> Array:
         """Which clusters to keep: not those that win no line and hardly a word."""
         k = len(reader.languages.sizes)
         is_used = cluster_sizes(verdict.labels, k) > 0
@@ -291,8 +291,8 @@ class LanguageSeparator(Task):
         return is_used
 
     def _numbered(
-        self, reader: Reader, verdict: Verdict, is_used: Array, judge: Callable[[Reader], Verdict]
-    ) -> tuple[Reader, Verdict]:
+        self, reader: Labeller, verdict: LineVerdict, is_used: Array, judge: Callable[[Labeller], LineVerdict]
+    ) -> tuple[Labeller, LineVerdict]:
         """Only the clusters that are used, the largest first."""
         sizes = cluster_sizes(verdict.above(self.min_confidence).labels, len(is_used))
         order = np.flatnonzero(is_used)[np.argsort(-sizes[is_used], kind="stable")]
@@ -303,17 +303,17 @@ class LanguageSeparator(Task):
             verdict = judge(reader)
         return reader, verdict.above(self.min_confidence)
 
-    def _adopt(self, reader: Reader, findings: LanguageFindings | None = None) -> Self:
+    def _adopt(self, reader: Labeller, findings: LanguageFindings | None = None) -> Self:
         self.names_ = reader.names
         return self._keep(reader, len(reader.languages.sizes), findings)
 
     @property
-    def _reader(self) -> Reader:
+    def _reader(self) -> Labeller:
         self._check_fitted()
         self._check_options()
         return self._model
 
-    def _verdict(self, texts: Texts) -> Verdict:
+    def _verdict(self, texts: Texts) -> LineVerdict:
         return self._reader.verdict(texts, self.n_jobs, self._budget).above(self.min_confidence)
 
     @property

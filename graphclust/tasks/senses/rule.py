@@ -10,10 +10,10 @@ import numpy as np
 from graphclust.core.errors import InputError
 from graphclust.core.threads import spans
 from graphclust.core.types import Array
-from graphclust.tasks.senses.uses import Uses, Weighting
+from graphclust.tasks.senses.uses import ContextWeighting, Uses
 
 USES_AT_ONCE = 5000
-FIRST_WEIGHTING = Weighting(4.0, 0.2, 0.7)  # of the models in formats 1 and 2
+FIRST_WEIGHTING = ContextWeighting(4.0, 0.2, 0.7)  # of the models in formats 1 and 2
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Rule:
     offsets : array of shape (senses,)
     by_overlap : bool
         Whether the features are just the content words, each worth 1, and not those of `Uses.contexts`.
-    weighting : Weighting
+    weighting : ContextWeighting
         That of the latter.
     """
 
@@ -36,7 +36,7 @@ class Rule:
     weights: Array
     offsets: Array
     by_overlap: bool
-    weighting: Weighting = FIRST_WEIGHTING
+    weighting: ContextWeighting = FIRST_WEIGHTING
 
     def scores(self, uses: Uses) -> Array:
         """A uses by senses table."""
@@ -79,7 +79,7 @@ class Rule:
         """The inverse of `to_state`."""
         names = list(state["names"])
         weights, offsets = np.asarray(state["weights"], np.float64), np.asarray(state["offsets"], np.float64)
-        weighting = Weighting(*map(float, state.get("weighting", FIRST_WEIGHTING)))
+        weighting = ContextWeighting(*map(float, state.get("weighting", FIRST_WEIGHTING)))
         if offsets.ndim != 1 or not len(offsets) or weights.shape != (len(names), len(offsets)):
             raise InputError("the model is damaged: it lacks a weight for each feature and sense")
         return cls(names, weights, offsets, bool(state["by_overlap"]), weighting)

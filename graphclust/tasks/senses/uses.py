@@ -26,7 +26,7 @@ PRIOR_USES = 0.3  # added to the expected count
 _DIGIT = regex.compile(r"\d")
 
 
-class Weighting(NamedTuple):
+class ContextWeighting(NamedTuple):
     """How much each feature counts. A stored model keeps its own.
 
     Attributes
@@ -44,7 +44,7 @@ class Weighting(NamedTuple):
     collocation: float
 
 
-WEIGHTING = Weighting(1.8, 0.25, 0.55)
+WEIGHTING = ContextWeighting(1.8, 0.25, 0.55)
 
 
 class Passages(Reading):
@@ -96,7 +96,7 @@ class Uses:
     stops: Array
     owners: Array
     items: Array
-    _contexts: dict[Weighting, BipartiteGraph] = field(default_factory=dict, init=False, repr=False)
+    _contexts: dict[ContextWeighting, BipartiteGraph] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def at(cls, corpus: Passages, starts: Array, stops: Array, target: Array) -> Self:
@@ -128,7 +128,7 @@ class Uses:
             uses[kept], self.tokens.ids[places[kept]], np.ones(kept.sum()), len(self), terms.__getitem__
         )
 
-    def contexts(self, weighting: Weighting) -> BipartiteGraph:
+    def contexts(self, weighting: ContextWeighting) -> BipartiteGraph:
         """Link each use to its features. A repeated word counts once, since repeats are no new evidence.
 
         A name's first character tells its kind: "~" for a word nearby, "<" and ">" for the word on each side,
@@ -138,7 +138,7 @@ class Uses:
             self._contexts[weighting] = self._link_features(weighting)
         return self._contexts[weighting]
 
-    def _link_features(self, weighting: Weighting) -> BipartiteGraph:
+    def _link_features(self, weighting: ContextWeighting) -> BipartiteGraph:
         tokens, (uses, places, distances), (names, near, beside) = (
             self.tokens,
             self._window,

@@ -30,7 +30,7 @@ _SMOOTHING = np.array([3.0, 10.0, 6.0])
 _KINDS = regex.compile(r"(?=(.*\pL)?)(?=(.*\pN)?)(?=(.*-)?)")  # a letter, a digit and a hyphen
 
 
-class Words(NamedTuple):
+class MergedWords(NamedTuple):
     """A corpus in which "The" is the word "the".
 
     Attributes
@@ -49,7 +49,7 @@ class Words(NamedTuple):
     word_of: Array
 
 
-def merge_openers(chain: Chain, bigrams: DirectedGraph) -> Words:
+def merge_openers(chain: Chain, bigrams: DirectedGraph) -> MergedWords:
     """Merge each term that mostly opens a sentence into its twin in small letters, where there is one.
 
     Such terms would otherwise use up classes, in which the first words of sentences mix with each other.
@@ -68,7 +68,7 @@ def merge_openers(chain: Chain, bigrams: DirectedGraph) -> Words:
     usual = np.select([capital > small, small > 0], [CAPITAL, SMALL], UNCLEAR)
     names = [bigrams.nodes[i] for i in (*kept.tolist(), -1)]
     merged = bigrams if len(kept) == len(twins) else bigrams.contracted(np.append(word_of, len(kept)), names)
-    return Words([tokens.terms[term] for term in kept.tolist()], merged, usual, word_of)
+    return MergedWords([tokens.terms[term] for term in kept.tolist()], merged, usual, word_of)
 
 
 def token_cases(tokens: Tokens) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from graphclust.core.threads import spans
 from graphclust.core.types import Array, Texts
-from graphclust.tasks.languages.labelling.verdict import NO_LETTERS, Verdict
+from graphclust.tasks.languages.labelling.verdict import NO_LETTERS, LineVerdict
 from graphclust.text.scanning import checked_items
 
 SAMPLE = 8_000_000  # characters: over a million words
@@ -63,7 +63,7 @@ class Sample(NamedTuple):
                 highest = keys.max()
         return cls(items, rows, total, False)
 
-    def with_misfits(self, texts: Texts, verdict: Verdict) -> Self:
+    def with_misfits(self, texts: Texts, verdict: LineVerdict) -> Self:
         """With the lines that fit their language worst, each once. A rare language is among those."""
         strength = np.where(verdict.doubts == NO_LETTERS, np.inf, verdict.strength)
         strength[self.rows] = np.inf

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from graphclust.clustering.bipartite.reassignment import PASSES, Fit, reassign, refine
+from graphclust.clustering.bipartite.reassignment import PASSES, Reassignment, reassign, refine
 from graphclust.clustering.propagation.whispers import propagate
 from graphclust.core.matrices import membership
 from graphclust.core.partition import by_size, cluster_sizes, groups
@@ -111,7 +111,7 @@ class Discovery:
         seeds[rest] = SEEDS + np.unique(scripts, return_inverse=True)[1]
         return refine(lines, lines.model, seeds, self.n_jobs, passes=2)
 
-    def _rare(self, fit: Fit) -> list[Array]:
+    def _rare(self, fit: Reassignment) -> list[Array]:
         """Groups among the lines that fit worst, which stay apart when they vie with their clusters."""
         misfits, hosts = self._misfits(fit), self._thinned(fit.labels)
         hosts[misfits] = -1
@@ -163,14 +163,14 @@ class Discovery:
                 parts = [large, small]
         return parts
 
-    def _misfits(self, fit: Fit) -> Array:
+    def _misfits(self, fit: Reassignment) -> Array:
         """The lines that score furthest below what their cluster expects of a line of their length."""
         letters = self.lines.letters
         surplus = (fit.scores - fit.rates.diagonal()[fit.labels] * letters) / np.sqrt(letters)
         count = min(MISFITS, int(np.ceil(MISFIT_SHARE * len(letters))))
         return np.sort(np.argsort(surplus, kind="stable")[:count])
 
-    def _spread(self, labels: Array) -> Fit:
+    def _spread(self, labels: Array) -> Reassignment:
         """Score every line under the models of the sample."""
         return reassign(self.lines, self.lines.model, labels, self.n_jobs)
 

@@ -14,7 +14,7 @@ from graphclust.core.progress import progress
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.tasks.languages.corpus.running_words import Text, filled
 from graphclust.tasks.languages.labelling.language_models import LanguageModels
-from graphclust.tasks.languages.labelling.verdict import Verdict
+from graphclust.tasks.languages.labelling.verdict import LineVerdict
 from graphclust.text.characters import code_points
 from graphclust.text.lexicon import spellings
 from graphclust.text.scanning import checked_items, map_batches, scan_batch
@@ -24,7 +24,7 @@ R = TypeVar("R")
 Span = tuple[int, int, int]
 
 
-class Reader(NamedTuple):
+class Labeller(NamedTuple):
     """All that it takes to label new text."""
 
     tokenizer: Tokenize
@@ -37,7 +37,7 @@ class Reader(NamedTuple):
 
     def verdict(
         self, texts: Texts, n_jobs: int | None, budget: int | None = None, client: Any = None
-    ) -> Verdict:
+    ) -> LineVerdict:
         """What is said of each text, here or on the workers of a Dask `client`.
 
         The batches of text take half of a `budget` of bytes at most, and the verdicts an eighth.
@@ -48,7 +48,7 @@ class Reader(NamedTuple):
             )
         else:
             parts = cluster_map(client, _judged, shards_of(texts, client), self)
-        return Verdict.joined(parts, budget // 8 if budget else math.inf)
+        return LineVerdict.joined(parts, budget // 8 if budget else math.inf)
 
     def probabilities(self, texts: Texts, n_jobs: int | None) -> Array:
         """Texts by languages."""
@@ -130,7 +130,7 @@ def folds_case(tokenizer: Tokenize) -> bool:
     return isinstance(tokenizer, Tokenizer) and tokenizer.fold_case
 
 
-def _judged(shard: Texts, reader: Reader) -> Verdict:
+def _judged(shard: Texts, reader: Labeller) -> LineVerdict:
     return reader.verdict(shard, 1)
 
 

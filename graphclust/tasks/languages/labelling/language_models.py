@@ -14,7 +14,7 @@ from graphclust.core.types import Array
 from graphclust.tasks.languages.corpus.running_words import Text, filled
 from graphclust.tasks.languages.corpus.word_sets import WordList
 from graphclust.tasks.languages.labelling.decoding import Decoding, decode
-from graphclust.tasks.languages.labelling.verdict import MIXED, NO_LETTERS, TOO_SHORT, UNLIKE, Verdict
+from graphclust.tasks.languages.labelling.verdict import MIXED, NO_LETTERS, TOO_SHORT, UNLIKE, LineVerdict
 from graphclust.tasks.languages.repeats import NO_REPEATS, Repeats
 from graphclust.text.characters import script_of
 from graphclust.text.letter_model import CONTEXT, EDGE, Spellings
@@ -63,7 +63,7 @@ class LanguageModels:
         names = self.names and tuple(self.names[cluster] for cluster in clusters)
         return replace(self, counts=self.counts[clusters], sizes=self.sizes[clusters], names=names)
 
-    def judge(self, text: Text) -> tuple[Verdict, Array]:
+    def judge(self, text: Text) -> tuple[LineVerdict, Array]:
         """The verdict on each line, and each token's language or -1."""
         own, is_own, seen, left_out = self._read(text)
         found = self._decoding(own, left_out)
@@ -96,7 +96,7 @@ class LanguageModels:
         is_own = self.repeats.spare(numbers[text.ids], text.offsets)
         return text if is_own.all() else text.only(is_own), is_own, *self._scores(text.words, numbers)
 
-    def _verdict(self, text: Text, found: Decoding, seen: Array, left_out: Array) -> Verdict:
+    def _verdict(self, text: Text, found: Decoding, seen: Array, left_out: Array) -> LineVerdict:
         """All the counts choose a pure line's language. The rest goes by one count less of each word.
 
         That way a line that the model was fitted on cannot vouch for itself.
@@ -119,7 +119,7 @@ class LanguageModels:
         ]
         doubts = np.select([text.lengths == 0, is_stray, mixed > 0], [NO_LETTERS, UNLIKE, MIXED], doubts)
         strength = (sums[rows, best] - sums[:, other]) / np.sqrt(letters)
-        return Verdict(np.where(is_stray, -1, best), confidence, mixed, doubts, strength)
+        return LineVerdict(np.where(is_stray, -1, best), confidence, mixed, doubts, strength)
 
     def _decoding(self, text: Text, scores: Array) -> Decoding:
         likelihoods = np.subtract(scores.T, scores.max(axis=0)[:, None], order="C")

@@ -15,7 +15,7 @@ from graphclust.tasks.languages.corpus.running_words import Text
 from graphclust.tasks.languages.corpus.word_sets import WordList
 from graphclust.tasks.languages.labelling.decoding import Decoding
 from graphclust.tasks.languages.labelling.language_models import LanguageModels
-from graphclust.tasks.languages.labelling.verdict import Verdict
+from graphclust.tasks.languages.labelling.verdict import LineVerdict
 
 VOTE = 6.0  # nats, for which a word of the classic method counts where a line is cut into spans
 # These three are part of the stored formats.
@@ -34,7 +34,7 @@ class WordVote(LanguageModels):
         votes[~votes.any(axis=1)] = 1
         return votes / votes.sum(axis=1, keepdims=True)
 
-    def _verdict(self, text: Text, found: Decoding, seen: Array, left_out: Array) -> Verdict:
+    def _verdict(self, text: Text, found: Decoding, seen: Array, left_out: Array) -> LineVerdict:
         """The confidence is the winner's share of the votes."""
         united = text.united()
         labels, shares = vote(united.lines(), self._votes(united.words))
@@ -59,7 +59,7 @@ class LineModels(LanguageModels):
         """The posterior probabilities, given that each line is in one of the languages."""
         return softmax(self._set_scores(text)[0] * self._is_legible(text)[:, None], axis=1)
 
-    def _verdict(self, text: Text, found: Decoding, seen: Array, left_out: Array) -> Verdict:
+    def _verdict(self, text: Text, found: Decoding, seen: Array, left_out: Array) -> LineVerdict:
         """The confidence goes by one count less of each word, and allows for a line in no language."""
         scores, cautious, letters = self._set_scores(text)
         rows, labels, is_legible = np.arange(len(text)), scores.argmax(axis=1), self._is_legible(text)

@@ -15,7 +15,7 @@ REASONS = ("", "no letters", "too short", "mixed", "unlike any language here")
 NO_REASON, NO_LETTERS, TOO_SHORT, MIXED, UNLIKE = range(len(REASONS))
 
 
-class Verdict(NamedTuple):
+class LineVerdict(NamedTuple):
     """An array each, with a value for every line.
 
     Attributes
