@@ -73,7 +73,8 @@ plugins:
             # Methods that only the package's own layers call. To show one would be to promise it.
             filters:
               - "!^_(?!_call__)"
-              - "!^(to_state|from_state)$"  # every model
+              - "!^(to_state|from_state|findings_)$"  # every model
+              - "!^(verdict|tagged|has_examples)$"  # LanguageSeparator
               - "!^(locate|prepare|prepare_all|prepare_token|find|forms|terms|learn)$"  # Tokenizer
               - "!^(encode|fit_counts|count|weigh)$"  # TextVectorizer
               - "!^(records|lines|columns|shards|tokenized|is_numbered|parts|ids_of|text_bytes)$"  # Corpus

@@ -79,7 +79,7 @@ def _outcomes(sample: Sample, model: DocumentClusterer) -> Array:
 
 def _case(sample: Sample) -> Case:
     model = sample.fit()
-    findings, rows = model._found("the cues"), model.labels_ >= 0
+    findings, rows = model.findings_, model.labels_ >= 0
     blocks = [found for _, found in cues(findings.batch.profiles, model._model.topics, findings.own)]
     is_right = _right_clusters(sample, model.labels_)
     return Case(np.concatenate(blocks, axis=1)[:, rows], model.labels_[rows], is_right[rows])

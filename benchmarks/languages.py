@@ -194,7 +194,7 @@ def bench_switching() -> Iterator[Row]:
 
 def _tags(model: LanguageSeparator, texts: list) -> tuple[np.ndarray, np.ndarray]:
     """Each token's language, and each text's number of tokens."""
-    _, tags, offsets = zip(*model._reader.tagged(texts, None), strict=True)
+    _, tags, offsets = zip(*model.tagged(texts), strict=True)
     return np.concatenate(tags), np.concatenate(list(map(np.diff, offsets)))
 
 

@@ -1,6 +1,7 @@
 """The shape of the package: its public names, and which folder may import which."""
 
 import ast
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -68,6 +69,17 @@ def test_no_two_classes_share_a_name():
     nodes = (node for path in FILES for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
     counts = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
     assert [name for name, count in counts.items() if count > 1] == []
+
+
+def test_commands_use_no_private_member_of_another_object():
+    used = [
+        f"{path.name}: {ast.unparse(node)}"
+        for path in (ROOT / "cli").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Attribute) and re.match(r"_[^_]", node.attr)
+        if ast.unparse(node.value) not in ("self", "cls", "super()")
+    ]
+    assert used == []
 
 
 def test_every_public_name_is_documented_and_known_to_type_checkers():

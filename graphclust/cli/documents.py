@@ -142,7 +142,7 @@ def litter_remarks(model: DocumentClusterer) -> list[str]:
     """What was set aside, and what is doubtful."""
     from graphclust.core.overview import DOUBTFUL
 
-    remarks = model._found("the summary").batch.remarks()
+    remarks = model.findings_.batch.remarks()
     if n_doubtful := int(((model.confidence_ < DOUBTFUL) & (model.labels_ >= 0)).sum()):
         remarks.append(
             f"Doubtful documents: {n_doubtful:,}. --min-confidence {DOUBTFUL} leaves them unassigned."

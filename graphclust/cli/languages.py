@@ -92,7 +92,7 @@ def command(
     task = LanguageSeparator(tokenizer=tokenizer, examples=sentences, random_state=seed, **options)
     with connect(scheduler, task.n_jobs) as client:
         task.fit(corpus, client=client)
-    verdict = task._found("the table").verdict
+    verdict = task.findings_.verdict
     remarks = list(_remarks(verdict))
     if tags_out:
         write_languages(tags_out, task, corpus)
@@ -106,7 +106,7 @@ def command(
 
 def predict_columns(model: LanguageSeparator, texts: Texts) -> dict[str, Array]:
     """The columns that ``graphclust predict`` writes after the id."""
-    return _columns(model, model._verdict(texts))
+    return _columns(model, model.verdict(texts))
 
 
 def write_languages(path: str, model: LanguageSeparator, texts: Texts) -> None:
@@ -114,7 +114,7 @@ def write_languages(path: str, model: LanguageSeparator, texts: Texts) -> None:
     from graphclust.io.corpora.conllu import is_conllu, write_conllu
     from graphclust.io.tables.table_files import write_table_parts
 
-    batches = model._reader.tagged(texts, model.n_jobs)
+    batches = model.tagged(texts)
     if is_conllu(path):
         rows = (
             (place - start + 1, tokens[place], model.names_.get(tags[place], tags[place]))
@@ -159,7 +159,7 @@ def _names(model: LanguageSeparator, labels: Any) -> dict[str, Array]:
     """The column of a model that had examples: a name, or else the number, and nothing for -1."""
     import numpy as np
 
-    if model._reader.languages.names is None:
+    if not model.has_examples:
         return {}
     names = [model.names_.get(cluster, str(cluster)) for cluster in range(model.n_clusters_)]
     return {"language": np.array([*names, ""], object)[labels]}

@@ -181,7 +181,7 @@ class Output:
         columns: dict[str, Sequence[Any]] = {overview.cluster: numbers, "size": list(map(len, shown))}
         if overview.names:
             columns["name"] = [overview.names.get(overview.number(cluster), "") for cluster in numbers]
-        gap = ", " if overview.item == "document" else " "  # Topics are named by phrases too.
+        gap = ", " if overview.has_phrases else " "
         columns["top terms"] = [gap.join(overview.words(cluster, SUMMARY_TERMS)) for cluster in numbers]
         columns |= {name: values[: len(shown)] for name, values in overview.notes.items()}
         if overview.texts is not None:

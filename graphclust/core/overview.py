@@ -60,21 +60,6 @@ class Explanation(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class SomeTexts(Sequence[str]):
-    """The texts of `total` items, of which only some are `held`. The others are empty."""
-
-    held: Mapping[int, str]
-    total: int
-
-    def __len__(self) -> int:
-        return self.total
-
-    def __getitem__(self, item: Any) -> Any:
-        found = range(self.total)[item]
-        return [self[i] for i in found] if isinstance(found, range) else self.held.get(found, "")
-
-
-@dataclass(frozen=True, eq=False)
 class Overview(Displayed):
     """A finished clustering, described in real words.
 
@@ -113,6 +98,10 @@ class Overview(Displayed):
         Gives each item's subtopic or -1, and each subtopic's terms. It may take as long as the clustering.
     spans : callable, optional
         For each of some texts, the (start, stop, cluster) of its parts.
+    has_phrases : bool
+        Whether a term may be several words, so that a space cannot separate the terms.
+    is_correctable : bool
+        Whether ``graphclust topics`` can rename and merge the clusters of the saved model.
     """
 
     item: str
@@ -132,6 +121,8 @@ class Overview(Displayed):
     explain: Callable[[Array], Iterable[Explanation]] | None = None
     subtopics: Callable[[], tuple[Array, list[Terms]]] | None = None
     spans: Callable[[list[str]], list[list[tuple[int, int, int]]]] | None = None
+    has_phrases: bool = False
+    is_correctable: bool = False
 
     @cached_property
     def members(self) -> list[Array]:

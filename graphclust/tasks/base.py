@@ -53,6 +53,11 @@ class Task(ClusterMixin, BaseEstimator):
         """Each graph that the result came from, by name, as a frozen networkx graph."""
         return {name: as_networkx(graph) for name, graph in self._found("graphs_").graphs().items()}
 
+    @property
+    def findings_(self) -> Any:
+        """The task's own `Findings`, from which its command writes the table and the summary."""
+        return self._found("findings_")
+
     def to_state(self) -> dict[str, Any]:
         """All that `predict` needs, as nested JSON values, numeric arrays and CSR arrays."""
         raise NotImplementedError

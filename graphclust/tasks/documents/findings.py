@@ -118,6 +118,8 @@ class DocumentFindings:
             measure=MEASURE,
             explain=self.explanations,
             subtopics=partial(self._subtopics_of, labels >= 0),
+            has_phrases=True,
+            is_correctable=True,
         )
 
     def explanations(self, documents: Array) -> list[Explanation]:

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import distinct_rows, membership, normalize_rows
-from graphclust.core.overview import DOUBTFUL, Explanation, Measure, Overview, SomeTexts
+from graphclust.core.overview import DOUBTFUL, Explanation, Measure, Overview
 from graphclust.core.types import Array
 from graphclust.graphs.cooccurrence.builder import feature_cooccurrences
 from graphclust.tasks.languages.corpus.running_words import Text
@@ -18,7 +18,7 @@ from graphclust.tasks.languages.corpus.word_sets import Lines
 from graphclust.tasks.languages.labelling.labeller import Labeller
 from graphclust.tasks.languages.labelling.line_models import WordVote
 from graphclust.tasks.languages.labelling.verdict import LineVerdict
-from graphclust.tasks.readable import readable
+from graphclust.tasks.readable import SampledTexts, readable
 from graphclust.tasks.terms import distinctive_terms
 from graphclust.text.characters import script_of
 
@@ -70,7 +70,7 @@ class LanguageFindings:
             strength=strength,
             terms=distinctive_terms(counts, self.forms),
             affinity=(roots @ roots.T).toarray(),  # the Bhattacharyya overlap of the word frequencies
-            texts=SomeTexts(held, self.sample.total),
+            texts=SampledTexts(held, self.sample.total),
             notes={"script": [_scripts(self.forms, row.indices, row.data) for row in languages]},
             names=self.reader.names,
             measure=MEASURE,

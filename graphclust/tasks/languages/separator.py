@@ -151,14 +151,14 @@ class LanguageSeparator(Task):
         """
         if client is not None:
             return on_cluster(type(self).predict, self, texts, client)
-        return self._verdict(texts).labels.astype(np.int64)
+        return self.verdict(texts).labels.astype(np.int64)
 
     def predict_with_confidence(self, texts: Texts) -> tuple[Array, Array]:
         """The labels and the confidence of new lines, as in `labels_` and `confidence_`.
 
         Unlike `predict_proba`, the confidence allows that a line is mixed, or in none of the languages.
         """
-        verdict = self._verdict(texts)
+        verdict = self.verdict(texts)
         return verdict.labels.astype(np.int64), verdict.confidence.astype(float)
 
     def predict_proba(self, texts: Texts) -> Array:
@@ -181,6 +181,19 @@ class LanguageSeparator(Task):
         ['The children are at home, ', 'çünkü bugün hava çok soğuk.']
         """
         return self._reader.spans(texts, self.n_jobs)
+
+    def verdict(self, texts: Texts) -> LineVerdict:
+        """Each line's label and confidence, its share in other languages, and any reason to doubt it."""
+        return self._reader.verdict(texts, self.n_jobs, self._budget).above(self.min_confidence)
+
+    def tagged(self, texts: Texts) -> Iterator[tuple[list[str], Array, Array]]:
+        """For each batch of texts: its tokens as typed, their languages, and where each text starts."""
+        return self._reader.tagged(texts, self.n_jobs)
+
+    @property
+    def has_examples(self) -> bool:
+        """Whether the model was fitted with examples, even if none of them matched a language."""
+        return self._reader.languages.names is not None
 
     @cached_property
     def labels_(self) -> Array:  # type: ignore[override]
@@ -312,9 +325,6 @@ class LanguageSeparator(Task):
         self._check_fitted()
         self._check_options()
         return self._model
-
-    def _verdict(self, texts: Texts) -> LineVerdict:
-        return self._reader.verdict(texts, self.n_jobs, self._budget).above(self.min_confidence)
 
     @property
     def _budget(self) -> int | None:

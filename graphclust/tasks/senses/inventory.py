@@ -8,12 +8,13 @@ import numpy as np
 
 from graphclust.core.errors import InputError
 from graphclust.core.matrices import distinct_rows
-from graphclust.core.overview import Explanation, Overview, SomeTexts
+from graphclust.core.overview import Explanation, Overview
 from graphclust.core.partition import by_size, groups
 from graphclust.core.progress import hidden_progress, progress
 from graphclust.core.threads import serial_blas, thread_map
 from graphclust.core.types import Texts, Tokenize
 from graphclust.tasks.concordance import texts_at
+from graphclust.tasks.readable import SampledTexts
 from graphclust.tasks.senses.concordance import Concordance
 from graphclust.tasks.senses.consensus import sense_rule
 from graphclust.tasks.senses.findings import clues, explained, leads, sense_overview
@@ -49,7 +50,7 @@ class Entry(NamedTuple):
         """The overview, with its texts."""
         return replace(
             self.overview,
-            texts=SomeTexts(dict(zip(self.shown, lines, strict=True)), len(self.overview.labels)),
+            texts=SampledTexts(dict(zip(self.shown, lines, strict=True)), len(self.overview.labels)),
             explain=lambda uses: [self.explanations[use] for use in uses.tolist()],
         )
 
