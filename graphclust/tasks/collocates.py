@@ -132,7 +132,13 @@ class _Source(NamedTuple):
     def collocates(
         self, word: str, window: int, by: str | None, numbers: bool
     ) -> tuple[int, dict[Key, Collocate]]:
-        """The word's frequency, and all that stands with it. A token counts once on each side."""
+        """The word's frequency f, and all that stands with it.
+
+        On each side, a token goes with the nearest use of the word, and a use counts each collocate once. So
+        the count k of a collocate with frequency g is at most f and at most g, and its logDice,
+        14 + log₂(2k / (f + g)), is at most 14. G² sets k against the tokens in the windows, g and the size of
+        the corpus. It takes a collocate's repeats in one window to lie outside.
+        """
         tokens, (starts, stops, _) = self.reading.tokens, self.reading.occurrences(word)
         uses, places, groups = (
             self._linked(starts, stops) if by == "relation" else self._near(starts, stops, window)
@@ -144,9 +150,12 @@ class _Source(NamedTuple):
             own = own[np.argsort(np.abs(distances[own]), kind="stable")]  # An example has the two close.
             own = own[np.sort(np.unique(places[own], return_index=True)[1])]
             n_slots, own = len(own), own[self.reading.is_content[tokens.spelling_ids[places[own]]]]
-            terms, firsts, counts = np.unique(tokens.ids[places[own]], return_index=True, return_counts=True)
-            totals = tokens.counts[terms]
-            weights = association("log-likelihood", counts, n_slots, totals, len(tokens.ids)).round(2)
+            terms, firsts, which, n_tokens = np.unique(
+                tokens.ids[places[own]], return_index=True, return_inverse=True, return_counts=True
+            )
+            counts = np.bincount(np.unique(which * len(starts) + uses[own]) // len(starts))
+            totals, slots = tokens.counts[terms], n_slots - (n_tokens - counts)
+            weights = association("log-likelihood", counts, slots, totals, len(tokens.ids)).round(2)
             dice = (14 + np.log2(2 * counts / (len(starts) + totals))).round(2)
             for i in np.flatnonzero(allowed([tokens.terms[term] for term in terms], numbers)).tolist():
                 use, figures = uses[own[firsts[i]]], (int(counts[i]), float(weights[i]), float(dice[i]))
@@ -221,7 +230,7 @@ def _chosen(found: Iterable[dict[Key, Collocate]], least: int, top: int | None, 
 
 def _owner(pair: list[Collocate], uses: tuple[int, ...]) -> str:
     """The corpus in which significantly more of the word's uses have this collocate."""
-    counts = np.minimum([each.times for each in pair], uses)
+    counts = np.array([each.times for each in pair])
     weights = association("log-likelihood", counts, uses, counts.sum(), sum(uses))
     if weights.max() >= SIGNIFICANT or not all(uses):
         return ("first", "second")[int(np.argmax(weights if all(uses) else uses))]

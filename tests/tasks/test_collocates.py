@@ -1,6 +1,9 @@
+from collections import Counter
 from math import log2
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy.stats import chi2_contingency
 
 from graphclust import Corpus, InputError, collocates
@@ -31,6 +34,46 @@ def test_the_figures_are_those_of_the_contingency_table():
     assert table["weight"] == [round(expected, 2)]
     assert table["log_dice"] == [round(14 + log2(2 * 6 / (12 + 7)), 2)]
     assert table["example"] == ["We like strong [tea]. Milk is extra."]
+
+
+def test_a_repeated_collocate_counts_once_for_each_use():
+    table = collocates(["tea ha ha ha"] * 9 + ["other words here now"] * 50, "tea")
+    assert rows(table, "other", "count", "log_dice") == {("ha", 9, 13.0)}
+
+
+def slow_collocates(sentences, word, window):
+    """The count, G² and logDice of each significant collocate, from the definitions in the manual."""
+    frequency, found = Counter(token for sentence in sentences for token in sentence), {}
+    for side, step in (("left", -1), ("right", 1)):
+        slots = []  # each token in a window, with its nearest use
+        for number, sentence in enumerate(sentences):
+            for place, token in enumerate(sentence):
+                near = (place - step * distance for distance in range(1, window + 1))
+                uses = [use for use in near if 0 <= use < len(sentence) and sentence[use] == word]
+                slots += [(token, number, use) for use in uses[:1]]
+        for other in {slot[0] for slot in slots}:
+            k = len({slot for slot in slots if slot[0] == other})
+            rest, elsewhere = sum(slot[0] != other for slot in slots), frequency[other] - k
+            neither = frequency.total() - k - rest - elsewhere
+            if k * neither > rest * elsewhere:
+                weight = chi2_contingency([[k, rest], [elsewhere, neither]], False, "log-likelihood")[0]
+                if round(weight, 2) >= 6.63:
+                    found[other, side] = k, weight, 14 + log2(2 * k / (frequency[word] + frequency[other]))
+    return found
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(["tea", "ha", "pot"]), min_size=1, max_size=8), max_size=8),
+    st.integers(1, 4),
+)
+def test_every_figure_agrees_with_its_definition(drawn, window):
+    sentences = [*drawn, ["tea", "ha"], *[["other", "words"]] * 100]
+    table = collocates(sentences, "tea", window=window, min_pair_count=1, top=None)
+    expected = slow_collocates(sentences, "tea", window)
+    assert rows(table, "other", "side") == expected.keys()
+    for other, side, *figures in rows(table, "other", "side", "count", "weight", "log_dice"):
+        assert figures == pytest.approx(expected[other, side], abs=0.0051)
+        assert figures[2] <= 14
 
 
 def test_the_window_ends_with_the_sentence_and_numbers_can_go():
