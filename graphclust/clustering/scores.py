@@ -1,7 +1,7 @@
 """Scoring a clustering against known classes, and against its graph."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -9,6 +9,7 @@ from scipy import sparse
 from graphclust.clustering.quotient import modularity
 from graphclust.core.convert import GraphLike, as_arrays
 from graphclust.core.errors import InputError, is_missing
+from graphclust.core.keyed import index_of, is_row_numbers
 from graphclust.core.partition import Partition, numbered_sets
 from graphclust.core.types import Array
 
@@ -23,7 +24,7 @@ def evaluate(found: Labels, gold: Labels | None = None, *, graph: GraphLike | No
     found, gold : Partition, mapping of item to label, sequence of sets of items, or sequence of labels
         The clusters and the true classes. Where both name their items, the items that have a class are
         scored. Otherwise they are matched by position. A pandas Series names its items by its index. A
-        `found` label of -1 means unassigned, and a `gold` one of None or NaN means no class.
+        `found` label of -1, None or NaN means unassigned, and a `gold` one of None or NaN means no class.
     graph : networkx graph, adjacency matrix or table of edges, optional
         Adds the modularity of `found`.
 
@@ -58,42 +59,84 @@ def evaluate(found: Labels, gold: Labels | None = None, *, graph: GraphLike | No
 
 
 def aligned(found: Labels, gold: Labels) -> tuple[list[Any], list[Any]]:
-    """The two labellings as lists over the same items."""
-    clusters, classes = _labelling(found, gold), _labelling(gold, found)
-    if isinstance(clusters, dict) and isinstance(classes, dict):
-        if missing := [item for item in classes if item not in clusters]:
-            raise InputError(f"the clustering lacks {len(missing):,} of the items, such as {missing[0]!r}")
-        clusters = [clusters[item] for item in classes]
-    first, second = (list(x.values()) if isinstance(x, dict) else x for x in (clusters, classes))
+    """The two labellings as lists over the same items. A missing cluster becomes -1."""
+    clusters, classes = _labelling(found), _labelling(gold)
+    if _are_joined(clusters, classes):
+        assert clusters.items is not None
+        assert classes.items is not None
+        by_item = dict(zip(clusters.items, clusters.labels, strict=True))
+        if missing := [item for item in classes.items if item not in by_item]:
+            remedy = ". To match a Series by position, pass its `.to_numpy()`"
+            raise InputError(
+                f"the clustering lacks {len(missing):,} of the items, such as {missing[0]!r}"
+                + remedy * ("series" in (clusters.kind, classes.kind))
+            )
+        first, second = [by_item[item] for item in classes.items], classes.labels
+    else:
+        first, second = clusters.by_position(), classes.by_position()
     if len(first) != len(second):
         raise InputError(f"there are {len(first):,} cluster labels for {len(second):,} items")
-    return first, second
+    unassigned = set(filter(is_missing, set(first)))
+    return [-1 if label in unassigned else label for label in first], second
 
 
-def _item_names(labels: Any) -> set[Any]:
-    """The items' own names, if they have any beside the numbers of their rows."""
+class _Labelling(NamedTuple):
+    """Labels, and the items that they belong to where those are known.
+
+    `kind` is "sequence", "rows" (a partition of a matrix's rows), "mapping", "sets" or "series".
+    """
+
+    kind: str
+    labels: list[Any]
+    items: list[Any] | None = None
+
+    def by_position(self) -> list[Any]:
+        """The labels in order. Sets have no order, so their members must be the positions themselves."""
+        if self.kind != "sets":
+            return self.labels
+        by_item = dict(zip(self.items or (), self.labels, strict=True))
+        if by_item.keys() != set(range(len(by_item))):
+            raise InputError("sets of items have no order; give the other labels as a mapping from the items")
+        return [by_item[position] for position in range(len(by_item))]
+
+
+def _labelling(labels: Any) -> _Labelling:
     if isinstance(labels, Partition):
-        return set() if isinstance(labels.nodes, range) else set(labels.nodes)
-    names = list(labels.keys()) if hasattr(labels, "keys") else []
-    return set(names) if isinstance(labels, Mapping) or names != list(range(len(names))) else set()
-
-
-def _labelling(labels: Any, other: Labels) -> dict[Any, Any] | list[Any]:
-    """The labels by item, or in order. A pandas Series goes by its index if the `other` has such names."""
-    if hasattr(labels, "iloc") and labels.index.is_unique and not _item_names(other).isdisjoint(labels.index):
-        return labels.to_dict()
-    if isinstance(labels, Partition | Mapping):
-        return labels.to_dict() if isinstance(labels, Partition) else dict(labels)
-    if isinstance(labels, str) or not isinstance(labels, Iterable):
+        kind = "rows" if isinstance(labels.nodes, range) else "mapping"
+        return _Labelling(kind, labels.labels.tolist(), list(labels.nodes))
+    if isinstance(labels, Mapping):
+        return _Labelling("mapping", list(labels.values()), list(labels))
+    if isinstance(labels, str) or not isinstance(labels, Iterable) or hasattr(labels, "columns"):
         raise InputError(
             f"expected a Partition, a mapping or a sequence of labels, not {type(labels).__name__}"
         )
     values = labels.tolist() if hasattr(labels, "tolist") else list(labels)
     if values and isinstance(values[0], set | frozenset):
-        return numbered_sets(values)
+        numbers = numbered_sets(values)
+        return _Labelling("sets", list(numbers.values()), list(numbers))
     if values and isinstance(values[0], list):
         raise InputError("give each cluster as a set of items, or one label for each item; not lists")
-    return values
+    index = index_of(labels)
+    return _Labelling("sequence" if index is None else "series", values, index)
+
+
+def _are_joined(clusters: _Labelling, classes: _Labelling) -> bool:
+    """Whether the two are matched by their items, rather than by position."""
+    if clusters.items is None or classes.items is None:
+        return False
+    kinds, ours, theirs = {clusters.kind, classes.kind}, set(clusters.items), set(classes.items)
+    if "series" not in kinds:
+        return True
+    if "rows" in kinds or (clusters.items == classes.items and "sets" not in kinds):
+        return False
+    if len(ours) == len(clusters.items) and len(theirs) == len(classes.items) and ours & theirs:
+        return True
+    if kinds == {"series"} and not (is_row_numbers(clusters.items) or is_row_numbers(classes.items)):
+        raise InputError(
+            "the two Series cannot be joined, since their indexes differ and either repeat or share no item; "
+            "to match them by position, pass `.to_numpy()` of each"
+        )
+    return False
 
 
 def _numbered(labels: list[Any], special: Mapping[Any, int]) -> tuple[Array, list[Any]]:

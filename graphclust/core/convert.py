@@ -14,6 +14,7 @@ from scipy import sparse
 
 from graphclust.core.errors import InputError
 from graphclust.core.graph import ArrayGraph, bad_weight, first_bad_weight
+from graphclust.core.keyed import is_row_numbers
 from graphclust.core.matrices import checked_csr
 from graphclust.core.types import Array, MatrixLike
 from graphclust.core.view import adjacency_rows, as_networkx, backing_arrays
@@ -181,6 +182,9 @@ def _without_keys(edges: Iterable[Any]) -> list[Any]:
 
 def _from_frame(frame: Any, weight: str | None) -> ArrayGraph:
     """A pandas adjacency matrix, or a table of source, target and `weight`, by name or else by position."""
+    is_square = len(frame) == len(frame.columns) == frame.columns.unique().isin(frame.index).sum()
+    if is_square and (len(frame) > 3 or not is_row_numbers(frame.columns.tolist())):
+        frame = frame[frame.index]  # The columns of a matrix may come in another order than its rows.
     # Edges with default labels also have equal axes, if they are as many as the columns.
     if frame.index.equals(frame.columns) and (len(frame) > 3 or frame.equals(frame.T)):
         return _weighted_by(_from_matrix(frame.to_numpy(), frame.index), weight)

@@ -1,7 +1,7 @@
 """What the four tasks have in common."""
 
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from functools import cached_property, wraps
 from typing import Any, Protocol, Self
 
 import networkx as nx
@@ -11,6 +11,7 @@ from sklearn.exceptions import NotFittedError
 from graphclust.core.directed import DirectedGraph
 from graphclust.core.errors import InputError
 from graphclust.core.graph import ArrayGraph
+from graphclust.core.keyed import index_of
 from graphclust.core.overview import Overview
 from graphclust.core.threads import serial_blas
 from graphclust.core.types import Array
@@ -31,16 +32,31 @@ class Findings(Protocol):
         """The graphs that they came from, by name."""
 
 
+def _keeping_index(fit: Callable[..., Any]) -> Callable[..., Any]:
+    """Let `fit` note the index of a Series of texts, so that other columns can later be joined on it."""
+
+    @wraps(fit)
+    def fit_and_keep(self: Any, texts: Any, *others: Any, **options: Any) -> Any:
+        fit(self, texts, *others, **options)
+        self._index = index_of(texts)
+        return self
+
+    return fit_and_keep
+
+
 class Task(ClusterMixin, BaseEstimator):
     """A scikit-learn estimator over texts, which holds a `_model` to predict with and `_findings` to show."""
 
     n_clusters_: int
     labels_: Array
+    _index: list[Any] | None = None  # of the pandas Series that held the texts
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         for name in {"fit", "partial_fit", "predict"} & vars(cls).keys():  # One seed must give one result.
             setattr(cls, name, serial_blas(vars(cls)[name]))
+        for name in {"fit", "partial_fit"} & vars(cls).keys():
+            setattr(cls, name, _keeping_index(vars(cls)[name]))
 
     @cached_property
     @serial_blas

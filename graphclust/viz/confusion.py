@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
 from graphclust.clustering.scores import aligned
-from graphclust.core.errors import InputError
+from graphclust.core.errors import InputError, is_missing
+from graphclust.core.keyed import index_of
 from graphclust.core.overview import Overview
 from graphclust.core.partition import Partition
 from graphclust.core.types import Array
@@ -71,9 +72,11 @@ def confusion_size(rows: int, columns: int) -> tuple[float, float]:
 def _confusion(clusters: Any, gold: Any) -> tuple[Array, list[str], list[str]]:
     """The table of counts, with the names of its rows and columns."""
     overview = as_overview(clusters) if is_described(clusters) or isinstance(clusters, Partition) else None
-    found, classes = aligned(_by_id(overview) if overview and is_described(clusters) else clusters, gold)
-    if not classes:
+    labels = _task_labels(clusters, overview, gold) if overview and is_described(clusters) else clusters
+    pairs = [pair for pair in zip(*aligned(labels, gold), strict=True) if not is_missing(pair[1])]
+    if not pairs:
         raise InputError("gold gives no item a class")
+    found, classes = map(list, zip(*pairs, strict=True))
     in_row, rows = _commonest(found, apart=[-1])
     in_column, columns = _commonest(classes, apart=[])
     counts = np.zeros((len(rows) + 2, len(columns) + 1), np.int64)
@@ -88,10 +91,16 @@ def _confusion(clusters: Any, gold: Any) -> tuple[Array, list[str], list[str]]:
     return counts[np.ix_(down, across)], [str(rows[i]) for i in down], [str(columns[i]) for i in across]
 
 
-def _by_id(overview: Overview) -> Any:
-    """Each item's cluster by its id or, where ids repeat, by its place."""
-    found = dict(zip(overview.ids, overview.labels.tolist(), strict=True))
-    return found if len(found) == len(overview.ids) else overview.labels
+def _task_labels(task: Any, overview: Overview, gold: Any) -> Any:
+    """Each item's cluster by its id or, where ids repeat, by its place.
+
+    Texts that are only numbered meet a Series by the index of the Series that they came in, or else by place.
+    """
+    ids = overview.ids
+    if isinstance(ids, range) and index_of(gold) is not None:
+        ids = getattr(task, "_index", None) or ()
+    found = dict(zip(ids, overview.labels.tolist(), strict=False))
+    return found if len(found) == len(overview.labels) else overview.labels
 
 
 def _commonest(labels: list[Any], *, apart: list[Any]) -> tuple[list[int], list[Any]]:

@@ -55,8 +55,37 @@ def test_what_cannot_be_scored_is_refused(arguments):
 def test_a_series_is_joined_on_its_index_where_the_other_side_names_the_same_items():
     gold = pd.Series(["x", "y", "x", "y"], index=[0, 2, 1, 3])
     assert evaluate({0: 0, 1: 0, 2: 1, 3: 1}, gold)["nmi"] == 1
-    for by_position in ([0, 1, 0, 1], pd.Series([0, 1, 0, 1]), Partition("abcd", np.array([0, 1, 0, 1]))):
+    for by_position in (
+        [0, 1, 0, 1],
+        Partition(range(4), [0, 1, 0, 1]),
+        Partition("abcd", np.array([0, 1, 0, 1])),
+    ):
         assert evaluate(by_position, gold)["nmi"] == 1
+
+
+@given(st.permutations(range(6)), st.permutations(range(6)), st.sampled_from([range(6), "uvwxyz"]))
+def test_the_order_of_keyed_labels_does_not_matter(first, second, items):
+    found, gold = pd.Series([0, 1, 0, 1, 2, 2], list(items)), pd.Series(list("ababcc"), list(items))
+    sets = [set(group.index) for _, group in found.groupby(found)]
+    for clusters in (found, found.iloc[first], found.iloc[first].to_dict(), sets):
+        for classes in (gold, gold.iloc[second], gold.iloc[second].to_dict()):
+            assert evaluate(clusters, classes)["adjusted_rand"] == 1
+
+
+def test_sets_meet_a_list_by_their_members():
+    assert evaluate([{0, 2}, {1, 3}], list("abab"))["nmi"] == 1
+    with pytest.raises(InputError, match="no order"):
+        evaluate([{"p", "q"}, {"r", "s"}], list("abab"))
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("pq", "rs"), ("ppq", "pqp"), ([0, 1], [1, 2])])
+def test_series_that_cannot_be_joined_are_refused(ours, theirs):
+    with pytest.raises(InputError, match="to_numpy"):
+        evaluate(pd.Series(0, list(ours)), pd.Series("a", list(theirs)))
+
+
+def test_a_missing_cluster_is_unassigned():
+    assert evaluate(pd.Series([0, 0, None, None]), list("aabc")) == evaluate([0, 0, -1, -1], list("aabc"))
 
 
 def test_a_missing_class_is_not_scored():

@@ -9,6 +9,7 @@ import networkx as nx
 
 from graphclust.core.convert import GraphLike, as_arrays
 from graphclust.core.errors import InputError, check_choice
+from graphclust.core.keyed import index_of, is_row_numbers
 from graphclust.core.view import as_networkx, backing_arrays
 from graphclust.io.files import PathLike, suffix, write_lines
 from graphclust.io.graphs.edge_layout import Choices
@@ -206,8 +207,10 @@ def holds_node_data(path: PathLike | None) -> bool:
 
 
 def _in_node_order(G: nx.Graph, values: Any) -> Any:
+    index = index_of(values)
+    names_nodes = index is not None and not is_row_numbers(index) and all(key in G for key in index)
     is_keyed = isinstance(values, Mapping) or (hasattr(values, "keys") and all(node in values for node in G))
-    return list(map(values.get, G)) if is_keyed else values
+    return list(map(values.get, G)) if is_keyed or names_nodes else values
 
 
 def _format_of(source: Source) -> str:

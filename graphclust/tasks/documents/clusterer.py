@@ -13,6 +13,7 @@ from graphclust.clustering import METHODS
 from graphclust.clustering.centroids.confidence import Assignment, Profiles, judge
 from graphclust.clustering.centroids.kmeans import INITS
 from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.core.keyed import in_order
 from graphclust.core.matrices import checked_csr
 from graphclust.core.overview import counted
 from graphclust.core.partition import groups
@@ -296,7 +297,8 @@ class DocumentClusterer(Task):
         """Each topic's share of each group, as the columns group, cluster, size and share, and any name.
 
         `groups` has a value for each document. Dates are binned by day, week, month, quarter or year,
-        whichever first makes at most 36 bins. `draw_shares` draws the result.
+        whichever first makes at most 36 bins. `draw_shares` draws the result. If the texts and `groups` are
+        both pandas Series, they are joined on their index.
 
         Examples
         --------
@@ -306,7 +308,7 @@ class DocumentClusterer(Task):
         [2, 1, 0, 1]
         """
         self._fitted_overview()
-        columns = group_shares(self.labels_, groups)
+        columns = group_shares(self.labels_, in_order(groups, self._index))
         return columns | (
             {"name": [self.names_.get(n, "") for n in columns["cluster"]]} if self.names_ else {}
         )
