@@ -97,7 +97,7 @@ def command(
     if tags_out:
         write_languages(tags_out, task, corpus)
     if split_dir is not None:
-        split_lines(corpus, verdict.labels, task, split_dir, replaceable)
+        split_lines(corpus, verdict.labels, task, split_dir)
         remarks.append(f"The lines of each language are in {split_dir}.")
     ids = corpus.ids_of(len(verdict.labels))
     columns = LazyColumns(lambda rows: {"id": ids[rows], **_columns(task, verdict.take(rows))}, len(ids))

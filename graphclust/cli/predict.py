@@ -111,7 +111,7 @@ def command(
         out.table({"id": corpus.ids, **columns}, corpus)
     labels = np.asarray(columns["cluster"], int)
     if split_dir is not None:
-        split_lines(corpus, labels, model, split_dir, replaceable)
+        split_lines(corpus, labels, model, split_dir)
     placed = counted(int(np.count_nonzero(labels >= 0)), "token" if task == "classes" else "item")
     used = len(np.unique(labels[labels >= 0]))
     out.say(f"{placed} of {len(labels):,} went into {used:,} of the model's {model.n_clusters_:,} clusters.")

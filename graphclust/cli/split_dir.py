@@ -24,7 +24,7 @@ split_dir_option = click.option(
     "--split-dir",
     type=click.Path(path_type=Path),
     metavar="DIR",
-    help="Write language-N.txt and unassigned.txt here, and a table's records in its own format too.",
+    help="Write language-N.txt and unassigned.txt here, or a table's records in its own format.",
 )
 
 
@@ -32,7 +32,7 @@ def prepare_folder(
     folder: Path | None, corpus: Corpus, names: Iterable[str], outputs: Iterable[str | None]
 ) -> list[Path]:
     """Make the folder, and list the files in it that this run may replace, other `outputs` among them."""
-    from graphclust.io.corpora.cluster_files import TEXT, record_layout
+    from graphclust.io.corpora.cluster_files import files_suffix, own_files, refuse_foreign
 
     if folder is None:
         return []
@@ -42,22 +42,19 @@ def prepare_folder(
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder {folder}: {error.strerror}; choose another place") from None
-    present = [path.stem for path in (*folder.iterdir(), *map(Path, filter(None, outputs)))]
-    stems = {UNASSIGNED, *(f"language-{name}" for name in (0, *names)), *filter(NUMBERED.fullmatch, present)}
-    suffixes = [TEXT, layout.suffix] if (layout := record_layout(corpus)) else [TEXT]
-    return [folder / f"{stem}{suffix}" for stem in sorted(stems) for suffix in suffixes]
+    suffix, own = files_suffix(corpus), own_files(folder)
+    refuse_foreign([folder / f"{UNASSIGNED}{suffix}"], own)  # The other names are known only after the work.
+    asked = [Path(output).stem for output in outputs if output]
+    stems = {UNASSIGNED, *(f"language-{name}" for name in (0, *names)), *filter(NUMBERED.fullmatch, asked)}
+    return sorted(own | {folder / f"{stem}{suffix}" for stem in stems})
 
 
-def split_lines(
-    corpus: Corpus, labels: Array, model: LanguageSeparator, folder: Path, replaceable: list[Path]
-) -> None:
-    """Write every line to the files of its language, and remove the `replaceable` ones that are left."""
+def split_lines(corpus: Corpus, labels: Array, model: LanguageSeparator, folder: Path) -> None:
+    """Write every line to the file of its language, in place of the files of an earlier run."""
     from graphclust.io.corpora.cluster_files import write_parts
 
     stems = [f"language-{model.names_.get(cluster, cluster)}" for cluster in range(model.n_clusters_)]
     written = write_parts(corpus, labels, folder, [*stems, UNASSIGNED])  # The last serves the label -1.
-    for stale in set(replaceable) - set(written):  # It would hold some lines a second time.
-        stale.unlink(missing_ok=True)
     if others := sorted(path.name for path in set(folder.glob("language-*")) - set(written)):
         logging.getLogger("graphclust").warning(
             f"This run did not write {', '.join(others[:5])} in {folder}."

@@ -11,7 +11,7 @@ MIXED = sample.path("mixed.txt")
 
 
 def split_files():
-    return {path.name: path.read_bytes() for path in Path("out").iterdir()}
+    return {path.name: path.read_bytes() for path in Path("out").glob("[!.]*")}
 
 
 def test_the_table_and_the_summary(cli):
@@ -39,6 +39,26 @@ def test_a_second_split_replaces_the_first_and_spares_other_files(cli):
     Path("out/notes.txt").write_text("mine")
     cli("languages", MIXED, "--split-dir", "out", "-k", 2)
     assert set(split_files()) == {"language-0.txt", "language-1.txt", "unassigned.txt", "notes.txt"}
+
+
+def test_a_split_removes_only_what_an_earlier_run_wrote(cli):
+    Path("out").mkdir()
+    Path("out/language-2024.txt").write_text("mine")
+    cli("languages", MIXED, "--split-dir", "out")
+    Path("out/language-5.txt").write_text("corrected")
+    result = cli("languages", MIXED, "--split-dir", "out", "-k", 2)
+    assert "did not write language-2024.txt, language-5.txt" in result.err
+    assert split_files()["language-2024.txt"] == b"mine"
+    assert split_files()["language-5.txt"] == b"corrected"
+    assert "language-4.txt" not in split_files()
+
+
+@pytest.mark.parametrize("name", ["unassigned.txt", "language-3.txt"])
+def test_a_split_never_overwrites_a_file_of_the_user(cli, name):
+    Path("out").mkdir()
+    Path("out", name).write_text("mine")
+    assert f"{name} would be overwritten" in cli("languages", MIXED, "--split-dir", "out", status=2).err
+    assert split_files() == {name: b"mine"}
 
 
 def test_a_split_never_replaces_its_input(cli):
@@ -96,7 +116,8 @@ def test_examples_name_the_column_and_the_files(cli):
     assert len(split_files()) == 7
     assert "matches the examples of el" in result.err
     assert cli("predict", "m", MIXED).out == result.out
-    assert "did not write language-en.txt" in cli("languages", MIXED, "--split-dir", "out").err
+    cli("languages", MIXED, "--split-dir", "out")
+    assert "language-en.txt" not in split_files()
     assert "holds no .txt file" in cli("languages", MIXED, "--examples", Path("m").parent, status=2).err
 
 
@@ -109,7 +130,7 @@ def test_a_table_is_split_into_whole_records(cli, suffix):
         rows = [i for i, label in enumerate(labels) if label == cluster]
         expected = {"n": [f"0{i}" for i in rows], "text": [texts[i] for i in rows]}
         assert read_table(f"out/language-{cluster}{suffix}") == expected
-        assert split_files()[f"language-{cluster}.txt"].count(b"\n") == len(rows)
+    assert {Path(name).suffix for name in split_files()} == {suffix}
 
 
 def test_split_records_keep_their_delimiter(cli):

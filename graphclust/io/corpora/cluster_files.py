@@ -1,10 +1,17 @@
-"""Writing each item of a corpus to the file of its cluster. All the files appear, or none."""
+"""Writing each item of a corpus to the file of its cluster. All the files appear, or none.
 
+A hidden list in the folder has the name and the SHA-256 digest of each file that was written. Only a file
+that still agrees with this list is ever replaced or removed.
+"""
+
+import hashlib
+import json
 import os
 import secrets
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,6 +26,7 @@ from graphclust.io.tables.json_files import json_text
 from graphclust.io.tables.table_files import delimited_header, delimited_rows, table_dialect, write_table
 
 TEXT = ".txt"
+MANIFEST = ".graphclust-split.json"
 WHOLE_FILES = (".xlsx", ".parquet", ".json")  # These cannot grow by lines, so their records are held.
 
 
@@ -43,37 +51,76 @@ def record_layout(corpus: Corpus) -> RecordLayout | None:
     return RecordLayout(".jsonl") if len(layouts) > 1 else next(iter(layouts), None)
 
 
-def write_parts(corpus: Corpus, labels: Array, folder: Path, stems: Sequence[str]) -> list[Path]:
-    """Write item i to the files ``stems[labels[i]]``: as a line of text, and as a record if it has columns.
+def files_suffix(corpus: Corpus) -> str:
+    """The suffix of the files that `write_parts` makes of this corpus."""
+    return layout.suffix if (layout := record_layout(corpus)) else TEXT
 
-    They are made in a hidden folder, and then take their places by renaming, which needs no room.
+
+def own_files(folder: Path) -> set[Path]:
+    """The files that `write_parts` last wrote to `folder`, and that nobody has changed since."""
+    with suppress(OSError, ValueError):  # Without a readable list, every file is the user's.
+        listed = json.loads((folder / MANIFEST).read_bytes())
+        if isinstance(listed, dict):
+            present = (path for path in folder.iterdir() if path.name in listed and path.is_file())
+            return {path for path in present if _digest(path) == listed[path.name]}
+    return set()
+
+
+def refuse_foreign(targets: Iterable[Path], own: set[Path]) -> None:
+    """Refuse to write over any of the `targets` that exists and is not among our `own` files."""
+    if foreign := sorted(path for path in targets if os.path.lexists(path) and path not in own):
+        raise InputError(
+            f"{foreign[0]} would be overwritten, and it is not recorded as the unchanged result of an "
+            "earlier run; move it away, or choose another folder"
+        )
+
+
+def write_parts(corpus: Corpus, labels: Array, folder: Path, stems: Sequence[str]) -> list[Path]:
+    """Write item i to the file ``stems[labels[i]]``: as a record if it has columns, or else as a line.
+
+    The files are made in a hidden folder, and then take their places by renaming, which needs no room. What
+    is left of an earlier run is removed, since it would hold some items a second time.
     """
     with temporary(folder / f".graphclust-{secrets.token_hex(6)}.part") as drafts:
         try:
             drafts.mkdir()
             _write(corpus, labels, [drafts / stem for stem in stems])
-            made = sorted(drafts.iterdir())
-            for draft in made:
-                with draft.open("ab") as stream:
+            digests = {draft.name: _digest(draft) for draft in sorted(drafts.iterdir())}
+            (drafts / MANIFEST).write_text(json.dumps(digests, indent=1) + "\n", encoding="utf-8")
+            written, earlier = [folder / name for name in digests], own_files(folder)
+            refuse_foreign(written, earlier)
+            for name in (*digests, MANIFEST):
+                with (drafts / name).open("ab") as stream:
                     os.fsync(stream.fileno())  # Some file systems report a full disk only now.
-                if (folder / draft.name).exists():
-                    shutil.copymode(folder / draft.name, draft)
-            return [draft.replace(folder / draft.name) for draft in made]
+                if (folder / name).exists():
+                    shutil.copymode(folder / name, drafts / name)
+            for stale in earlier - set(written):
+                stale.unlink()
+            for name in (*digests, MANIFEST):
+                (drafts / name).replace(folder / name)
+            return written
         except OSError as error:
             raise InputError(f"cannot write to {folder}: {error.strerror or error}") from None
         except InputError as error:
             raise InputError(str(error).replace(str(drafts), str(folder))) from None
 
 
+def _digest(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
 def _write(corpus: Corpus, labels: Array, stems: list[Path]) -> None:
-    layout, held = record_layout(corpus), defaultdict[int, list[Mapping[str, Any]]](list)
-    is_table = layout is not None and layout.suffix not in (".json", ".jsonl")
+    layout, held = (
+        record_layout(corpus) or RecordLayout(TEXT),
+        defaultdict[int, list[Mapping[str, Any]]](list),
+    )
+    is_table = layout.suffix not in (TEXT, ".json", ".jsonl")
     firsts = chain.from_iterable(next(batches(part.records(), 1), []) for part in corpus.parts if is_table)
     names = list(dict.fromkeys(chain.from_iterable(map(_row, firsts))))
-    for stem in stems:
-        _append(stem, TEXT, [])
-        if layout and layout.suffix not in WHOLE_FILES:
-            _append(stem, layout.suffix, [delimited_header(names, layout.delimiter)] if is_table else [])
+    paths = [Path(f"{stem}{layout.suffix}") for stem in stems]
+    for path in () if layout.suffix in WHOLE_FILES else paths:
+        _append(path, [delimited_header(names, layout.delimiter)] if is_table else [])
     done = 0
     for batch in batches(corpus.records(), BATCH):
         parts = defaultdict(list)
@@ -81,26 +128,20 @@ def _write(corpus: Corpus, labels: Array, stems: list[Path]) -> None:
             parts[label % len(stems)].append(record)
         done += len(batch)
         for number, records in parts.items():
-            _append(stems[number], TEXT, map(Record.as_line, records))
-            if layout is None:
-                continue
             if layout.suffix in WHOLE_FILES:
                 held[number] += map(_row, records)
             elif is_table:
-                rows = delimited_rows(_columns(list(map(_row, records)), names), layout.delimiter)
-                _append(stems[number], layout.suffix, rows)
+                columns = _columns(list(map(_row, records)), names)
+                _append(paths[number], delimited_rows(columns, layout.delimiter))
+            elif layout.suffix == TEXT:
+                _append(paths[number], map(Record.as_line, records))
             else:
-                _append(
-                    stems[number],
-                    layout.suffix,
-                    (r.line if r.line and r.row else json_text(_row(r)) for r in records),
-                )
-    for number, stem in enumerate(stems if layout and layout.suffix in WHOLE_FILES else ()):
-        assert layout is not None
+                _append(paths[number], (r.line if r.line and r.row else json_text(_row(r)) for r in records))
+    for number, path in enumerate(paths if layout.suffix in WHOLE_FILES else ()):
         if is_table:
-            write_table(f"{stem}{layout.suffix}", _columns(held[number], names))
+            write_table(path, _columns(held[number], names))
         else:
-            write_lines(f"{stem}{layout.suffix}", ["[", ",\n".join(map(json_text, held[number])), "]"])
+            write_lines(path, ["[", ",\n".join(map(json_text, held[number])), "]"])
 
 
 def _row(record: Record) -> Mapping[str, Any]:
@@ -111,7 +152,7 @@ def _columns(rows: list[Mapping[str, Any]], names: list[str]) -> dict[str, list[
     return {name: [row.get(name) for row in rows] for name in names}
 
 
-def _append(stem: Path, suffix: str, lines: Iterable[str]) -> None:
+def _append(path: Path, lines: Iterable[str]) -> None:
     """The file is opened for each batch, since there may be more files than can be open at once."""
-    with Path(f"{stem}{suffix}").open("ab") as stream:
+    with path.open("ab") as stream:
         stream.write(utf8("".join(line + "\n" for line in lines)))

@@ -143,11 +143,6 @@ class Corpus:
         return columns_of([record.row or {"id": record.id, "text": record.text} for record in self.records()])
 
     @property
-    def stored_bytes(self) -> int:
-        """The size of all the files."""
-        return sum(part.source.path.stat().st_size for part in self.parts)
-
-    @property
     def text_bytes(self) -> int:
         """About the size of all the files once they are decompressed."""
         return sum(map(_size, self.parts))
