@@ -1,9 +1,9 @@
 PYTHON ?= python3
-PYTHON_3_13 ?= python3.13
+NEWEST_PYTHON ?= python3.14
 BIN := .venv/bin
 PYTEST := -m pytest -q -rs -n 2
 
-.PHONY: demo test test-bounds test-3.13 test-lowest docs serve-docs examples bench
+.PHONY: demo test test-bounds test-newest test-lowest docs serve-docs examples bench
 
 demo: .venv/.base
 	$(BIN)/graphclust demo
@@ -20,10 +20,10 @@ test-bounds: .venv/.dev
 	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(CURDIR)/build/bounds $(BIN)/python $(PYTEST) \
 		tests/core tests/text tests/graphs tests/clustering tests/tasks tests/io
 
-test-3.13:
-	$(PYTHON_3_13) -m venv --clear build/3.13
-	build/3.13/bin/python -m pip install --quiet --editable ".[dev]"
-	build/3.13/bin/python $(PYTEST)
+test-newest:
+	$(NEWEST_PYTHON) -m venv --clear build/newest
+	build/newest/bin/python -m pip install --quiet --editable ".[dev]"
+	build/newest/bin/python $(PYTEST)
 
 # Each "name>=version" in pyproject.toml becomes "name==version". The test tools name no version, and stay new.
 test-lowest:

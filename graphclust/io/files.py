@@ -8,19 +8,23 @@ import os
 import re
 import secrets
 import shutil
+import stat
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, TypeAlias, TypeVar
 
-from backports import zstd
-
 from graphclust.core.errors import InputError
 from graphclust.core.scratch import temporary
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 T = TypeVar("T")
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -184,10 +188,11 @@ def _is_stream(path: Path) -> bool:
 
 def _draft_of(target: Path) -> Path:
     """A name beside `target`, since a rename is atomic only within one file system."""
-    if target.is_dir():
-        raise OSError(errno.EISDIR, "it is a folder")
-    if target.exists() and not os.access(target, os.W_OK):
-        raise OSError(errno.EACCES, "it is read-only")
+    with suppress(FileNotFoundError):  # From Python 3.14, `is_dir` would hide a name that is too long.
+        if stat.S_ISDIR(target.stat().st_mode):
+            raise OSError(errno.EISDIR, "it is a folder")
+        if not os.access(target, os.W_OK):
+            raise OSError(errno.EACCES, "it is read-only")
     return target.with_name(f".graphclust-{secrets.token_hex(6)}.part")
 
 

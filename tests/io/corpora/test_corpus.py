@@ -9,11 +9,11 @@ from contextlib import suppress
 
 import openpyxl
 import pytest
-from backports import zstd
 from hypothesis import given
 from hypothesis import strategies as st
 
 from graphclust import Corpus, InputError
+from graphclust.io.files import zstd
 
 TEXTS = ["one, two", 'say "سلام"']
 CONLLU = """\
