@@ -8,7 +8,6 @@ import hashlib
 import pickle
 import secrets
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -67,18 +66,13 @@ class KernelCache(FunctionCache):
         return body if digest == self._digest(sig, body) else None
 
     def _take_turn(self, path: Path) -> None:
-        """Lock the file, once any other process that is compiling the same kernel has done."""
-        self._turn.close()
-        with suppress(OSError, ImportError):  # Without a lock, as on Windows, both just compile it.
-            path.parent.mkdir(parents=True, exist_ok=True)
-            from fcntl import LOCK_EX, LOCK_NB, flock
+        """Take the kernel's lock, once any other process that is compiling it has finished."""
+        from filelock import FileLock  # It is slow to import, and only a miss needs it.
 
-            file, end = self._turn.enter_context(path.open("ab")), time.monotonic() + LONGEST_WAIT
-            while time.monotonic() < end:
-                with suppress(BlockingIOError):
-                    return flock(file, LOCK_EX | LOCK_NB)
-                time.sleep(0.02)
-        return None
+        self._turn.close()
+        with suppress(OSError):  # Without the lock, or after the wait, both processes compile the kernel.
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._turn.enter_context(FileLock(path.with_suffix(".lock"), LONGEST_WAIT, thread_local=False))
 
     def _path(self, sig: Any, codegen: Any) -> Path:
         kind = repr((list(map(str, sig)), codegen.magic_tuple(), sys.implementation.cache_tag))

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import numba
 import pytest
+from filelock import FileLock
 
 import graphclust
 from graphclust.core.kernel_cache import _parts
@@ -82,19 +83,27 @@ def test_a_damaged_cache_is_replaced_and_an_unwritable_one_is_left(run, tmp_path
         assert [run(), run()] == [(111, False), (111, True)]
     entry.unlink()
     entry.mkdir()
-    assert run() == (111, False) and list(entry.parent.iterdir()) == [entry]
+    assert run() == (111, False) and set(entry.parent.iterdir()) <= {entry, entry.with_suffix(".lock")}
 
 
 def test_a_kernel_that_another_process_is_compiling_is_waited_for(run, tmp_path):
-    fcntl = pytest.importorskip("fcntl")
     run()
     (entry,) = tmp_path.rglob("*.nbc")
     whole = entry.read_bytes()
-    with entry.open("wb") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
-        (finishing := Timer(0.5, lambda: (file.write(whole), file.close()))).start()
+    entry.unlink()
+    with FileLock(entry.with_suffix(".lock"), thread_local=False) as lock:
+        (finishing := Timer(0.5, lambda: (entry.write_bytes(whole), lock.release()))).start()
         assert run() == (111, True)
         finishing.join()
+
+
+def test_a_process_that_never_finishes_is_not_waited_for_forever(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("graphclust.core.kernel_cache.LONGEST_WAIT", 0.1)
+    run()
+    (entry,) = tmp_path.rglob("*.nbc")
+    entry.unlink()
+    with FileLock(entry.with_suffix(".lock")):
+        assert [run(), run()] == [(111, False), (111, True)]
 
 
 def test_no_key_holds_an_address_and_so_misses_in_every_run():

@@ -3,23 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from datetime import date, timedelta
+from contextlib import suppress
+from datetime import date, datetime, timedelta
 from typing import Any
 
 import numpy as np
+from dateutil.parser import parse, parserinfo
 
 from graphclust.core.errors import InputError, is_missing
 from graphclust.core.overview import counted
 from graphclust.core.types import Array
 
 MAX_BINS = 36
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ].*)?")
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})(?:,? .*)?")
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH_NAMED = re.compile(  # 5 Jan 2024, January 5th, 2024, and the dates of mail and of tweets
-    r"(?:[a-z]+,? )??(?:(\d\d?)[a-z]*\.?[ -]([a-z]{3,})\.?|([a-z]{3,})\.? (\d\d?)[a-z]*)"
-    r",?[ -](?:\S+:\S+ \S+ )?(\d{4})\b.*"
-)
+# The part of a value that gives the day: three numbers, or words up to the year. The rest is the time of day.
+_DAY = re.compile(r"\d+([-/.])\d\d?\1\d+(?![^T, ])|.{0,20}[A-Za-z]{3}.{0,20}?\b\d{4}\b")
+_TIME_BEFORE_YEAR = re.compile(r" \d\d:\S+ \S+(?= \d{4}$)")  # as in "Wed Jan 10 20:19:24 +0000 2024"
 _BINS = (
     lambda day: day.isoformat(),
     lambda day: (day - timedelta(day.weekday())).isoformat(),  # the week's Monday
@@ -61,34 +59,41 @@ def group_names(given: Iterable[Any]) -> list[str]:
 
 
 def _dates(values: set[str]) -> dict[str, date]:
-    """The day of each value, if all are dates."""
-    if all(found := [_YEAR_FIRST.fullmatch(_numeric(value)) for value in values]):
-        orders = [(1, 2, 3)]
-    elif all(found := [_YEAR_LAST.fullmatch(value) for value in values]):
-        orders = [(4, 3, 1)] if all(match and match[2] == "." for match in found) else [(4, 3, 1), (4, 1, 3)]
-    else:
-        return {}
+    """The day of each value, if all are dates. The whole column has the day first, or else the month."""
+    texts = {}
+    for value in values:
+        if not (match := _DAY.match(_TIME_BEFORE_YEAR.sub("", value))):
+            return {}
+        texts[value] = match[0]
     readings = []
-    for order in orders:
-        try:
-            readings.append(
-                {v: date(*map(int, m.group(*order))) for v, m in zip(values, found, strict=True) if m}
-            )
-        except ValueError:
-            continue
+    has_dots = all("." in text for text in texts.values())  # 05.04.2020 always has the day first.
+    for day_first in [True] if has_dots else [True, False]:
+        with suppress(ValueError, OverflowError):
+            days = {text: _parsed(text, day_first) for text in set(texts.values())}
+            readings.append({value: days[text] for value, text in texts.items()})
     if len(readings) > 1 and readings[0] != readings[1]:
         example = min(value for value in values if readings[0][value] != readings[1][value])
         raise InputError(f"the date {example} may have the day or the month first; write dates as YYYY-MM-DD")
     return readings[0] if readings else {}
 
 
-def _numeric(value: str) -> str:
-    """A date whose month has an English name, as year-month-day. Any other value stays."""
-    if match := _MONTH_NAMED.fullmatch(value[:60].lower()):
-        for month, name in enumerate(_MONTHS.split(), 1):
-            if name.startswith(match[2] or match[3]):
-                return f"{match[5]}-{month}-{match[1] or match[4]}"
-    return value
+def _parsed(text: str, day_first: bool) -> date:
+    """The day that `text` states. Raises ValueError where dateutil would fill in a part or swap two."""
+    first = re.split("[-/.]", text)[0]
+    is_numeric = not any(map(str.isalpha, text))
+    is_year_last = is_numeric and len(first) < 4
+    day_first = is_year_last and day_first
+    day, again = (
+        parse(text, default=default, dayfirst=day_first, fuzzy=True, ignoretz=True).date()
+        for default in (datetime(2000, 1, 1), datetime(2004, 3, 15))
+    )
+    if is_numeric:
+        is_stated = int(first) == (day.day if day_first else day.month if is_year_last else day.year)
+    else:
+        is_stated = parserinfo.MONTHS[day.month - 1][0].lower() in text.lower()
+    if day != again or not is_stated or day.year not in map(int, re.findall(r"\d{4}", text)):
+        raise ValueError(text)
+    return day
 
 
 def _natural(name: str) -> tuple[bool, list[Any]]:

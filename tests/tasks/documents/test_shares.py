@@ -25,7 +25,9 @@ def test_every_group_has_every_cluster_in_a_natural_order():
         (["1/25/2000", "3/4/2024"], ["2000", "2024"]),
         (["5 Jan 2024", "January 21st, 2024", "07-Jan-2024"], ["2024-01-05", "2024-01-21", "2024-01-07"]),
         (["Mon, 8 Jan 2024 10:00 +0100", "Wed Jan 10 20:19:24 +0000 2024"], ["2024-01-08", "2024-01-10"]),
-        (["5 cats 2024"], ["5 cats 2024"]),
+        (["2024/1/5 下午3:00", "Tues, 9 Jan 2024", "25/1/2024"], ["2024-01-05", "2024-01-09", "2024-01-25"]),
+        (["1/25/2000", "25/1/2000"], ["1/25/2000", "25/1/2000"]),
+        *(([text], [text]) for text in ("5 cats 2024", "Jan 2024", "week 3 of 5 2024", "1.2.3", "20240105")),
         ([2023, 2024], ["2023", "2024"]),
         (["2024-01-05", "soon"], ["2024-01-05", "soon"]),
     ],
@@ -35,7 +37,8 @@ def test_dates_are_binned_by_their_span(values, names):
 
 
 def test_unclear_dates_and_missing_values_are_refused():
-    with pytest.raises(InputError, match="day or the month first"):
-        group_names(["03/04/2024", "05/06/2024"])
+    for values in ["03/04/2024", "05/06/2024"], ["03/03/2024", "05.06.2024"], ["3-4-2024", "2024-01-25"]:
+        with pytest.raises(InputError, match="day or the month first"):
+            group_names(values)
     with pytest.raises(InputError, match="1 group value for 2 documents"):
         group_shares(np.zeros(2, int), ["a"])
