@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.metrics import adjusted_rand_score
@@ -118,13 +118,26 @@ def test_any_iterable_serves(model, mixed):
     assert split.overview_.text(0) == mixed[0]
 
 
-@given(st.lists(st.text("abд字 1.", max_size=12), max_size=12), st.sampled_from([None, 1, 2]))
-def test_a_line_is_only_left_out_for_a_reason(texts, k):
-    texts = [*texts, "some words", "другие слова"]
-    model = LanguageSeparator(k).fit(texts)
+SCRAPS = st.lists(st.text("abд字 1.", max_size=12), max_size=12)
+
+
+@settings(max_examples=20)
+@given(SCRAPS, st.sampled_from([None, 1, 2]))
+def test_scraps_are_left_out_only_for_a_reason_and_take_no_real_line_with_them(invented, scraps, k):
+    vocabularies = [invented.vocabulary(0), invented.vocabulary(1, "бвгджзклмнпрст", "аеиоуя")][: k or 2]
+    lines, truth = invented.corpus(vocabularies, [30] * len(vocabularies))
+    model = LanguageSeparator(k).fit(texts := [*lines, *scraps])
+    assert model.labels_[: len(lines)].min() >= 0
+    assert adjusted_rand_score(truth, model.labels_[: len(lines)]) == 1
     assert (model.reasons_ == "no letters").tolist() == [not any(map(str.isalpha, text)) for text in texts]
     assert set(model.reasons_[model.labels_ < 0]) <= {"no letters", "unlike any language here"}
-    assert model.labels_.max() >= 0
+
+
+@given(SCRAPS, st.sampled_from([None, 1, 2]))
+def test_any_scraps_get_a_well_formed_result(scraps, k):
+    model = LanguageSeparator(k).fit([*scraps, "some words", "другие слова"])
+    assert set(model.labels_) - {-1} == set(range(model.n_clusters_))
+    assert set(model.reasons_[model.labels_ < 0]) <= {"no letters", "unlike any language here"}
     assert np.all(np.diff(np.bincount(model.labels_[model.labels_ >= 0])) <= 0)
     assert np.all((model.confidence_ >= 0) & (model.confidence_ <= 1))
     assert k in (None, model.n_clusters_)
