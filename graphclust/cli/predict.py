@@ -71,6 +71,7 @@ def command(
     from graphclust.io.stored.models import load_model, task_name
     from graphclust.io.vectors import read_vectors
     from graphclust.tasks.sharding import on_cluster
+    from graphclust.text.running_text import running_text
 
     if (task := task_name(model := load_model(model_path))) == "similar":
         raise InputError(
@@ -85,6 +86,8 @@ def command(
     if min_confidence is not None:
         model.set_params(min_confidence=min_confidence)
     corpus = open_corpus(paths, reading)
+    if task in ("classes", "senses"):
+        corpus = running_text(corpus, model.get_params()["tokenizer"])
     replaceable = prepare_folder(
         split_dir, corpus, getattr(model, "names_", {}).values(), [*out.files, tags_out]
     )

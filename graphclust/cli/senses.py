@@ -69,6 +69,7 @@ def command(
     word. --all writes word, cluster, share, clues and example. Items should be sentences or short passages.
     """
     from graphclust.tasks.senses.inducer import SenseInducer, fit_each
+    from graphclust.text.running_text import running_text
 
     if every == bool(words):
         raise InputError("give --word WORD or --all, one of the two")
@@ -78,6 +79,7 @@ def command(
     corpus = open_corpus(paths, reading)
     out.check(input_files(paths, corpus, text))
     tokenizer = build_tokenizer(text, corpus, "topics")
+    corpus = running_text(corpus, tokenizer)
     if every:
         return _list_all(corpus, tokenizer, top, seed, out, language_hint(text), **options)
 

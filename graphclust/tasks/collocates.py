@@ -11,6 +11,7 @@ from graphclust.graphs.cooccurrence.linking import allowed
 from graphclust.graphs.significance import SIGNIFICANT, association
 from graphclust.tasks.concordance import line_at, texts_at
 from graphclust.tasks.occurrences import Reading
+from graphclust.text.running_text import running_text
 from graphclust.text.tokenizer import chosen_tokenizer
 from graphclust.text.words import Parsed
 
@@ -98,6 +99,7 @@ def collocates(
     tokenizer, sources = chosen_tokenizer("words", language, tokenizer), []
     for given in (corpus,) if compare is None else (corpus, compare):
         texts = list(given) if isinstance(given, Iterator) else given  # They are read again, to be shown.
+        texts = running_text(texts, tokenizer)
         reading = Reading.of(texts, tokenizer, words, n_jobs, sentences=True)
         sources.append(_Source(texts, reading, _annotations(texts, reading, by)))
         tokenizer = reading.tokenizer

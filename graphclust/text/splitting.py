@@ -1,7 +1,6 @@
 """Kernels that find the tokens and sentences in an array of code points."""
 
 import unicodedata
-from itertools import pairwise
 
 import numpy as np
 
@@ -19,7 +18,6 @@ from graphclust.text.characters import (
     UNSPACED,
     UPPER,
     character_kinds,
-    code_points,
 )
 
 PERIOD, COMMA, HYPHEN, NEWLINE = map(ord, ".,-\n")
@@ -38,13 +36,6 @@ _TITLE_KEYS = np.array(
         for title in (TITLES + unicodedata.normalize("NFD", TITLES)).split()
     ]
 )
-
-
-def split_sentences(text: str) -> list[str]:
-    """The sentences of `text`, each with its white space reduced to single spaces."""
-    bounds = [0, *sentence_ends(code_points(text + "\n")).tolist(), len(text)]
-    sentences = (" ".join(text[start:stop].split()) for start, stop in pairwise(bounds))
-    return list(filter(None, sentences))
 
 
 def sentence_ends(codes: Array) -> Array:

@@ -21,6 +21,7 @@ from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.graphs.cooccurrence.pairs import row_ranges, tally_rows
 from graphclust.graphs.shelf import Shelf, parse_size
 from graphclust.text.lexicon import Lexicon, build_lexicon, spellings
+from graphclust.text.running_text import running_text
 from graphclust.text.scanning import Block, Vocabulary
 from graphclust.text.tokens import read_blocks, tokenizer_for
 
@@ -103,6 +104,7 @@ def read_chain(
 ) -> Iterator[Chain]:
     """Read `texts` once, here or on the workers of a Dask `client`. The chain lasts as long as the block."""
     budget, tokenizer = parse_size(BUDGET if memory is None else memory), tokenizer_for(texts, tokenizer)
+    texts = running_text(texts, tokenizer)
     with spill_folder() as folder:
         vocabulary, blocks = Vocabulary(), Shelf(folder / "words", Block, int(budget * SHELF_SHARE))
         for block in read_blocks(texts, tokenizer, vocabulary, True, n_jobs, client):

@@ -16,6 +16,7 @@ from graphclust.graphs.cooccurrence.pairs import Contexts, row_ranges
 from graphclust.graphs.cooccurrence.sharding import sharded_cooccurrences
 from graphclust.graphs.cooccurrence.spilling import spilled_cooccurrences
 from graphclust.graphs.word_graph import word_graph
+from graphclust.text.running_text import running_text
 from graphclust.text.scanning import Block
 from graphclust.text.tokens import encode, tokenizer_for
 
@@ -85,7 +86,7 @@ def cooccurrence_graph(
     [('black', 'coffee'), ('green', 'tea')]
     """
     rules = Rules(window, measure, min_freq, min_pair_count, threshold, n_neighbors, max_sentence, numbers)
-    tokenizer = tokenizer_for(corpus, tokenizer)
+    corpus, tokenizer = running_text(corpus, tokenizer), tokenizer_for(corpus, tokenizer)
     if client is not None and memory is not None:
         raise InputError(
             "give a memory budget or a Dask cluster, not both: Dask's workers set their own limits"

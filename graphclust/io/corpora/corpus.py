@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.io.corpora.books import as_running_text
 from graphclust.io.corpora.formats import HTML_SUFFIXES, READERS, TABULAR, Part, Record, format_of
 from graphclust.io.files import STANDARD, PathLike, compression, suffix
 from graphclust.io.limits import MAX_LINE_LENGTH, MAX_NESTING
@@ -30,7 +32,8 @@ class Corpus:
         one item. "-" is standard input.
     format : {"lines", "sentences", "leipzig", "jsonl", "json", "table", "ris", "conllu", "text", "html"}
         The default goes by each file's suffix. "text" and "html" take a whole file as one item, and
-        "sentences" makes an item of each sentence of running text, such as a book.
+        "sentences" makes an item of each sentence of running text, such as a book. Without a format,
+        methods whose rows are words read the corpus as `running_text` does.
     encoding : str
     text_column, id_column : str, optional
         The columns of a table, or the fields of JSON, to use in place of "text" and "id". Several columns can
@@ -60,6 +63,7 @@ class Corpus:
     """
 
     _held: list[str | list[str]] | None = None
+    _running: "Corpus | None" = None
 
     def __init__(
         self,
@@ -91,6 +95,9 @@ class Corpus:
             Part(source, kind, texts, id_column, lemmas, kept, len(sources) > 1, self.html)
             for source, kind in zip(sources, formats, strict=True)
         ]
+        self._is_settled = format is not None  # whether `running_text` has nothing left to decide
+        if format == "sentences":
+            self.parts = as_running_text(self.parts)
 
     def __iter__(self) -> Iterator[str | list[str]]:
         return chain.from_iterable(map(Part.texts, self.parts)) if self._held is None else iter(self._held)
@@ -105,6 +112,34 @@ class Corpus:
         if self.is_numbered:
             return range(1, sum(1 for _ in self.parts[0].source.lines()) + 1)
         return [record.id for record in self.records()]
+
+    def running_text(self) -> "Corpus":
+        r"""The same corpus with its books read as books, unless it was given a format.
+
+        A file whose lines are evidently wrapped gives its sentences, with the words that were broken between
+        lines joined. What lies outside Project Gutenberg's marks is left out. A file in a folder stays one
+        item. Graphs of words, word classes, the thesaurus and collocates take this step by themselves.
+
+        Examples
+        --------
+        >>> import graphclust as gc
+        >>> from pathlib import Path
+        >>> _ = Path("news.txt").write_text("Taxes rose. The govern-\nment fell.\n")
+        >>> list(gc.Corpus("news.txt").running_text())
+        ['Taxes rose.', 'The government fell.']
+        """
+        if self._is_settled:
+            return self
+        if self._running is None:
+            parts = as_running_text(self.parts)
+            if parts == self.parts:
+                self._is_settled = True
+                return self
+            running = copy(self)
+            running.parts, running._is_settled, running._held = parts, True, None
+            vars(running).pop("ids", None)
+            self._running = running
+        return self._running
 
     def hold(self) -> None:
         """Read the texts and their ids in one pass, and keep them, for a task that holds the texts anyway."""
@@ -230,6 +265,7 @@ def _pieces(part: Part, size: int) -> list[tuple[Part, int]]:
     """The smallest pieces of a file that a shard may take, each with its length in bytes."""
     if (
         part.format in ("lines", "leipzig", "jsonl")
+        and not part.is_gutenberg
         and part.source.is_utf8
         and not compression(part.source.path)
     ):

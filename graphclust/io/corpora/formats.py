@@ -6,11 +6,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, groupby, islice, repeat
+from itertools import chain, islice, repeat
 from typing import Any, NamedTuple
 
 from graphclust.core.errors import InputError
+from graphclust.io.corpora.gutenberg import inside_marks
 from graphclust.io.corpora.ris import OPENING, ris_rows
+from graphclust.io.corpora.wrapping import Spellings, running_sentences, trimmed
 from graphclust.io.source import Source
 from graphclust.io.tables.cells import as_text, column_key, shown
 from graphclust.io.tables.delimited import FENCE, QUOTED_NAMES, TITLE_ROWS, fenced
@@ -75,6 +77,10 @@ class Part:
         Whether the corpus has other files, so that an id must name this one too.
     among_html : bool
         Whether the corpus is filtered as HTML, so that plain text must be escaped to survive that.
+    is_gutenberg : bool
+        Whether to leave out what lies outside Project Gutenberg's marks.
+    spellings : Spellings or None
+        For running text, the evidence by which words that are broken between lines are joined.
     """
 
     source: Source
@@ -85,6 +91,12 @@ class Part:
     pos: frozenset[str] | None = None
     among_others: bool = False
     among_html: bool = False
+    is_gutenberg: bool = False
+    spellings: Spellings | None = None
+
+    def lines(self) -> Iterator[str]:
+        """Each line. One that is left out is blank, so that the others keep their numbers."""
+        return inside_marks(self.source.lines()) if self.is_gutenberg else self.source.lines()
 
     def records(self) -> Iterator[Record]:
         """Each item."""
@@ -93,7 +105,7 @@ class Part:
     def texts(self) -> Iterator[str | list[str]]:
         """Each item's text."""
         if self.format == "lines":  # The biggest corpora come this way, so skip making records.
-            return map(str.removesuffix, self.source.lines(), repeat("\r"))
+            return map(str.removesuffix, self.lines(), repeat("\r"))
         return (record.text for record in self.records())
 
     @property
@@ -160,18 +172,14 @@ def _json_object(line: str) -> dict[str, Any]:
 
 
 def _lines(part: Part) -> Iterator[Record]:
-    for number, line in part.source.numbered_lines():
+    for number, line in enumerate(part.lines(), part.source.first_line):
         yield Record(part.id_at(number), line.removesuffix("\r"), line)
 
 
 def _sentences(part: Part) -> Iterator[Record]:
     """Running text, such as a book, whether it is wrapped or saved as one line."""
-    from graphclust.text.splitting import split_sentences
-
-    paragraphs = (
-        "\n".join(lines) for _, lines in groupby(part.source.lines(), lambda line: not line.strip())
-    )
-    for number, sentence in enumerate(chain.from_iterable(map(split_sentences, paragraphs)), 1):
+    assert part.spellings is not None
+    for number, sentence in enumerate(running_sentences(part.lines(), part.spellings), 1):
         yield Record(part.id_at(number), sentence)
 
 
@@ -186,7 +194,10 @@ def _leipzig(part: Part) -> Iterator[Record]:
 
 
 def _document(part: Part) -> Iterator[Record]:
-    text = "\n".join(line.removesuffix("\r") for line in part.source.lines())
+    if part.spellings is None:
+        text = "\n".join(line.removesuffix("\r") for line in part.lines())
+    else:
+        text = part.spellings.rejoined(trimmed(part.lines()))
     escape = part.among_html and part.format != "html"
     yield Record(part.source.name, html.escape(text, quote=False) if escape else text)
 

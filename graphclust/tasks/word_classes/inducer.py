@@ -30,6 +30,7 @@ from graphclust.tasks.word_classes.findings import ClassFindings, bit_paths
 from graphclust.tasks.word_classes.methods import block_model, by_word, shared_neighbors, similar_contexts
 from graphclust.tasks.word_classes.spelling import learn_traits, merge_openers
 from graphclust.tasks.word_classes.tagger import Guesser, tag_tokens
+from graphclust.text.running_text import running_text
 from graphclust.text.tokenizer import Tokenizer, chosen_tokenizer, tokenizer_state
 from graphclust.text.tokens import Tokens, encode
 
@@ -156,7 +157,8 @@ class WordClassInducer(Task):
 
         They are the ``token`` as it was typed, its ``cluster``, and its ``position`` in its sentence, from 1.
         """
-        tokens, tags = self._tag(texts)
+        self._check_fitted()
+        tokens, tags = self._tag(running_text(texts, self._model[0]))
         starts = np.repeat(tokens.offsets[:-1], np.diff(tokens.offsets))
         typed = np.array(tokens.spellings, object)[tokens.spelling_ids].tolist()
         return {"token": typed, "cluster": tags, "position": np.arange(1, len(tags) + 1) - starts}

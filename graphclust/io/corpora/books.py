@@ -1,0 +1,62 @@
+"""Finding the files of a corpus that are books, or other wrapped text, and setting them up to be read so."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+
+from graphclust.io.corpora.formats import Part
+from graphclust.io.corpora.gutenberg import inside_marks, is_gutenberg
+from graphclust.io.corpora.wrapping import Spellings, is_wrapped, trimmed
+
+HEAD_LINES, HEAD_CHARACTERS = 2000, 200_000  # the start of a file, by which it is judged
+SPELLING_CHARACTERS = 4_000_000  # the start of a corpus's running text, which shows how it spells its words
+
+
+def as_running_text(parts: Sequence[Part]) -> list[Part]:
+    """The same files, with those of plain text that are wrapped or from Project Gutenberg marked as such.
+
+    Files in the format "sentences" are taken to be wrapped.
+    """
+    judged = [_judged(part) for part in parts]
+    wrapped = [part for part, is_running in judged if is_running]
+    lines = chain.from_iterable(chain(filter(None, part.lines()), [""]) for part in wrapped)
+    spellings = Spellings.of(trimmed(_within(lines, SPELLING_CHARACTERS)))
+    _say(
+        [part for part in wrapped if part.format != "sentences"],
+        "Read {} as running text, since the lines are wrapped. --format lines takes each line by itself.",
+    )
+    _say(
+        [part for part, _ in judged if part.is_gutenberg],
+        "Left out what lies outside Project Gutenberg's START and END marks in {}.",
+    )
+    return [
+        replace(part, format="text" if part.format == "text" else "sentences", spellings=spellings)
+        if is_running
+        else part
+        for part, is_running in judged
+    ]
+
+
+def _judged(part: Part) -> tuple[Part, bool]:
+    """The part, knowing whether it is Project Gutenberg's, and whether it is running text."""
+    if part.format not in ("lines", "sentences", "text"):
+        return part, False
+    head = list(_within(islice(part.source.lines(), HEAD_LINES), HEAD_CHARACTERS))
+    if is_book := is_gutenberg(head):
+        part, head = replace(part, is_gutenberg=True), list(inside_marks(head))
+    return part, part.format == "sentences" or is_wrapped(head, is_book=is_book)
+
+
+def _within(lines: Iterable[str], n_characters: int) -> Iterator[str]:
+    """The first lines, up to the one that brings them to so many characters."""
+    for line in lines:
+        yield line[:n_characters]
+        if (n_characters := n_characters - len(line)) <= 0:
+            return
+
+
+def _say(parts: Sequence[Part], message: str) -> None:
+    if parts:
+        more = f" and {len(parts) - 1:,} more" if len(parts) > 1 else ""
+        logging.getLogger("graphclust").info(message.format(parts[0].source.name + more))
