@@ -15,8 +15,8 @@ SIGNIFICANT = 6.63
 def association(measure: str, both: ArrayLike, left: ArrayLike, right: ArrayLike, total: float) -> Array:
     """Score pairs that occur `both` times in `total` events, and whose words occur `left` and `right` times.
 
-    A pair that is no more common than chance scores 0 under every measure. With k for `both` and λ for the
-    expected count ``left * right / total``:
+    A pair that is no more common than chance scores 0, unless the measure is its count. With k for `both` and
+    λ for the expected count ``left * right / total``:
 
     ==============  ========================================================================
     log-likelihood  G²: twice the sum of observed * ln(observed / expected) over four cells
@@ -29,6 +29,8 @@ def association(measure: str, both: ArrayLike, left: ArrayLike, right: ArrayLike
     """
     check_choice("measure", measure, MEASURES)
     k, a, b = np.broadcast_arrays(*(np.asarray(counts, np.float64) for counts in (both, left, right)))
+    if measure == "count":
+        return k.copy()
     scores = np.zeros(k.shape)
     positive = k * total > a * b
     if positive.any():
@@ -51,10 +53,8 @@ def _score(measure: str, k: Array, a: Array, b: Array, n: float) -> Array:
             return np.log2(k / expected)
         case "npmi":
             return np.log(k / expected) / np.log(n / k)
-        case "dice":
-            return 2 * k / (a + b)
         case _:
-            return k
+            return 2 * k / (a + b)
 
 
 def _cell(observed: Array, excess: Array) -> Array:

@@ -52,7 +52,7 @@ def cooccurrence_graph(
         Count the sentences that hold both words, or the pairs of tokens at most this far apart in a sentence.
         Distance is measured after stop words are dropped.
     measure : {"log-likelihood", "poisson", "pmi", "npmi", "dice", "count"}
-        The weight of an edge. Under all of them, a pair that is no more common than chance gets no edge.
+        The weight of an edge. Except under "count", a pair that is no more common than chance gets no edge.
     min_freq, min_pair_count : int
         The least number of times that a word, and a pair, must occur. Neither changes any weight.
     threshold : float, optional

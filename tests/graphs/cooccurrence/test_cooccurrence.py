@@ -29,6 +29,8 @@ corpora = st.lists(st.lists(st.sampled_from("abcdefghij"), max_size=7), max_size
 
 def weight_of(measure, k, a, b, n):
     expected = a * b / n
+    if measure == "count":
+        return k
     if measure == "log-likelihood":
         table = [[k, a - k], [b - k, n - a - b + k]]
         return stats.chi2_contingency(table, correction=False, lambda_="log-likelihood").statistic
@@ -37,7 +39,6 @@ def weight_of(measure, k, a, b, n):
         "pmi": math.log2(k / expected),
         "npmi": math.log(k / expected) / -math.log(k / n),
         "dice": 2 * k / (a + b),
-        "count": k,
     }[measure]
 
 
@@ -58,7 +59,7 @@ def slow_edges(corpus, window, measure, min_freq, min_pair_count):
         if a < b
         and k >= min_pair_count
         and min(frequency[a], frequency[b]) >= min_freq
-        and k * total > margins[a] * margins[b]
+        and (measure == "count" or k * total > margins[a] * margins[b])
     }
 
 
@@ -95,6 +96,11 @@ def test_only_log_likelihood_has_a_default_threshold():
     assert list(cooccurrence_graph(corpus).edges) == [("a", "b"), ("c", "d")]
     assert len(cooccurrence_graph(corpus[:4])) == 0
     assert len(cooccurrence_graph(corpus[:4], measure="pmi")) == 4
+
+
+def test_a_count_keeps_the_pairs_that_chance_explains():
+    G = cooccurrence_graph(["the tea", "the cup", "the cup of tea"] * 2, measure="count")
+    assert G["the"]["tea"]["weight"] == 4 and G["cup"]["tea"]["weight"] == 2 and len(G.edges) == 6
 
 
 def test_log_likelihood_keeps_its_digits_on_a_huge_corpus():
