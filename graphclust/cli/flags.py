@@ -1,11 +1,35 @@
-"""Putting the library's messages into the command's words: Python keywords become flags."""
+"""What holds for every flag: it is not repeated in vain, and messages name it for a Python keyword."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 import click
 
 _KEYWORD = re.compile(r"`(\w+)(?:=(\w*|'[\w-]+')|\(\))`")
+
+
+class StrictGroup(click.Group):
+    """A group whose commands refuse to repeat a flag of one value. click would silently keep the last."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """The subcommand's name, the subcommand and its arguments."""
+        name, command, rest = super().resolve_command(ctx, args)
+        if command is not None and not ctx.resilient_parsing:
+            context = click.Context(command, ctx, name, resilient_parsing=True)
+            *_, given = command.make_parser(context).parse_args(list(rest))
+            for option, count in Counter(given).items():
+                if count > 1 and isinstance(option, click.Option) and _keeps_last(option):
+                    flag = "/".join(option.opts + option.secondary_opts)
+                    raise click.UsageError(f"{flag} was given {count} times, but takes one value.", context)
+        return name, command, rest
+
+
+def _keeps_last(option: click.Option) -> bool:
+    """A plain switch loses nothing when it is repeated, but a pair such as --stem/--no-stem can."""
+    return not option.multiple and (not option.is_flag or bool(option.secondary_opts))
 
 
 def with_flags(message: str, root: click.Command) -> str:

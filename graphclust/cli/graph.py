@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graphclust.cli.corpus_options import corpus_options, open_corpus
+from graphclust.cli.flags import StrictGroup
 from graphclust.cli.options import (
     COUNT,
     corpus_argument,
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 COLLOCATES = 15
 
 
-@click.group()
+@click.group(cls=StrictGroup)
 def command() -> None:
     """Build a graph of words or of documents."""
 
@@ -51,7 +52,12 @@ def command() -> None:
 @click.option(
     "--neighbors", "n_neighbors", type=COUNT, metavar="N", help="Keep each word's N strongest edges."
 )
-@click.option("--around", metavar="WORD", help="Keep only this word and its --neighbors strongest.")
+@click.option(
+    "--around",
+    multiple=True,
+    metavar="WORD",
+    help="Keep only this word and its --neighbors strongest. It may repeat.",
+)
 @click.option("--second-order", is_flag=True, help="Link words by the left and right neighbours they share.")
 @click.option(
     "--similarity",
@@ -70,6 +76,7 @@ def command() -> None:
 @corpus_options
 def words(
     paths: Sequence[str],
+    around: Sequence[str],
     second_order: bool,
     scheduler: str | None,
     out: Output,
@@ -91,7 +98,7 @@ def words(
         refuse_flags("without --second-order", "similarity")
     corpus = open_corpus(paths, reading)
     out.check(input_files(paths, corpus, text), graph=True)
-    options = _given(options)
+    options = _given(options) | {"around": around or None}
     options["tokenizer"] = build_tokenizer(text, corpus, "classes" if second_order else "words")
     if second_order:
         from graphclust.graphs.contexts.second_order import second_order_graph
@@ -101,8 +108,8 @@ def words(
         with connect(scheduler, options.get("n_jobs")) as client:
             graph = as_arrays(cooccurrence_graph(corpus, client=client, **options))
     _deliver(graph, "word", out)
-    if "around" in options:
-        _show_collocates(graph, out)
+    for node in range(len({tuple(options["tokenizer"](word)) for word in around})):  # They come first.
+        _show_collocates(graph, node, out)
     if len(graph) == 0:
         out.say("No pair passed the limits. Use more text, or lower --min-pair-count and --threshold.")
     out.say(*language_hint(text))
@@ -225,12 +232,12 @@ def _deliver(graph: ArrayGraph, noun: str, out: Output) -> None:
     out.say(f"A graph of {counted(len(graph), noun)} and {counted(n_edges, 'edge')}.")
 
 
-def _show_collocates(graph: ArrayGraph, out: Output) -> None:
-    """The word in the middle is the first node, so its edges are the first slots."""
-    slots = (-graph.weights[: graph.indptr[1]]).argsort(kind="stable")[:COLLOCATES]
+def _show_collocates(graph: ArrayGraph, node: int, out: Output) -> None:
+    start, stop = graph.indptr[node : node + 2]
+    slots = start + (-graph.weights[start:stop]).argsort(kind="stable")[:COLLOCATES]
     out.show(
         {
-            f"strongest with {graph.nodes[0]}": [graph.nodes[i] for i in graph.indices[slots]],
+            f"strongest with {graph.nodes[node]}": [graph.nodes[i] for i in graph.indices[slots]],
             "weight": graph.weights[slots].tolist(),
             "count": graph.edge_data["count"][slots].tolist(),
         }

@@ -14,7 +14,7 @@ from types import FrameType
 import click
 
 from graphclust import __version__
-from graphclust.cli.flags import with_flags
+from graphclust.cli.flags import StrictGroup, with_flags
 from graphclust.cli.terminal import say
 from graphclust.core.errors import InputError
 from graphclust.core.scratch import remove_temporaries
@@ -41,7 +41,7 @@ BAD_INPUT = 2
 CLOSED_PIPE = 141  # what a shell reports for a program that SIGPIPE ended
 
 
-class _Commands(click.Group):
+class _Commands(StrictGroup):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return COMMANDS
 

@@ -1,6 +1,7 @@
-"""Handing a graph of terms to the user: in real word forms, and around one word if asked."""
+"""Handing a graph of terms to the user: in real word forms, and around some words if asked."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import replace
 
 import networkx as nx
@@ -12,23 +13,30 @@ from graphclust.core.view import as_networkx
 from graphclust.text.lexicon import Lexicon
 from graphclust.text.tokens import Tokens
 
+Around = str | Sequence[str] | None
+
 
 def word_graph(
-    graph: ArrayGraph, lexicon: Lexicon | Tokens, around: str | None, n_neighbors: int | None
+    graph: ArrayGraph, lexicon: Lexicon | Tokens, around: Around, n_neighbors: int | None
 ) -> nx.Graph:
     """Name each node of `graph`, a term of `lexicon`, by its commonest form.
 
-    With `around`, only that word, as the first node, and its `n_neighbors` strongest neighbours are left.
+    With `around`, only those words, as the first nodes, and the `n_neighbors` strongest of each are left.
     """
     if around is not None:
-        centre = graph.position[_term(graph, lexicon, around)]
-        slots = np.arange(graph.indptr[centre], graph.indptr[centre + 1])
-        slots = np.sort(slots[np.argsort(-graph.weights[slots], kind="stable")[:n_neighbors]])
-        graph = graph.subgraph(np.append(centre, graph.indices[slots]))
+        words = [around] if isinstance(around, str) else around
+        centres = [graph.position[_term(graph, lexicon, word)] for word in words]
+        near = sorted(node for centre in centres for node in _strongest(graph, centre, n_neighbors))
+        graph = graph.subgraph(np.fromiter(dict.fromkeys(centres + near), int))
     if lexicon.forms != lexicon.terms:
         forms = dict(zip(lexicon.terms, lexicon.forms, strict=True))
         graph = replace(graph, nodes=[forms[term] for term in graph.nodes])
     return as_networkx(graph)
+
+
+def _strongest(graph: ArrayGraph, node: int, n: int | None) -> list[int]:
+    slots = slice(graph.indptr[node], graph.indptr[node + 1])
+    return graph.indices[slots][np.argsort(-graph.weights[slots], kind="stable")[:n]].tolist()
 
 
 def _term(graph: ArrayGraph, lexicon: Lexicon | Tokens, word: str) -> str:

@@ -48,6 +48,25 @@ def test_keywords_become_flags(message, expected):
     assert with_flags(message, main.graphclust) == expected
 
 
+@pytest.mark.parametrize(
+    ("line", "flag"),
+    [
+        ("cluster a -k 2 -k3", "-k"),
+        ("cluster a -o b --output=c", "-o/--output"),
+        ("graph words a --extra-stop-words b --extra-stop-words c", "--extra-stop-words"),
+        ("documents --text-column title a --text-column body", "--text-column"),
+        ("tokenize a --stem --no-stem", "--stem/--no-stem"),
+    ],
+)
+def test_a_flag_of_one_value_may_not_repeat(cli, line, flag):
+    assert f"{flag} was given 2 times" in cli(*line.split(), status=2).err
+
+
+def test_a_plain_switch_may_repeat(cli):
+    Path("a.edges").write_text("a b\n")
+    assert cli("cluster", "a.edges", "--quiet", "--quiet").rows[1:] == [["a", "0"], ["b", "0"]]
+
+
 def test_errors_and_notes_speak_the_words_of_each_side(cli):
     Path("a.csv").write_text("one,other,size\na,b,2\nb,c,3\n")
     with pytest.raises(graphclust.InputError, match="`weight=` takes"):

@@ -65,6 +65,17 @@ def test_around_lists_the_strongest_collocates(cli):
     assert result.err.split("strongest with bank")[1].splitlines()[1].split()[0] == strongest[1]
 
 
+@pytest.mark.parametrize("flags", [[], ["--second-order"]])
+def test_around_keeps_every_word_that_is_given(cli, flags):
+    def run(*words):
+        result = cli("graph", "words", SENTENCES, *flags, *(f"--around={word}" for word in words))
+        return {node for row in result.rows[1:] for node in row[:2]}, result.err
+
+    nodes, said = run("bank", "river", "Bank")
+    assert nodes == run("bank")[0] | run("river")[0]
+    assert said.count("strongest with") == 2 and "strongest with river" in said
+
+
 @pytest.mark.parametrize("flags", [["--memory", "1M"], ["--scheduler", "local", "--jobs", 1], ["--jobs", 1]])
 def test_the_way_of_counting_does_not_change_the_output(cli, flags):
     assert cli("graph", "words", SENTENCES, *flags).out == cli("graph", "words", SENTENCES).out

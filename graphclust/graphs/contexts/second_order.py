@@ -17,7 +17,7 @@ from graphclust.graphs.contexts.word_chain import read_chain
 from graphclust.graphs.cooccurrence.linking import Rules, allowed
 from graphclust.graphs.similarity.builder import similarity_arrays
 from graphclust.graphs.similarity.rows import Rows
-from graphclust.graphs.word_graph import word_graph
+from graphclust.graphs.word_graph import Around, word_graph
 from graphclust.text.tokenizer import Tokenizer
 
 SIMILARITIES = ("shared", "cosine", "thesaurus")
@@ -34,7 +34,7 @@ def second_order_graph(
     min_pair_count: int = 2,
     threshold: float | None = None,
     n_neighbors: int | None = 20,
-    around: str | None = None,
+    around: Around = None,
     numbers: bool = True,
     n_jobs: int | None = None,
 ) -> nx.Graph:
@@ -61,8 +61,8 @@ def second_order_graph(
     n_neighbors : int or None, default 20
         Keep only the edges that are among this many strongest of either end. A tie goes to the more
         frequent word. None keeps all.
-    around : str, optional
-        Keep only this word, its `n_neighbors` nearest and the edges among them.
+    around : str or list of str, optional
+        Keep only these words, the `n_neighbors` nearest of each and the edges among them.
     numbers : bool, default True
         Whether tokens with a digit and no letter may be nodes.
     n_jobs : int, optional

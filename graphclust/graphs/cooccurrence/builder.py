@@ -15,7 +15,7 @@ from graphclust.graphs.cooccurrence.linking import MAX_SENTENCE, Edges, Rules, l
 from graphclust.graphs.cooccurrence.pairs import Contexts, row_ranges
 from graphclust.graphs.cooccurrence.sharding import sharded_cooccurrences
 from graphclust.graphs.cooccurrence.spilling import spilled_cooccurrences
-from graphclust.graphs.word_graph import word_graph
+from graphclust.graphs.word_graph import Around, word_graph
 from graphclust.text.running_text import running_text
 from graphclust.text.scanning import Block
 from graphclust.text.tokens import encode, tokenizer_for
@@ -33,7 +33,7 @@ def cooccurrence_graph(
     min_pair_count: int = 2,
     threshold: float | None = None,
     n_neighbors: int | None = None,
-    around: str | None = None,
+    around: Around = None,
     numbers: bool = True,
     max_sentence: int = MAX_SENTENCE,
     memory: int | str | None = None,
@@ -60,8 +60,8 @@ def cooccurrence_graph(
     n_neighbors : int, optional
         Keep only the edges that are among this many strongest of either end. About 10 turns a few broad
         domains into many clusters of related words.
-    around : str, optional
-        Keep only this word, its neighbours and the edges among them. `n_neighbors` limits those too.
+    around : str or list of str, optional
+        Keep only these words, their neighbours and the edges among them. `n_neighbors` limits those of each.
     numbers : bool, default True
         Whether tokens with a digit and no letter may be nodes. It changes no weight.
     max_sentence : int

@@ -17,7 +17,7 @@ from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.graphs.cooccurrence.linking import Edges, Rules, link_terms
 from graphclust.graphs.cooccurrence.pairs import Contexts, Margins
 from graphclust.graphs.cooccurrence.shuffling import FAN_IN, Run, merged_rows, shuffle, shuffle_shape
-from graphclust.graphs.word_graph import word_graph
+from graphclust.graphs.word_graph import Around, word_graph
 from graphclust.text.interning import Spans
 from graphclust.text.lexicon import Lexicon, build_lexicon
 from graphclust.text.scanning import Block, Vocabulary, scan_shard
@@ -26,7 +26,7 @@ RARE = np.iinfo(np.int32).max  # stands for each term that can have no edge
 
 
 def sharded_cooccurrences(
-    texts: Texts, tokenizer: Tokenize, rules: Rules, around: str | None, client: Any
+    texts: Texts, tokenizer: Tokenize, rules: Rules, around: Around, client: Any
 ) -> nx.Graph:
     """The same graph as counting on one machine gives."""
     job, shards = Job(), shards_of(texts, client)
@@ -35,7 +35,7 @@ def sharded_cooccurrences(
 
 
 def plan(
-    job: Job, shards: list[Texts], weights: list[int], tokenizer: str, rules: str, around: str | None
+    job: Job, shards: list[Texts], weights: list[int], tokenizer: str, rules: str, around: Around
 ) -> str:
     """Add all the tasks to `job`. A shard is read by one task, and counted by as many as its weight."""
     scanned = [job.parts(job.add(_scan, job.given(shard), tokenizer), 2) for shard in shards]
@@ -158,6 +158,6 @@ def _link(runs: list[Run], margins: Margins, rules: Rules) -> list[Edges]:
     return list(rules.prune(rules.edges(run.pairs, run.rows, margins) for run in merged))
 
 
-def _assemble(parts: list[list[Edges]], lexicon: Lexicon, rules: Rules, around: str | None) -> nx.Graph:
+def _assemble(parts: list[list[Edges]], lexicon: Lexicon, rules: Rules, around: Around) -> nx.Graph:
     pieces = list(rules.prune(piece for part in parts for piece in part))
     return word_graph(link_terms(pieces, lexicon.terms, lexicon.counts), lexicon, around, rules.n_neighbors)

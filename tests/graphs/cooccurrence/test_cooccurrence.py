@@ -142,6 +142,7 @@ def test_around_keeps_a_neighbourhood_or_says_why_not():
     texts = ["a b c", "c d", "e f", "g h", "i j"] * 20 + ["rare"]
     G = cooccurrence_graph(texts, around="B")
     assert list(G) == ["b", "a", "c"] and G.number_of_edges() == 3
+    assert list(cooccurrence_graph(texts, around=["f", "b", "B", "a"])) == ["f", "b", "a", "c", "e"]
     for word, cause in (
         ("rare", "frequency is 1"),
         ("zz", "not in the corpus"),
