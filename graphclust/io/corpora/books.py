@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from graphclust.io.corpora.formats import Part
 from graphclust.io.corpora.gutenberg import inside_marks, is_gutenberg
-from graphclust.io.corpora.wrapping import Spellings, is_wrapped, trimmed
+from graphclust.io.corpora.wrapping import Hyphenation, is_wrapped, trimmed
 
 HEAD_LINES, HEAD_CHARACTERS = 2000, 200_000  # the start of a file, by which it is judged
 SPELLING_CHARACTERS = 4_000_000  # the start of a corpus's running text, which shows how it spells its words
@@ -21,7 +21,7 @@ def as_running_text(parts: Sequence[Part]) -> list[Part]:
     judged = [_judged(part) for part in parts]
     wrapped = [part for part, is_running in judged if is_running]
     lines = chain.from_iterable(chain(filter(None, part.lines()), [""]) for part in wrapped)
-    spellings = Spellings.of(trimmed(_within(lines, SPELLING_CHARACTERS)))
+    hyphenation = Hyphenation.of(trimmed(_within(lines, SPELLING_CHARACTERS)))
     _say(
         [part for part in wrapped if part.format != "sentences"],
         "Read {} as running text, since the lines are wrapped. --format lines takes each line by itself.",
@@ -31,7 +31,7 @@ def as_running_text(parts: Sequence[Part]) -> list[Part]:
         "Left out what lies outside Project Gutenberg's START and END marks in {}.",
     )
     return [
-        replace(part, format="text" if part.format == "text" else "sentences", spellings=spellings)
+        replace(part, format="text" if part.format == "text" else "sentences", hyphenation=hyphenation)
         if is_running
         else part
         for part, is_running in judged

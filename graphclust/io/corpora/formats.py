@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from graphclust.core.errors import InputError
 from graphclust.io.corpora.gutenberg import inside_marks
 from graphclust.io.corpora.ris import OPENING, ris_rows
-from graphclust.io.corpora.wrapping import Spellings, running_sentences, trimmed
+from graphclust.io.corpora.wrapping import Hyphenation, running_sentences, trimmed
 from graphclust.io.source import Source
 from graphclust.io.tables.cells import as_text, column_key, shown
 from graphclust.io.tables.delimited import FENCE, QUOTED_NAMES, TITLE_ROWS, fenced
@@ -79,7 +79,7 @@ class Part:
         Whether the corpus is filtered as HTML, so that plain text must be escaped to survive that.
     is_gutenberg : bool
         Whether to leave out what lies outside Project Gutenberg's marks.
-    spellings : Spellings or None
+    hyphenation : Hyphenation or None
         For running text, the evidence by which words that are broken between lines are joined.
     """
 
@@ -92,7 +92,7 @@ class Part:
     among_others: bool = False
     among_html: bool = False
     is_gutenberg: bool = False
-    spellings: Spellings | None = None
+    hyphenation: Hyphenation | None = None
 
     def lines(self) -> Iterator[str]:
         """Each line. One that is left out is blank, so that the others keep their numbers."""
@@ -178,8 +178,8 @@ def _lines(part: Part) -> Iterator[Record]:
 
 def _sentences(part: Part) -> Iterator[Record]:
     """Running text, such as a book, whether it is wrapped or saved as one line."""
-    assert part.spellings is not None
-    for number, sentence in enumerate(running_sentences(part.lines(), part.spellings), 1):
+    assert part.hyphenation is not None
+    for number, sentence in enumerate(running_sentences(part.lines(), part.hyphenation), 1):
         yield Record(part.id_at(number), sentence)
 
 
@@ -194,10 +194,10 @@ def _leipzig(part: Part) -> Iterator[Record]:
 
 
 def _document(part: Part) -> Iterator[Record]:
-    if part.spellings is None:
+    if part.hyphenation is None:
         text = "\n".join(line.removesuffix("\r") for line in part.lines())
     else:
-        text = part.spellings.rejoined(trimmed(part.lines()))
+        text = part.hyphenation.rejoined(trimmed(part.lines()))
     escape = part.among_html and part.format != "html"
     yield Record(part.source.name, html.escape(text, quote=False) if escape else text)
 

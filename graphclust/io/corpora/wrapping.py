@@ -76,7 +76,7 @@ def _columns(line: str) -> int:
 
 
 @dataclass(frozen=True)
-class Spellings:
+class Hyphenation:
     """How often a text writes each word, and each pair of words with a hyphen, within a line."""
 
     counts: Counter[str]
@@ -119,18 +119,18 @@ class Spellings:
 
 
 def trimmed(lines: Iterable[str]) -> str:
-    """The lines as one text, without the white space at their ends, as `Spellings` takes it."""
+    """The lines as one text, without the white space at their ends, as `Hyphenation` takes it."""
     return "\n".join(map(str.rstrip, lines))
 
 
-def running_sentences(lines: Iterable[str], spellings: Spellings) -> Iterator[str]:
+def running_sentences(lines: Iterable[str], hyphenation: Hyphenation) -> Iterator[str]:
     """The sentences of running text. Only a chunk of lines is held, with the sentence that runs into it."""
     from graphclust.text.characters import code_points
     from graphclust.text.splitting import sentence_ends
 
     rest = ""
     for chunk in batches(lines, CHUNK):
-        text = spellings.rejoined(f"{rest}\n{trimmed(chunk)}")
+        text = hyphenation.rejoined(f"{rest}\n{trimmed(chunk)}")
         last = len(text.rstrip())  # Whether a sentence ends here may depend on the next line.
         bounds = [0, *(end for end in sentence_ends(code_points(text + "\n")).tolist() if end < last)]
         yield from filter(None, (" ".join(text[start:stop].split()) for start, stop in pairwise(bounds)))

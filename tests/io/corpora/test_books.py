@@ -97,11 +97,11 @@ def test_a_broken_word_is_spelt_as_the_corpus_spells_it(file, broken, elsewhere,
 
 @given(st.lists(st.sampled_from(["a well-", "known etc.", "and so. Dr.", "Who? I", "", "喝茶"]), max_size=12))
 def test_the_chunks_make_no_difference(lines):
-    spellings = wrapping.Spellings.of("well-known")
-    whole = list(wrapping.running_sentences(lines, spellings))
+    hyphenation = wrapping.Hyphenation.of("well-known")
+    whole = list(wrapping.running_sentences(lines, hyphenation))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(wrapping, "CHUNK", 1)
-        assert list(wrapping.running_sentences(lines, spellings)) == whole
+        assert list(wrapping.running_sentences(lines, hyphenation)) == whole
 
 
 @pytest.mark.parametrize("copies", [1, 2])
