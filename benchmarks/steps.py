@@ -62,8 +62,8 @@ def bench_documents() -> Iterator[Row]:
     }
     yield from _table("skewed documents", skewed, steps)
     steps = {
-        "without near-copies": _with("graphs.near_copies.MIN_JACCARD", 1),
-        "without boilerplate": _with("text.boilerplate.Boilerplate.extended", lambda known, *_: known),
+        "without near-copies": _with("graphs.repeats.near_copies.MIN_JACCARD", 1),
+        "without discounting forms": _with("tasks.documents.litter.find_forms", lambda *_: ()),
     }
     yield from _table("littered documents", littered, steps)
 

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graphclust.cli.corpus_options import corpus_options, open_corpus
+from graphclust.cli.litter import passage_remarks
 from graphclust.cli.options import (
     COUNT,
     clusters_option,
     corpus_argument,
     jobs_option,
+    keep_litter_option,
     refuse_flags,
     scheduler_option,
     seed_option,
@@ -61,6 +63,7 @@ SUMMARY_GROUPS, SUMMARY_SHARES = 40, 10
     metavar="P",
     help="Leave the documents with a lower confidence unassigned.",
 )
+@keep_litter_option
 @click.option("--subtopics", is_flag=True, help="Divide each topic again, and add the column subtopic.")
 @click.option(
     "--by", metavar="COLUMN", help="Give the topics' shares by this column. --plot then draws them."
@@ -88,7 +91,7 @@ def command(
     """Group documents by topic.
 
     Writes the columns id, cluster, confidence and duplicate_of. A document that is empty, or nothing but
-    boilerplate, gets the cluster -1.
+    repeated text, gets the cluster -1.
     """
     from graphclust.core.distributed import connect
     from graphclust.io.tables.table_files import write_table
@@ -142,7 +145,7 @@ def litter_remarks(model: DocumentClusterer) -> list[str]:
     """What was set aside, and what is doubtful."""
     from graphclust.core.overview import DOUBTFUL
 
-    remarks = model.findings_.batch.remarks()
+    remarks = model.findings_.batch.remarks() + passage_remarks(model.passages_, "document")
     if n_doubtful := int(((model.confidence_ < DOUBTFUL) & (model.labels_ >= 0)).sum()):
         remarks.append(
             f"Doubtful documents: {n_doubtful:,}. --min-confidence {DOUBTFUL} leaves them unassigned."

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graphclust.cli.corpus_options import corpus_options, open_corpus
+from graphclust.cli.litter import passage_remarks
 from graphclust.cli.options import (
     clusters_option,
     corpus_argument,
     jobs_option,
+    keep_litter_option,
     memory_option,
     scheduler_option,
     seed_option,
@@ -52,6 +54,7 @@ if TYPE_CHECKING:
     metavar="DIR",
     help="A few sentences of each language, in files such as ug.txt. They name and guide the clusters.",
 )
+@keep_litter_option
 @click.option("--tags-out", metavar="FILE", help="Write every token with its language, in order.")
 @split_dir_option
 @output_options("keep_columns", "plot", "report", "save_model")
@@ -93,7 +96,7 @@ def command(
     with connect(scheduler, task.n_jobs) as client:
         task.fit(corpus, client=client)
     verdict = task.findings_.verdict
-    remarks = list(_remarks(verdict))
+    remarks = [*_remarks(verdict), *passage_remarks(task.passages_, "line")]
     if tags_out:
         write_languages(tags_out, task, corpus)
     if split_dir is not None:

@@ -30,6 +30,9 @@ numbers_option = click.option(
     default=True,
     help="Leave out tokens with a digit and no letter.",
 )
+keep_litter_option = click.option(
+    "--keep-litter", is_flag=True, help="Count all the text, with its forms, footers and copies."
+)
 memory_option = click.option(
     "--memory", metavar="SIZE", help="Work within this budget, such as 1G, by spilling to disk."
 )

@@ -15,7 +15,7 @@ READY = " "  # starts a word that came as a ready-made token. No word cut from a
 
 @dataclass(frozen=True)
 class Lexicon:
-    """The terms of a corpus. Only `term_of` depends on the order in which its words were met.
+    """The terms of a corpus. Only the words' numbers depend on the order in which its words were met.
 
     Attributes
     ----------
@@ -29,6 +29,10 @@ class Lexicon:
         Each term's number of tokens.
     tokenizer : callable
         The tokenizer, with what it learnt from this corpus.
+    wordings : list of str
+        The distinct words once they are normalised, with the stop words and without stemming.
+    wording_of : array of int32
+        Each word's number among those.
     """
 
     term_of: Array
@@ -36,6 +40,8 @@ class Lexicon:
     forms: list[str]
     counts: Array
     tokenizer: Tokenize
+    wordings: list[str]
+    wording_of: Array
 
 
 def build_lexicon(words: list[str], counts: Array, tokenizer: Tokenize) -> Lexicon:
@@ -60,6 +66,8 @@ def build_lexicon(words: list[str], counts: Array, tokenizer: Tokenize) -> Lexic
         forms=_commonest(forms[kept], form_counts[kept], term_of_form[kept]),
         counts=_sum_by(term_of_form[kept], form_counts[kept]),
         tokenizer=tokenizer,
+        wordings=numbering.words,
+        wording_of=form_of,
     )
 
 

@@ -1,33 +1,22 @@
-"""Hashes of the runs of terms in a corpus. They depend on the terms alone, so a model can store them."""
+"""Hashes of the runs of words in a corpus, and ways to select among them."""
 
 from dataclasses import replace
-from itertools import repeat
-from zlib import crc32
 
 import numpy as np
 
 from graphclust.core.types import Array
 from graphclust.text.tokens import Tokens
 
-EDGE = np.uint64(0)  # stands before, between and after the texts
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def term_stream(tokens: Tokens) -> tuple[Array, Array]:
-    """A hash for each token, with an `EDGE` around each text, and the places of those edges."""
-    encoded = map(str.encode, tokens.terms, repeat("utf-8"), repeat("replace"))
-    hashes = np.fromiter(map(crc32, encoded), np.uint64) + np.uint64(1)
-    edges = tokens.offsets + np.arange(len(tokens.offsets))
-    return np.insert(_mixed(hashes)[tokens.ids], tokens.offsets, EDGE), edges
-
-
 def ngram_hashes(stream: Array, n: int) -> Array:
-    """The hash of the `n` symbols that start at each place. Past the end, all are edges."""
+    """The hash of the `n` symbols that start at each place. Past the end, all symbols are 0."""
     hashes = stream + np.uint64(n)
     for step in range(1, n):
         hashes *= MULTIPLIER
         hashes[:-step] += stream[step:]
-    return _mixed(hashes)
+    return mixed(hashes)
 
 
 def is_frequent(hashes: Array, least: float) -> Array:
@@ -53,14 +42,6 @@ def spanned(starts: Array, n: int, length: int) -> Array:
     return is_spanned[:length]
 
 
-def occurrences(ids: Array, phrase: Array) -> Array:
-    """The places in `ids` where `phrase` starts."""
-    places = np.flatnonzero(ids[: len(ids) - len(phrase) + 1] == phrase[0])
-    for step in range(1, len(phrase)):
-        places = places[ids[places + step] == phrase[step]]
-    return places
-
-
 def only(tokens: Tokens, is_kept: Array) -> Tokens:
     """The same texts, with just these tokens."""
     if is_kept.all():
@@ -82,7 +63,8 @@ def taken(tokens: Tokens, is_kept: Array) -> Tokens:
     return replace(kept, offsets=kept.offsets[np.append(is_kept, True)], items=np.arange(is_kept.sum() + 1))
 
 
-def _mixed(hashes: Array) -> Array:
+def mixed(hashes: Array) -> Array:
+    """Scramble the bits of each hash, in place."""
     hashes *= MULTIPLIER
     hashes ^= hashes >> np.uint64(29)
     return hashes

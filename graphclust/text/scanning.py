@@ -48,6 +48,13 @@ class Block(NamedTuple):
             return Block(ids, self.offsets, self.items)
         return Block(ids[kept], np.searchsorted(kept, self.offsets), self.items)
 
+    def only(self, is_kept: Array) -> "Block":
+        """The same units, with just these tokens."""
+        if is_kept.all():
+            return self
+        offsets = self.offsets - np.searchsorted(np.flatnonzero(~is_kept), self.offsets)
+        return Block(self.ids[is_kept], offsets, self.items)
+
     def cut(self, n: int) -> list["Block"]:
         """`n` blocks of whole units with about as many tokens each. Each unit becomes an item."""
         inner = np.searchsorted(self.offsets[:-1], np.linspace(0, len(self.ids), n + 1)[1:-1])

@@ -11,7 +11,7 @@ from graphclust.core.distributed import cluster_map, shards_of
 from graphclust.core.errors import InputError
 from graphclust.core.progress import progress
 from graphclust.core.types import Array, Texts, Tokenize
-from graphclust.text.lexicon import build_lexicon, spellings
+from graphclust.text.lexicon import Lexicon, build_lexicon, spellings
 from graphclust.text.scanning import Block, Vocabulary, scan, scan_shard
 from graphclust.text.tokenizer import Tokenizer
 
@@ -65,6 +65,31 @@ class Tokens:
         return by_term.tocsr()
 
 
+@dataclass(frozen=True, repr=False)
+class Transcript:
+    """A corpus as it was typed: a `block` of numbers into its `spellings`, and their `lexicon`."""
+
+    block: Block
+    spellings: list[str]
+    lexicon: Lexicon
+
+    def tokens(self, is_kept: Array | bool = True) -> Tokens:
+        """Those of the kept tokens that are terms."""
+        lexicon = self.lexicon
+        words = self.block.only((lexicon.term_of >= 0)[self.block.ids] & is_kept)
+        return Tokens(
+            lexicon.term_of[words.ids],
+            words.offsets,
+            words.items,
+            lexicon.terms,
+            lexicon.forms,
+            lexicon.counts,
+            lexicon.tokenizer,
+            self.spellings,
+            words.ids,
+        )
+
+
 def encode(
     texts: Texts,
     tokenizer: Tokenize | None = None,
@@ -89,25 +114,22 @@ def encode(
     client : distributed.Client, optional
         A Dask cluster, whose workers then read and scan the texts. The result is the same.
     """
-    tokenizer = tokenizer_for(texts, tokenizer)
-    vocabulary = Vocabulary()
-    blocks = list(read_blocks(texts, tokenizer, vocabulary, sentences, n_jobs, client))
+    return transcribe(texts, tokenizer, sentences=sentences, n_jobs=n_jobs, client=client).tokens()
+
+
+def transcribe(
+    texts: Texts,
+    tokenizer: Tokenize | None = None,
+    *,
+    sentences: bool = False,
+    n_jobs: int | None = None,
+    client: Any = None,
+) -> Transcript:
+    """`encode`, before the stop words are dropped."""
+    tokenizer, vocabulary = tokenizer_for(texts, tokenizer), Vocabulary()
+    block = Block.join(read_blocks(texts, tokenizer, vocabulary, sentences, n_jobs, client))
     lexicon = build_lexicon(typed := vocabulary.words, vocabulary.counts, tokenizer)
-    is_kept = lexicon.term_of >= 0
-    kept = np.where(is_kept, np.arange(len(is_kept), dtype=np.int32), np.int32(-1))
-    blocks.reverse()  # so that each can be popped and freed once it is translated
-    words = Block.join(blocks.pop().translate(kept) for _ in range(len(blocks)))
-    return Tokens(
-        lexicon.term_of[words.ids],
-        words.offsets,
-        words.items,
-        lexicon.terms,
-        lexicon.forms,
-        lexicon.counts,
-        lexicon.tokenizer,
-        spellings(typed),
-        words.ids,
-    )
+    return Transcript(block, spellings(typed), lexicon)
 
 
 def read_blocks(

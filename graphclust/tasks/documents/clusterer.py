@@ -31,7 +31,7 @@ from graphclust.tasks.documents.topics import Collection
 from graphclust.tasks.sharding import on_cluster
 from graphclust.text.scanning import checked_items
 from graphclust.text.tokenizer import chosen_tokenizer
-from graphclust.text.tokens import encode, tokenizer_for
+from graphclust.text.tokens import tokenizer_for, transcribe
 
 
 @dataclass(eq=False, repr=False)
@@ -40,7 +40,7 @@ class DocumentClusterer(Task):
 
     The default method has five steps:
 
-    1. Set boilerplate aside, and count near-copies once.
+    1. Discount the passages that unrelated texts repeat, and count near-copies once.
     2. Link each document to its nearest neighbours by the cosine of their TF-IDF vectors.
     3. Blend each vector with its neighbours', reduce the result by latent semantic analysis, and run K-means.
     4. Split those clusters finely, and merge the pieces by average linkage, which finds topics of any size.
@@ -60,6 +60,8 @@ class DocumentClusterer(Task):
         The default is 15, or the square root of the number of documents if that is less.
     min_confidence : float, default 0
         Documents with a lower confidence get -1. The topics and their numbers stay the same.
+    keep_litter : bool, default False
+        Skip step 1: every word counts, and no document is a copy or a placeholder.
     language : str, optional
         A code such as "en" or "fa". Stop words are always dropped, and with a language words are stemmed.
     tokenizer : callable, optional
@@ -71,11 +73,13 @@ class DocumentClusterer(Task):
     Attributes
     ----------
     labels_ : array of int
-        Each document's cluster, numbered largest first. One with no words but boilerplate has -1.
+        Each document's cluster, numbered largest first. One with no words but litter has -1.
     confidence_ : array of float
         The probability that it is the right one. It is low for a document that fits no topic, or two.
     duplicate_of_ : array of int
         The position of the earlier document that it nearly copies, or -1.
+    passages_ : list of (str, int)
+        The passages and placeholders that were discounted, each with its number of documents.
     subtopics_ : array of int
         Its subtopic, or -1. No two topics share such a number. They are worked out on first use.
     n_clusters_ : int
@@ -103,6 +107,7 @@ class DocumentClusterer(Task):
     init: str = "communities"
     n_neighbors: int | None = None
     min_confidence: float = 0.0
+    keep_litter: bool = False
     language: str | None = None
     tokenizer: Tokenize | None = None
     random_state: Any = 0
@@ -317,16 +322,20 @@ class DocumentClusterer(Task):
         """All but the documents, as JSON values and arrays."""
         state, (reader, topics, by_words) = self._catalog.to_state(), self._model
         state |= {} if isinstance(topics, Profiles) else {"ballots": topics}
-        return (
-            state | reader.to_state() | {"by_words": by_words, "min_confidence": float(self.min_confidence)}
-        )
+        options = {"min_confidence": float(self.min_confidence), "keep_litter": bool(self.keep_litter)}
+        return state | reader.to_state() | {"by_words": by_words} | options
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Self:
         """The inverse of `to_state`."""
         reader, catalog = DocumentReader.from_state(state), Catalog.from_state(state)
         tokenizer, threshold = reader.vectorizer.tokenizer_, state.get("min_confidence", 0.0)
-        self = cls(len(catalog.numbers), tokenizer=tokenizer, min_confidence=threshold)
+        self = cls(
+            len(catalog.numbers),
+            tokenizer=tokenizer,
+            min_confidence=threshold,
+            keep_litter=state.get("keep_litter", False),
+        )
         self._check_options()
         topics = checked_csr(state["ballots"]) if catalog.profiles is None else catalog.sums
         model = TopicModel(reader, topics, bool(state.get("by_words", True))).checked(len(catalog.terms))
@@ -345,8 +354,8 @@ class DocumentClusterer(Task):
             texts, chosen_tokenizer("topics", None if earlier else self.language, given)
         )
         items, workers_read = list(checked_items(texts)), client is not None and hasattr(texts, "shards")
-        tokens = encode(texts if workers_read else items, tokenizer, n_jobs=self.n_jobs, client=client)
-        return Batch.read(items, tokens, vectors, earlier, self.n_jobs)
+        typed = transcribe(texts if workers_read else items, tokenizer, n_jobs=self.n_jobs, client=client)
+        return Batch.read(items, typed, vectors, earlier, self.keep_litter, self.n_jobs)
 
     def _link(self, batch: Batch, k: int, client: Any) -> Collection:
         """The neighbour graph, if the documents are enough for `k` clusters."""
@@ -367,6 +376,7 @@ class DocumentClusterer(Task):
         self.confidence_, self.names_ = verdict.confidence, dict(findings.names)
         self.labels_ = np.where(self.confidence_ < self.min_confidence, -1, labels)
         self.duplicate_of_ = np.where(batch.is_original, -1, batch.originals)
+        self.passages_ = batch.passages
         findings = replace(findings, verdict=verdict._replace(labels=self.labels_))
         return self._keep(model, len(catalog.numbers) if catalog else int(labels.max()) + 1, findings)
 
@@ -387,6 +397,7 @@ class DocumentClusterer(Task):
     def _check_options(self) -> None:
         check_count("n_clusters", self.n_clusters, optional=True)
         check_count("n_neighbors", self.n_neighbors, optional=True)
+        check_choice("keep_litter", self.keep_litter, (True, False))
         check_choice("method", self.method, METHODS)
         check_choice("init", self.init if isinstance(self.init, str) else type(self.init).__name__, INITS)
         if self.method != "kmeans" and self.init != "communities":

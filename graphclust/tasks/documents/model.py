@@ -19,7 +19,7 @@ from graphclust.core.errors import InputError
 from graphclust.core.threads import spans
 from graphclust.core.types import Array, MatrixLike, Texts
 from graphclust.tasks.documents.reading import DocumentReader
-from graphclust.text.tokens import encode
+from graphclust.text.tokens import encode, transcribe
 
 
 class TopicModel(NamedTuple):
@@ -47,7 +47,9 @@ class TopicModel(NamedTuple):
 
     def read(self, texts: Texts, vectors: MatrixLike | None, n_jobs: int | None) -> Profiles:
         """The rows of new texts."""
-        return self.reader.profiles(encode(texts, self.reader.vectorizer.tokenizer_, n_jobs=n_jobs), vectors)
+        return self.reader.profiles(
+            transcribe(texts, self.reader.vectorizer.tokenizer_, n_jobs=n_jobs), vectors
+        )
 
     def evidence(self, items: Profiles) -> Profiles:
         """That part of their rows by which the `items` are judged."""

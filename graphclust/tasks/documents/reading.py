@@ -7,22 +7,22 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from graphclust.clustering.bipartite.feature_votes import Voters
 from graphclust.clustering.centroids.confidence import Profiles
 from graphclust.core.errors import InputError
-from graphclust.core.matrices import normalize_rows, row_products, squared_lengths
+from graphclust.core.matrices import normalize_rows, squared_lengths
 from graphclust.core.overview import counted
 from graphclust.core.threads import side_by_side
 from graphclust.core.types import Array, Matrix, MatrixLike
-from graphclust.graphs.near_copies import near_copy_graph
+from graphclust.graphs.repeats.forms import Passage
 from graphclust.graphs.similarity.rows import Rows
 from graphclust.tasks.documents.features import DocumentVectorizer
-from graphclust.text.boilerplate import Boilerplate
-from graphclust.text.tokens import Tokens
+from graphclust.tasks.documents.litter import Cleaned, Litter
+from graphclust.tasks.documents.wording import Wording
+from graphclust.text.tokenizer import Tokenizer
+from graphclust.text.tokens import Tokens, Transcript
 
-COPY_COSINE = 0.9  # Texts are no copies if their embeddings say otherwise.
 MEAN_COSINE = 0.1  # Some encoders put all texts close together. Their vectors are spread out to this.
 
 
@@ -31,15 +31,14 @@ class DocumentReader:
     """What turns texts into rows: the features, the text to ignore, and any `origin` of the embeddings."""
 
     vectorizer: DocumentVectorizer
-    boilerplate: Boilerplate
+    litter: Litter
     origin: Array | None = None
 
-    def profiles(self, tokens: Tokens, vectors: MatrixLike | None) -> Profiles:
+    def profiles(self, transcript: Transcript, vectors: MatrixLike | None) -> Profiles:
         """The rows of new texts."""
-        rest = self.boilerplate.strip(tokens)
-        return Profiles(
-            self.vectorizer.rows(rest.terms, rest.matrix()), self.spread(_unit_vectors(vectors, tokens, rest))
-        )
+        cleaned = self.litter.clean(Wording(transcript))
+        features = self.vectorizer.rows(cleaned.tokens.terms, cleaned.tokens.matrix())
+        return Profiles(features, self.spread(_unit_vectors(vectors, cleaned)))
 
     def spread(self, points: Matrix | None) -> Matrix | None:
         """Unit vectors, as they are seen from the origin."""
@@ -58,16 +57,15 @@ class DocumentReader:
 
     def to_state(self) -> dict[str, Any]:
         """JSON values and numeric arrays, for a saved model."""
-        features, boilerplate = self.vectorizer.to_state(), self.boilerplate.to_state()
-        return {"features": features, "boilerplate": boilerplate, "origin": self.origin}
+        return {"features": self.vectorizer.to_state(), "origin": self.origin} | self.litter.to_state()
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Self:
         """The inverse of `to_state`. Format 1 has only the features."""
-        stored, origin = state.get("boilerplate"), state.get("origin")
+        origin = state.get("origin")
         return cls(
             DocumentVectorizer.from_state(state["features"]),
-            Boilerplate.from_state(stored) if stored else Boilerplate.none(),
+            Litter.from_state(state),
             None if origin is None else np.asarray(origin, np.float32).ravel(),
         )
 
@@ -80,9 +78,11 @@ class Batch:
     ----------
     items, reader
     tokens : Tokens
-        Without the boilerplate.
+        Without the litter.
     is_stripped : array of bool
         Which documents had some.
+    passages : list of (str, int)
+        The forms and placeholders that were found, each with its number of documents, commonest first.
     originals : array of int
         For each document, the first of those that are nearly the same. That is mostly itself.
     profiles : Profiles
@@ -92,6 +92,7 @@ class Batch:
     reader: DocumentReader
     tokens: Tokens
     is_stripped: Array
+    passages: list[tuple[str, int]]
     originals: Array
     profiles: Profiles
 
@@ -99,29 +100,35 @@ class Batch:
     def read(
         cls,
         items: Sequence[Any],
-        tokens: Tokens,
+        transcript: Transcript,
         vectors: MatrixLike | None,
         earlier: tuple[DocumentReader, int] | None,
+        keep_litter: bool,
         n_jobs: int | None,
     ) -> Self:
         """Learn a reader from the documents, or extend the reader of so many `earlier` ones."""
-        boilerplate = (earlier[0].boilerplate if earlier else Boilerplate.none()).extended(tokens, n_jobs)
-        rest = boilerplate.strip(tokens)
-        points = _unit_vectors(vectors, tokens, rest)
-        originals, counts = side_by_side(partial(_originals, rest, points), rest.matrix, n_jobs=n_jobs)
+        wording, litter = Wording(transcript), earlier[0].litter if earlier else Litter()
+        litter, cleaned = (litter, litter.clean(wording)) if keep_litter else litter.extended(wording)
+        rest, points = cleaned.tokens, _unit_vectors(vectors, cleaned)
+        copies = (
+            partial(np.arange, len(items))
+            if keep_litter
+            else partial(litter.originals, wording, rest, points)
+        )
+        originals, counts = side_by_side(copies, rest.matrix, n_jobs=n_jobs)
         distinct = counts[(originals == np.arange(len(items))) & (np.diff(rest.offsets) > 0)]
         if earlier:
             reader = replace(
                 earlier[0], vectorizer=earlier[0].vectorizer.extended(rest.terms, distinct, earlier[1])
             )
         else:
-            reader = DocumentReader(
-                DocumentVectorizer(), boilerplate, None if points is None else _origin(points)
-            )
+            reader = DocumentReader(DocumentVectorizer(), litter, None if points is None else _origin(points))
             reader.vectorizer.fit_counts(rest, distinct)
         profiles = Profiles(reader.vectorizer.rows(rest.terms, counts), reader.spread(points))
-        is_stripped = np.diff(rest.offsets) < np.diff(tokens.offsets)
-        return cls(items, replace(reader, boilerplate=boilerplate), rest, is_stripped, originals, profiles)
+        passages = [(_quoted(items[p.text], transcript, p), p.n_texts) for p in cleaned.passages]
+        passages.sort(key=lambda passage: -passage[1])
+        reader = replace(reader, litter=litter)
+        return cls(items, reader, rest, cleaned.is_stripped, passages, originals, profiles)
 
     @cached_property
     def is_original(self) -> Array:
@@ -143,7 +150,7 @@ class Batch:
         """Sentences on what was set aside."""
         counts = {
             "Near-copies, which count once": ~self.is_original,
-            "Documents with boilerplate, which has no weight": self.is_stripped,
+            "Documents with repeated text, which has no weight": self.is_stripped,
             "Documents with nothing else": self.is_stripped & (np.diff(self.tokens.offsets) == 0),
         }
         return [f"{what}: {np.count_nonzero(marks):,}." for what, marks in counts.items() if marks.any()]
@@ -177,17 +184,29 @@ class Batch:
         return np.where(self.is_original, labels, -1)
 
 
-def _unit_vectors(vectors: MatrixLike | None, tokens: Tokens, rest: Tokens) -> Matrix | None:
-    """The user's embeddings. That of a text of which boilerplate leaves no `rest` is made zero."""
+def _quoted(item: str | Sequence[str], transcript: Transcript, passage: Passage) -> str:
+    """A passage as it stands in the `item` that holds it, with an ellipsis for each gap."""
+    block, tokenizer = transcript.block, transcript.lexicon.tokenizer
+    words = [transcript.spellings[i] for i in block.ids[slice(*block.offsets[passage.text :][:2])]]
+    text, spans = (
+        tokenizer.locate(item) if isinstance(tokenizer, Tokenizer) and isinstance(item, str) else ("", [])
+    )
+    if len(spans) == len(words):
+        return passage.quoted(lambda start, stop: text[spans[start].start : spans[stop - 1].stop])
+    return passage.quoted(lambda start, stop: " ".join(words[start:stop]))
+
+
+def _unit_vectors(vectors: MatrixLike | None, cleaned: Cleaned) -> Matrix | None:
+    """The user's embeddings. That of a text which is nothing but litter is made zero."""
     if vectors is None:
         return None
-    rows, n = Rows.prepare(vectors, "cosine"), len(tokens.offsets) - 1
+    rows, n = Rows.prepare(vectors, "cosine"), len(cleaned.is_stripped)
     if len(rows) != n:
         raise InputError(
             f"there are {counted(len(rows), 'vector')} for {counted(n, 'document')}; "
             "give one row for each document, empty ones included"
         )
-    is_kept = (np.diff(rest.offsets) > 0) | (np.diff(tokens.offsets) == 0)
+    is_kept = (np.diff(cleaned.tokens.offsets) > 0) | ~cleaned.is_stripped
     return rows.points if is_kept.all() else sparse.diags_array(is_kept.astype(np.float32)) @ rows.points
 
 
@@ -200,11 +219,3 @@ def _origin(points: Matrix) -> Array:
     if sparse.issparse(points) or not MEAN_COSINE < cosine < 0.999:
         return np.zeros(len(mean), np.float32)
     return (mean * (1 - np.sqrt((1 / cosine - 1) / (1 / MEAN_COSINE - 1)))).astype(np.float32)
-
-
-def _originals(tokens: Tokens, points: Matrix | None) -> Array:
-    graph = near_copy_graph(tokens)
-    if points is not None:
-        graph = graph.keep_slots(row_products(points, graph.rows, graph.indices) >= COPY_COSINE)
-    sets = connected_components(graph.matrix(), directed=False)[1]
-    return np.unique(sets, return_index=True)[1][sets]

@@ -21,6 +21,7 @@ from graphclust.core.view import as_networkx
 from graphclust.graphs.shelf import parse_size
 from graphclust.tasks.base import Task
 from graphclust.tasks.languages.classic import classic_clusters
+from graphclust.tasks.languages.corpus.forms import SortedLines, Wrappers
 from graphclust.tasks.languages.corpus.running_words import Text
 from graphclust.tasks.languages.corpus.sampling import Sample
 from graphclust.tasks.languages.discovery.learning import learn
@@ -60,6 +61,8 @@ class LanguageSeparator(Task):
         Lines with a lower confidence get -1, as those with no letters or in no known language always do.
     examples : mapping of str to texts, optional
         A few sentences under the name of their language. They name the clusters, and part near twins.
+    keep_litter : bool, default False
+        Let repeated text count too, such as a footer or a chat's speakers. It always does for "classic".
     tokenizer : callable, optional
         By default, words. In scripts without spaces, each character.
     memory : int or str, optional
@@ -80,6 +83,8 @@ class LanguageSeparator(Task):
         Why each line was left out or has a confidence under 0.5, or "".
     names_ : dict of int to str
         The clusters that match `examples`.
+    passages_ : list of (str, int)
+        The repeated passages that were discounted, each with its number of distinct lines.
     words_ : list of str
         The distinct words, commonest first.
     graphs_ : dict of networkx.Graph
@@ -103,6 +108,7 @@ class LanguageSeparator(Task):
     method: str = "refined"
     min_confidence: float = 0.0
     examples: Mapping[str, Texts] | None = None
+    keep_litter: bool = False
     tokenizer: Tokenize | None = None
     memory: int | str | None = None
     random_state: Any = 0
@@ -120,7 +126,7 @@ class LanguageSeparator(Task):
         if client is not None:
             worker_threads(client)  # A cluster that cannot work is refused before the learning.
         sample = Sample.of(texts, rng)
-        reader, text, forms = self._learnt(sample, examples, tokenizer, rng, sample.is_whole)
+        reader, text, forms, passages = self._learnt(sample, examples, tokenizer, rng, sample.is_whole)
         texts, client = (sample.items, None) if sample.is_whole else (texts, client)
         judge = partial(Labeller.verdict, texts=texts, n_jobs=self.n_jobs, budget=self._budget, client=client)
         if sample.is_whole and len(text.words) * len(reader.languages.sizes) <= SCORES_AT_ONCE:
@@ -131,12 +137,12 @@ class LanguageSeparator(Task):
             wider = sample.with_misfits(texts, verdict)
             again = self._learnt(wider, examples, tokenizer, rng, True)
             if self.n_clusters or len(again[0].languages.sizes) > len(reader.languages.sizes):
-                sample, (reader, text, forms) = wider, again
+                sample, (reader, text, forms, passages) = wider, again
                 del verdict
                 verdict = judge(reader)
         reader, verdict = self._numbered(reader, verdict, self._used(reader, verdict, text), judge)
 
-        self.words_ = forms
+        self.words_, self.passages_ = forms, passages
         self._adopt(reader, LanguageFindings(sample, reader, text, forms, verdict, self.n_jobs))
         if unmatched := [name for name in examples if name not in self.names_.values()]:
             logging.getLogger("graphclust").info(
@@ -240,6 +246,7 @@ class LanguageSeparator(Task):
         return task._adopt(Labeller(tokenizer, stored_model(state)))
 
     def _check_options(self) -> None:
+        check_choice("keep_litter", self.keep_litter, (True, False))
         check_choice("method", self.method, METHODS)
         check_count("n_clusters", self.n_clusters, optional=True)
         self._budget  # noqa: B018 (refuses a size that is none)
@@ -263,8 +270,8 @@ class LanguageSeparator(Task):
         tokenizer: Tokenize,
         rng: np.random.Generator,
         is_last: bool,
-    ) -> tuple[Labeller, Text, list[str]]:
-        """A model of the sample, its text, and its words' forms. Only the last obeys `n_clusters`."""
+    ) -> tuple[Labeller, Text, list[str], list[tuple[str, int]]]:
+        """A model of the sample, with its text, spellings and passages. Only the last obeys `n_clusters`."""
         parts = [sample.items, *examples.values()]
         tokens = encode(chain.from_iterable(parts), tokenizer, n_jobs=self.n_jobs)
         whole, forms = Text.of(tokens, fold=self.method == "refined" and folds_case(tokenizer))
@@ -277,8 +284,9 @@ class LanguageSeparator(Task):
         tokenizer, n_clusters = tokens.tokenizer, self.n_clusters if is_last else None
         del tokens, whole
         if self.method == "refined":
-            model = learn(text, dict(zip(examples, given, strict=True)), n_clusters, rng, self.n_jobs)
-            return Labeller(tokenizer, model), text, forms
+            lines = SortedLines(Wrappers(), [], text, []) if self.keep_litter else SortedLines.of(text, forms)
+            model = learn(lines, dict(zip(examples, given, strict=True)), n_clusters, rng, self.n_jobs)
+            return Labeller(tokenizer, model), text, forms, lines.passages
         clusters = classic_clusters(text.pieces().lines(), n_clusters, rng, self.n_jobs)
         if not clusters.shape[0]:
             raise InputError(TOO_LITTLE)
@@ -286,6 +294,7 @@ class LanguageSeparator(Task):
             Labeller(tokenizer, WordVote(text.words, clusters, np.ones(clusters.shape[0], np.int64))),
             text,
             forms,
+            [],
         )
 
     def _used(self, reader: Labeller, verdict: LineVerdict, text: Text) -> Array:

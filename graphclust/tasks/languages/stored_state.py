@@ -7,11 +7,13 @@ import numpy as np
 
 from graphclust.core.errors import InputError
 from graphclust.core.matrices import checked_csr
+from graphclust.graphs.repeats.forms import Form
+from graphclust.tasks.languages.corpus.forms import Wrappers
 from graphclust.tasks.languages.corpus.word_sets import WordList
+from graphclust.tasks.languages.earlier_repeats import Repeats
 from graphclust.tasks.languages.examples import check_names
 from graphclust.tasks.languages.labelling.language_models import LanguageModels
 from graphclust.tasks.languages.labelling.line_models import LineModels, WordVote
-from graphclust.tasks.languages.repeats import Repeats
 
 
 def model_state(model: LanguageModels) -> dict[str, Any]:
@@ -21,6 +23,8 @@ def model_state(model: LanguageModels) -> dict[str, Any]:
     if type(model) is LanguageModels:
         names = None if model.names is None else list(model.names)
         state |= {"switch_rate": model.switch_rate, **model.repeats._asdict(), "names": names}
+        if isinstance(model.repeats, Wrappers):
+            state["forms"] = [form.to_state() for form in model.repeats.forms]
     return state
 
 
@@ -36,9 +40,13 @@ def stored_model(state: Mapping[str, Any]) -> LanguageModels:
     )
     if "switch_rate" not in state:
         return (WordVote if state["method"] == "classic" else LineModels)(words, counts, sizes)
-    repeats = Repeats(
-        np.array(state["prefixes"], np.int64).ravel(), np.array(state["passages"], np.uint64).ravel()
-    )
+    repeats: Wrappers | Repeats
+    if "forms" in state:
+        repeats = Wrappers(tuple(map(Form.from_state, state["forms"])))
+    else:
+        repeats = Repeats(
+            np.array(state["prefixes"], np.int64).ravel(), np.array(state["passages"], np.uint64).ravel()
+        )
     names = None if state["names"] is None else tuple(state["names"])
     _check(0 < state["switch_rate"] < 1 and (names is None or len(names) == len(sizes)))
     check_names([name for name in names or () if name != ""])

@@ -58,3 +58,27 @@ def test_repeated_text_changes_no_language(invented, template):
         LanguageSeparator().fit([line for line, code in zip(chat, truth, strict=True) if code]).n_clusters_
         == 1
     )
+
+
+@pytest.mark.parametrize("n_ordinary", [0, 400])
+def test_a_notice_is_in_the_language_of_its_form(invented, n_ordinary):
+    vocabularies = [invented.vocabulary(0), invented.vocabulary(1)]
+    texts, truth = invented.corpus(vocabularies, [n_ordinary] * 2)
+    for language, words in enumerate(vocabularies):
+        opening, *rest = words[1:40:3]
+        for i in range(60):
+            name = ["Anna", "Bo", "Chen", "Dilnur", "Emre", "Farid"][i % 6]
+            texts.append(f"{opening} {name}, {' '.join(rest[:3])} {i} {' '.join(rest[3:])}")
+        truth = np.append(truth, [language] * 60)
+    model = LanguageSeparator().fit(texts)
+    assert adjusted_rand_score(truth, model.labels_) > 0.99 and model.passages_ == []
+
+
+def test_a_wrapper_is_quoted_and_saved_unless_litter_is_kept(invented, tmp_path):
+    texts = invented.corpus([invented.vocabulary(0), invented.vocabulary(1)], [150, 150])[0]
+    signed = [f"{text} sent from my old phone" for text in texts]
+    save_model(model := LanguageSeparator().fit(signed), tmp_path / "model")
+    assert model.passages_ == [("sent from my old phone", 300)]
+    loaded = load_model(tmp_path / "model")
+    assert np.array_equal(*(loaded.predict_with_confidence(lines)[1] for lines in (signed, texts)))
+    assert LanguageSeparator(keep_litter=True).fit(signed).passages_ == []

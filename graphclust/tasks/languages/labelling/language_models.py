@@ -1,6 +1,6 @@
 """What the default method has learnt, and how it labels lines and their words with that."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import repeat
 from math import log
@@ -11,11 +11,12 @@ from scipy import sparse
 from scipy.special import softmax
 
 from graphclust.core.types import Array
+from graphclust.tasks.languages.corpus.forms import Wrappers
 from graphclust.tasks.languages.corpus.running_words import Text, filled
 from graphclust.tasks.languages.corpus.word_sets import WordList
+from graphclust.tasks.languages.earlier_repeats import Repeats
 from graphclust.tasks.languages.labelling.decoding import Decoding, decode
 from graphclust.tasks.languages.labelling.verdict import MIXED, NO_LETTERS, TOO_SHORT, UNLIKE, LineVerdict
-from graphclust.tasks.languages.repeats import NO_REPEATS, Repeats
 from graphclust.text.characters import script_of
 from graphclust.text.letter_model import CONTEXT, EDGE, Spellings
 
@@ -46,7 +47,7 @@ class LanguageModels:
         The lines of each language.
     switch_rate : float
         The chance, at each word, that the language is drawn afresh.
-    repeats : Repeats
+    repeats : Wrappers
     names : tuple of str, optional
         Each language's name or "", if there were examples.
     """
@@ -55,7 +56,7 @@ class LanguageModels:
     counts: sparse.csr_array
     sizes: Array
     switch_rate: float = LEAST_SWITCH_RATE
-    repeats: Repeats = NO_REPEATS
+    repeats: Wrappers | Repeats = field(default_factory=Wrappers)
     names: tuple[str, ...] | None = None
 
     def select(self, clusters: Array) -> Self:
@@ -93,7 +94,7 @@ class LanguageModels:
     def _read(self, text: Text) -> tuple[Text, Array, Array, Array]:
         """The text without its repeats, which tokens that leaves, and the `_scores` of its words."""
         numbers = self._numbers(text.words)
-        is_own = self.repeats.spare(numbers[text.ids], text.offsets)
+        is_own = self.repeats.spare(text, numbers)
         return text if is_own.all() else text.only(is_own), is_own, *self._scores(text.words, numbers)
 
     def _verdict(self, text: Text, found: Decoding, seen: Array, left_out: Array) -> LineVerdict:

@@ -1,0 +1,84 @@
+"""Linking the texts that are nearly the same, in time linear in their length."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.jit import lean_kernel
+from graphclust.core.types import Array
+from graphclust.graphs.repeats.shingles import Shingles
+from graphclust.text.ngrams import MULTIPLIER
+
+MIN_JACCARD = 0.6  # about one word in eight may differ
+LEAST_SHARED = 20  # pairs of words. In a shorter text one word can reverse the meaning, so none may differ.
+MANY_COPIES = 10  # Among so many, chance damages some beyond the limit, and those would pass for a topic.
+LOOSE_JACCARD = 0.35  # what a text must then share with one of them
+BANDS, BAND_WIDTH = 20, 3  # Two texts at the limit meet in some band 99 times in 100.
+
+# Multiplying by an odd number permutes the 32-bit hashes, so each factor gives another order.
+_FACTORS = np.cumprod(np.full(BANDS * BAND_WIDTH, 0x9E3779B1, np.uint32), dtype=np.uint32)
+
+
+def near_copy_graph(texts: Shingles) -> ArrayGraph:
+    """A graph of the texts' positions, whose components are sets of near-copies.
+
+    Each text is the set of its pairs of adjacent words, and an edge weighs the Jaccard index of two sets:
+    the pairs in both, over the pairs in either. The first and the last word each make a pair with a blank.
+
+    MinHash proposes the texts to compare (Broder 1997, "On the resemblance and containment of documents").
+    A text is compared only with the first of those that it meets in a band, so a thousand copies do not make
+    a million edges.
+    """
+    n, pairs = len(texts), texts.pairs()
+    signatures, filled = np.empty((n, len(_FACTORS)), np.uint32), np.flatnonzero(texts.lengths)
+    _min_hashes(pairs, texts.bounds, _FACTORS, signatures)
+    proposed = []
+    for band in np.split(signatures[filled].T, BANDS):
+        keys = np.zeros(len(filled), np.uint64)
+        for row in band:
+            keys = keys * MULTIPLIER + row
+        _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
+        proposed.append((filled[firsts[kinds]] * n + filled)[filled[firsts[kinds]] != filled])
+    first, second = np.divmod(np.unique(np.concatenate(proposed)), max(n, 1))
+    is_likely = np.mean(signatures[first] == signatures[second], axis=1) >= LOOSE_JACCARD - 0.1
+    first, second = first[is_likely], second[is_likely]
+
+    shared, jaccard = _overlap(texts, pairs, first, second)
+    is_near = (jaccard == 1) | ((jaccard >= MIN_JACCARD) & (shared >= LEAST_SHARED))
+    close = sparse.coo_array((jaccard[is_near], (first[is_near], second[is_near])), (n, n))
+    sets = connected_components(close, directed=False)[1]
+    is_many = np.bincount(sets)[sets] >= MANY_COPIES
+    loose = np.flatnonzero(
+        (jaccard >= LOOSE_JACCARD) & (shared >= LEAST_SHARED) & (is_many[first] != is_many[second])
+    )
+    loose = loose[np.argsort(-jaccard[loose], kind="stable")]
+    joining = sets[np.where(is_many[first], second, first)[loose]]
+    is_near[loose[np.unique(joining, return_index=True)[1]]] = True  # one edge each, so that none is a bridge
+    return ArrayGraph.from_edges(range(n), first[is_near], second[is_near], jaccard[is_near])
+
+
+@lean_kernel
+def _min_hashes(pairs: Array, bounds: Array, factors: Array, signatures: Array) -> None:
+    """For each of many random orders of all pairs, each text's first pair. Two blanks make no pair."""
+    for text in range(len(bounds) - 1):
+        least = signatures[text]
+        for order in range(len(factors)):
+            least[order] = 0xFFFFFFFF
+        for place in range(bounds[text], bounds[text + 1]):
+            if pairs[place]:
+                key = np.uint32(pairs[place] >> np.uint64(32))
+                for order in range(len(factors)):
+                    least[order] = min(least[order], np.uint32(key * factors[order]))
+
+
+def _overlap(texts: Shingles, pairs: Array, first: Array, second: Array) -> tuple[Array, Array]:
+    """How many pairs of words each `first` text shares with its `second`, and their Jaccard index."""
+    compared = np.union1d(first, second)
+    places, rows = texts.places(compared)
+    is_pair = pairs[places] > 0
+    kinds, columns = np.unique(pairs[places[is_pair]], return_inverse=True)
+    cells = compared[rows[is_pair]], columns
+    sets = sparse.csr_array((np.ones(len(columns), bool), cells), (len(texts), len(kinds)))
+    shared, sizes = np.diff(sets[first].multiply(sets[second]).indptr), np.diff(sets.indptr)
+    return shared, shared / (sizes[first] + sizes[second] - shared)
