@@ -112,3 +112,12 @@ def test_predict_takes_vectors_and_refuses_a_stray(cli):
     np.save("new.npy", np.eye(8)[[topics[0], 7]])
     rows = cli("predict", "model", "new.txt", "--vectors", "new.npy", "--min-confidence", 0.8).rows
     assert [row[1] for row in rows[1:]] == [fitted[1][1], "-1"]
+
+
+def test_the_summary_quotes_what_was_discounted(cli):
+    footer = "Subscribe to our newsletter, and never miss a story"
+    Path("a.jsonl").write_text(
+        "\n".join(json.dumps({"text": f"{record['text']} {footer}."}) for record in RECORDS), "utf-8"
+    )
+    assert f'Discounted in 60 documents: "{footer}"' in cli("documents", "a.jsonl").err
+    assert "Discounted" not in cli("documents", "a.jsonl", "--keep-litter").err

@@ -14,6 +14,7 @@ from graphclust.graphs.repeats.shingles import Shingles, word_hashes
 from graphclust.tasks.languages.corpus.running_words import Text
 
 FIELD = 3  # words in a row. What fills a field is no longer, and running text is.
+LEAST_LINES = 5  # A wrapper has so many lines' worth of words in all. A slighter one is a turn of phrase.
 # Every language has words that only open or close a sentence. So a form of one or two words is taken for a
 # speaker's name only if it has this share of their uses, and such names are in this share of the lines.
 NAME_WORDS, NAME_USES, NAMED_LINES = 2, 0.8, 1 / 3
@@ -64,10 +65,10 @@ class SortedLines(NamedTuple):
             if not _wraps(lines, finding):
                 notices.append(holders[is_ordinary[holders]])
                 is_ordinary[holders] = False
-            elif np.count_nonzero(entry[1].is_covered) > NAME_WORDS:
+            elif np.count_nonzero(entry[1].is_covered) <= NAME_WORDS:
+                names += [entry] * _is_name(text, lines, entry[1])
+            elif len(finding.spots) >= LEAST_LINES * text.lengths.mean():
                 wrappers.append(entry)
-            elif _is_name(text, lines, entry[1]):
-                names.append(entry)
         if sum(passage.n_texts for _, passage in names) >= NAMED_LINES * len(text):
             wrappers += names
         kept = Wrappers(tuple(form for form, _ in wrappers))
