@@ -24,7 +24,7 @@ def as_running_text(parts: Sequence[Part]) -> list[Part]:
     hyphenation = Hyphenation.of(trimmed(_within(lines, SPELLING_CHARACTERS)))
     _say(
         [part for part in wrapped if part.format != "sentences"],
-        "Read {} as running text, since the lines are wrapped. --format lines takes each line by itself.",
+        "Read {} as running text, since the lines are wrapped. `format='lines'` takes each line alone.",
     )
     _say(
         [part for part, _ in judged if part.is_gutenberg],
