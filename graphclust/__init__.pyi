@@ -1,3 +1,5 @@
+from . import compat as compat
+from . import sample as sample
 from .clustering.centroids.kmeans import kmeans as kmeans
 from .clustering.estimators import AverageLinkage as AverageLinkage
 from .clustering.estimators import ChineseWhispers as ChineseWhispers

@@ -1,4 +1,6 @@
+import sys
 from collections import Counter
+from importlib.util import find_spec, module_from_spec
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -15,6 +17,15 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("graphclust")
+
+
+@pytest.fixture
+def fresh_package(monkeypatch):
+    """`import graphclust` gives what a new interpreter would, without the submodules of earlier imports."""
+    spec = find_spec("graphclust")
+    spec.loader.exec_module(package := module_from_spec(spec))
+    monkeypatch.setitem(sys.modules, "graphclust", package)
+    return package
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from docs.tools.examples import FENCE, PAGES, pictures, run_page
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_give_what_the_page_shows(page, tmp_path):
+def test_examples_give_what_the_page_shows(page, tmp_path, fresh_package):
     assert run_page(page, tmp_path) == page.read_text(encoding="utf-8"), "`make examples` refreshes a page"
     assert [source.name for source in pictures(page, tmp_path).values() if not source.exists()] == []
 

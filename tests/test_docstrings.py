@@ -2,6 +2,8 @@
 
 import doctest
 import re
+import subprocess
+import sys
 from importlib import import_module
 from inspect import cleandoc
 from pathlib import Path
@@ -24,7 +26,7 @@ DOCTESTS = [
 
 
 @pytest.mark.parametrize("test", DOCTESTS, ids=lambda test: test.name)
-def test_an_example_prints_what_it_shows(test, tmp_path, monkeypatch):
+def test_an_example_prints_what_it_shows(test, tmp_path, monkeypatch, fresh_package):
     monkeypatch.chdir(tmp_path)
     pyplot.switch_backend("agg")
     runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
@@ -32,6 +34,15 @@ def test_an_example_prints_what_it_shows(test, tmp_path, monkeypatch):
     runner.run(test, out=report.append)
     pyplot.close("all")
     assert runner.failures == 0, "".join(report)
+
+
+def test_an_example_cannot_lean_on_an_earlier_import(fresh_package):
+    assert hasattr(graphclust, "core") and not hasattr(fresh_package, "core")
+
+
+def test_the_sample_and_compat_need_no_import_of_their_own():
+    code = "import graphclust as gc; assert gc.sample.path('mixed.txt').exists() and gc.compat.__all__"
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_every_public_function_and_class_has_an_example():

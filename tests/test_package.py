@@ -3,6 +3,7 @@
 import ast
 import re
 from collections import Counter
+from inspect import ismodule
 from pathlib import Path
 
 import networkx as nx
@@ -32,7 +33,7 @@ def imports(node):
     """Each imported name in full, also inside functions."""
     for child in ast.walk(node):
         if isinstance(child, ast.Import | ast.ImportFrom):
-            prefix = f"{child.module}." if isinstance(child, ast.ImportFrom) else ""
+            prefix = f"{child.module}." if getattr(child, "module", None) else ""
             yield from (prefix + alias.name for alias in child.names)
 
 
@@ -85,7 +86,8 @@ def test_commands_use_no_private_member_of_another_object():
 def test_every_public_name_is_documented_and_known_to_type_checkers():
     declared = set(imports(ast.parse((ROOT / "__init__.pyi").read_text())))
     values = [getattr(graphclust, name) for name in graphclust.__all__]
-    assert declared == {
-        f"{value.__module__}.{value.__name__}".removeprefix("graphclust.") for value in values
-    }
+    paths = (
+        value.__name__ if ismodule(value) else f"{value.__module__}.{value.__name__}" for value in values
+    )
+    assert declared == {path.removeprefix("graphclust.") for path in paths}
     assert all(value.__doc__ for value in values)

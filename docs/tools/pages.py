@@ -31,7 +31,7 @@ def on_config(config: MkDocsConfig) -> None:
 def on_files(files: Files, config: MkDocsConfig) -> None:
     """Add the README as the home page, the files that the manual links to, and the reference."""
     pages = {folder: f"# {title}\n" for folder, title in FOLDERS.items()}
-    for name in sorted(graphclust.__all__, key=str.lower):
+    for name in sorted({*graphclust.__all__} - {*MODULES}, key=str.lower):
         pages[getattr(graphclust, name).__module__.split(".")[1]] += f"\n::: graphclust.{name}\n"
     for module in MODULES:
         pages[module] = f"---\ntitle: graphclust.{module}\n---\n# ::: graphclust.{module}\n"

@@ -24,8 +24,7 @@ def path(name: str) -> Path:
     Examples
     --------
     >>> import graphclust as gc
-    >>> from graphclust import sample
-    >>> len(list(gc.Corpus(sample.path("articles.jsonl"))))
+    >>> len(list(gc.Corpus(gc.sample.path("articles.jsonl"))))
     60
     """
     check_choice("name", name, NAMES)
