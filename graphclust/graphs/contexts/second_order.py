@@ -18,7 +18,7 @@ from graphclust.graphs.cooccurrence.linking import Rules, allowed
 from graphclust.graphs.similarity.builder import similarity_arrays
 from graphclust.graphs.similarity.rows import Rows
 from graphclust.graphs.word_graph import Around, word_graph
-from graphclust.text.tokenizer import Tokenizer
+from graphclust.text.tokenizer import chosen_tokenizer
 
 SIMILARITIES = ("shared", "cosine", "thesaurus")
 THESAURUS_RULES: dict[str, Any] = {"measure": "log-likelihood", "min_pair_count": 2, "threshold": None}
@@ -27,6 +27,7 @@ THESAURUS_RULES: dict[str, Any] = {"measure": "log-likelihood", "min_pair_count"
 def second_order_graph(
     corpus: Texts,
     *,
+    language: str | None = None,
     tokenizer: Tokenize | None = None,
     similarity: str = "shared",
     measure: str = "log-likelihood",
@@ -47,9 +48,11 @@ def second_order_graph(
     ----------
     corpus : iterable
         A `Corpus`, or any strings or lists of tokens. It is read once, and a list of tokens is one sentence.
+    language : str, optional
+        A code such as "fa" or "tr", for that language's rules of spelling.
     tokenizer : callable, optional
-        A `Tokenizer`, or any function from a text to its tokens. The default keeps stop words and
-        punctuation, which are the most telling neighbours.
+        In place of `language`, a `Tokenizer` or any function from a text to its tokens. The default keeps
+        stop words and punctuation, which are the most telling neighbours.
     similarity : {"shared", "cosine", "thesaurus"}
         An edge weighs the number of shared neighbours, or the cosine of the two words' context vectors,
         which hold the score of each significant neighbour. "thesaurus" gives the graph of `Thesaurus`, which
@@ -85,7 +88,7 @@ def second_order_graph(
     rules = Rules(1, measure, least, min_pair_count, threshold, n_neighbors, numbers=numbers)
     if similarity == "thesaurus" and (n_neighbors is None or rules != replace(rules, **THESAURUS_RULES)):
         raise InputError("the thesaurus needs `n_neighbors=`, and takes no measure, pair count or threshold")
-    tokenizer = Tokenizer(punctuation=True) if tokenizer is None else tokenizer
+    tokenizer = chosen_tokenizer("classes", language, tokenizer)
     with read_chain(corpus, tokenizer, None, n_jobs) as chain:
         lexicon = chain.lexicon
         if similarity == "thesaurus" and n_neighbors:

@@ -18,6 +18,7 @@ from graphclust.graphs.cooccurrence.spilling import spilled_cooccurrences
 from graphclust.graphs.word_graph import Around, word_graph
 from graphclust.text.running_text import running_text
 from graphclust.text.scanning import Block
+from graphclust.text.tokenizer import chosen_tokenizer
 from graphclust.text.tokens import encode, tokenizer_for
 
 WORK_AT_ONCE = 4_000_000  # tokens read for one piece of the graph, which keeps its pairs in the cache
@@ -26,6 +27,7 @@ WORK_AT_ONCE = 4_000_000  # tokens read for one piece of the graph, which keeps 
 def cooccurrence_graph(
     corpus: Texts,
     *,
+    language: str | None = None,
     tokenizer: Tokenize | None = None,
     window: int | str = "sentence",
     measure: str = "log-likelihood",
@@ -46,8 +48,10 @@ def cooccurrence_graph(
     ----------
     corpus : iterable
         A `Corpus`, or any strings or lists of tokens. It is read once, and a list of tokens is one sentence.
+    language : str, optional
+        A code such as "en" or "fa", for that language's spelling rules and stop words.
     tokenizer : callable, optional
-        A `Tokenizer`, by default the language-neutral one, or any function from a text to its tokens.
+        In place of `language`, a `Tokenizer` or any function from a text to its tokens.
     window : "sentence" or int
         Count the sentences that hold both words, or the pairs of tokens at most this far apart in a sentence.
         Distance is measured after stop words are dropped.
@@ -86,6 +90,7 @@ def cooccurrence_graph(
     [('black', 'coffee'), ('green', 'tea')]
     """
     rules = Rules(window, measure, min_freq, min_pair_count, threshold, n_neighbors, max_sentence, numbers)
+    tokenizer = chosen_tokenizer("words", language, tokenizer)
     corpus, tokenizer = running_text(corpus, tokenizer), tokenizer_for(corpus, tokenizer)
     if client is not None and memory is not None:
         raise InputError(
