@@ -12,6 +12,7 @@ import numpy as np
 
 from benchmarks.harness import Row, at_least, at_most, data, lines, seconds
 from graphclust import SenseInducer, evaluate
+from graphclust.core.types import Array
 
 ENOUGH = 100  # uses of one sense to try it alone
 
@@ -29,6 +30,20 @@ def bench_quality() -> Iterator[Row]:
             f"senses, count chosen, {name}: adjusted Rand",
             f"{np.mean([*_agreement(**options).values()]):.3f}",
         )
+
+
+def bench_confidence() -> Iterator[Row]:
+    """Fit to 70% of each word's uses, and judge the rest. A cluster means its commonest true sense."""
+    for method in ("uses", "classic"):
+        judged = [_judged(word, uses, method) for word, uses in labelled_uses().items()]
+        confidence, is_right = (np.concatenate(column) for column in zip(*judged, strict=True))
+        error = np.abs(np.bincount((confidence * 9.999).astype(int), confidence - is_right)).sum()
+        yield Row(f"senses, {method}: calibration error over ten bins", f"{error / len(is_right):.3f}")
+        for name, chosen in {"0.9 or more": confidence >= 0.9, "under 0.7": confidence < 0.7}.items():
+            right = is_right[chosen].sum() / max(1, chosen.sum())
+            yield Row(
+                f"senses, {method}: confidence {name}", f"{chosen.mean():.0%} of uses, {right:.0%} right"
+            )
 
 
 def bench_one_sense() -> Iterator[Row]:
@@ -68,6 +83,16 @@ def labelled_uses() -> dict[str, list[tuple[str, str]]]:
     for record in records:
         uses[record["word"]].append((record["context"], record["sense"]))
     return dict(sorted(uses.items()))
+
+
+def _judged(word: str, uses: list[tuple[str, str]], method: str) -> tuple[Array, Array]:
+    """The confidence in each use that the fit did not see, and whether its label is right."""
+    (texts, names), n_seen = zip(*uses, strict=True), len(uses) * 7 // 10
+    model = SenseInducer(word, method=method, language="en").fit(texts[:n_seen])
+    senses = np.unique(names, return_inverse=True)[1]
+    meant = [np.bincount(senses[:n_seen][model.labels_ == k]).argmax() for k in range(model.n_clusters_)]
+    labels, confidence = model.predict_with_confidence(texts[n_seen:])
+    return confidence, np.array([*meant, -1])[labels] == senses[n_seen:]
 
 
 def _agreement(give_count: bool = False, **options: Any) -> dict[str, float]:

@@ -20,7 +20,7 @@ from graphclust.cli.options import (
     scheduler_option,
     seed_option,
 )
-from graphclust.cli.output import SUMMARY_CLUSTERS, Output, output_options
+from graphclust.cli.output import SUMMARY_CLUSTERS, Output, judged_columns, output_options
 from graphclust.cli.text_options import build_tokenizer, input_files, language_hint, text_options
 from graphclust.clustering import METHODS
 from graphclust.core.errors import InputError
@@ -128,7 +128,7 @@ def command(
 def fitted_columns(model: DocumentClusterer, ids: Sequence[Any], subtopics: bool) -> dict[str, Any]:
     """The table of the documents that the model saw last."""
     originals = ["" if first < 0 else ids[first] for first in model.duplicate_of_.tolist()]
-    columns = {"id": ids, **_columns(model.labels_, model.confidence_), "duplicate_of": originals}
+    columns = {"id": ids, **judged_columns(model.labels_, model.confidence_), "duplicate_of": originals}
     return columns | ({"subtopic": model.subtopics_} if subtopics else {}) | _names(model, model.labels_)
 
 
@@ -136,7 +136,7 @@ def predict_columns(
     model: DocumentClusterer, texts: Texts, vectors: MatrixLike | None = None, subtopics: bool = False
 ) -> dict[str, Any]:
     """The columns that ``graphclust predict`` writes after the id."""
-    columns = _columns(*model.predict_with_confidence(texts, vectors=vectors))
+    columns = judged_columns(*model.predict_with_confidence(texts, vectors=vectors))
     columns |= {"subtopic": model.predict_subtopics(texts, vectors=vectors)} if subtopics else {}
     return columns | _names(model, columns["cluster"])
 
@@ -151,11 +151,6 @@ def litter_remarks(model: DocumentClusterer) -> list[str]:
             f"Doubtful documents: {n_doubtful:,}. --min-confidence {DOUBTFUL} leaves them unassigned."
         )
     return remarks
-
-
-def _columns(labels: Array, confidence: Array) -> dict[str, Any]:
-    """The confidence is rounded down, so that a row never shows a value that it failed to reach."""
-    return {"cluster": labels, "confidence": (confidence * 10_000).astype(int) / 10_000}
 
 
 def _names(model: DocumentClusterer, labels: Array) -> dict[str, list[str]]:

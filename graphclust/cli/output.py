@@ -22,6 +22,7 @@ from graphclust.core.progress import hidden_progress
 
 if TYPE_CHECKING:
     from graphclust.core.overview import Overview
+    from graphclust.core.types import Array
     from graphclust.io.corpora.corpus import Corpus
     from graphclust.io.tables.table_files import Columns
     from graphclust.tasks.base import Task
@@ -225,3 +226,8 @@ def _settings() -> dict[str, Any]:
         for name, value in given.items()
         if value is not False
     }
+
+
+def judged_columns(labels: Array, confidence: Array) -> dict[str, Any]:
+    """Cluster and confidence. That is rounded down, so that no row shows a value that it failed to reach."""
+    return {"cluster": labels, "confidence": (confidence * 10_000).astype(int) / 10_000}

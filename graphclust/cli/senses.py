@@ -16,9 +16,10 @@ from graphclust.cli.options import (
     corpus_argument,
     jobs_option,
     refuse_flags,
+    scheduler_option,
     seed_option,
 )
-from graphclust.cli.output import SUMMARY_CLUSTERS, Output, output_options
+from graphclust.cli.output import SUMMARY_CLUSTERS, Output, judged_columns, output_options
 from graphclust.cli.text_options import build_tokenizer, input_files, language_hint, text_options
 from graphclust.core.errors import InputError
 
@@ -52,12 +53,14 @@ WIDTH = 34  # characters on each side of the word, so that a concordance line fi
 @corpus_options
 @seed_option
 @jobs_option
+@scheduler_option
 def command(
     paths: tuple[str, ...],
     words: tuple[str, ...],
     every: bool,
     top: int | None,
     seed: int,
+    scheduler: str | None,
     out: Output,
     text: dict[str, Any],
     reading: dict[str, Any],
@@ -65,9 +68,13 @@ def command(
 ) -> None:
     """Find the senses of a word.
 
-    Writes each item's sense, or -1 if it lacks the word. Several words have such rows each, and the column
-    word. --all writes word, cluster, share, clues and example. Items should be sentences or short passages.
+    Writes each item's sense, or -1 if it lacks the word, and the confidence in it. Several words have such
+    rows each, and the column word. --all writes word, cluster, share, clues and example. Items should be
+    sentences or short passages.
     """
+    import numpy as np
+
+    from graphclust.core.distributed import connect
     from graphclust.tasks.senses.inducer import SenseInducer, fit_each
     from graphclust.text.running_text import running_text
 
@@ -80,21 +87,22 @@ def command(
     out.check(input_files(paths, corpus, text))
     tokenizer = build_tokenizer(text, corpus, "topics")
     corpus = running_text(corpus, tokenizer)
-    if every:
-        return _list_all(corpus, tokenizer, top, seed, out, language_hint(text), **options)
-
-    models = [SenseInducer(word, tokenizer=tokenizer, random_state=seed, **options) for word in words]
-    fit_each(models, corpus)
+    with connect(scheduler, options["n_jobs"]) as client:
+        if every:
+            return _list_all(corpus, tokenizer, top, seed, out, language_hint(text), client, **options)
+        models = [SenseInducer(word, tokenizer=tokenizer, random_state=seed, **options) for word in words]
+        fit_each(models, corpus, client)
     ids = corpus.ids_of(len(models[0].labels_))
     if len(models) == 1:
         used = [ids[item] for item in models[0].overview_.ids]
         remarks = [*_concordance(models[0]), "", *_remarks(models[0]), *language_hint(text)]
-        columns: Columns = {"id": ids, "cluster": models[0].labels_}
+        columns: Columns = {"id": ids, **judged_columns(models[0].labels_, models[0].confidence_)}
         out.title = f"Senses of {words[0]!r}" + (f" in {out.title}" if out.title else "")
         return out.finish(columns, models[0], corpus, ids=used, remarks=remarks)
     _picture((model.overview_ for model in models), corpus, out)
-    labels = [label for model in models for label in model.labels_.tolist()]
-    out.table({"id": [*ids] * len(words), "cluster": labels, "word": [word for word in words for _ in ids]})
+    labels, named = np.concatenate([model.labels_ for model in models]), [word for word in words for _ in ids]
+    judged = judged_columns(labels, np.concatenate([model.confidence_ for model in models]))
+    out.table({"id": [*ids] * len(words), "cluster": labels, "word": named, **judged})
     for model in [] if out.quiet else models:
         out.summary(model.overview_, [*_concordance(model), "", *_remarks(model), ""])
     return out.say(*language_hint(text))
@@ -102,7 +110,7 @@ def command(
 
 def predict_columns(model: SenseInducer, texts: Texts) -> dict[str, Any]:
     """The columns that ``graphclust predict`` writes after the id."""
-    return {"cluster": model.predict(texts)}
+    return judged_columns(*model.predict_with_confidence(texts))
 
 
 def _list_all(
@@ -112,13 +120,16 @@ def _list_all(
     seed: int,
     out: Output,
     hints: list[str],
+    client: Any,
     **options: Any,
 ) -> None:
     from graphclust.core.overview import counted
     from graphclust.tasks.senses.inventory import inventory
 
     k, n_jobs = options["n_clusters"], options["n_jobs"]
-    table, overviews = inventory(corpus, tokenizer, top, k, seed, n_jobs, bool(out.plot or out.report))
+    table, overviews = inventory(
+        corpus, tokenizer, top, k, seed, n_jobs, bool(out.plot or out.report), client
+    )
     _picture(overviews, corpus, out)
     out.table(table)
     out.say(f"{counted(len(table['word']), 'sense')} of {counted(len(set(table['word'])), 'word')}.", *hints)

@@ -10,9 +10,11 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from graphclust.core.errors import InputError
+from graphclust.core.options import Constraint
 from graphclust.core.types import Array
 
 LEAST_BUDGET = 2**20
+SIZE = Constraint("a size of 1M or more, such as 500M or 2G", lambda size: _bytes(size) >= LEAST_BUDGET)
 
 T = TypeVar("T", bound=Sequence[Array])
 
@@ -47,10 +49,15 @@ class Shelf(Generic[T]):
 
 def parse_size(size: int | str) -> int:
     """Bytes from a number of them, or from text such as "500M" or "1.5GB". The units are powers of 1024."""
+    if not SIZE.accepts(size):
+        raise InputError(f"`memory=` must be {SIZE.description}, not {size!r}")
+    return _bytes(size)
+
+
+def _bytes(size: object) -> int:
+    """Those that `size` stands for, or -1 if it is no size."""
     match = (
         re.fullmatch(r"(\d+\.?\d*) *([KMGT]?)I?B?", size.strip().upper()) if isinstance(size, str) else None
     )
     amount = int(float(match[1]) * 1024 ** " KMGT".index(match[2] or " ")) if match else size
-    if not isinstance(amount, Integral) or int(amount) < LEAST_BUDGET:
-        raise InputError(f"memory must be a size of 1M or more, such as 500M or 2G, not {size!r}")
-    return int(amount)
+    return int(amount) if isinstance(amount, Integral) else -1

@@ -1,4 +1,4 @@
-"""What the four tasks have in common."""
+"""What the four tasks that cluster have in common. docs/architecture.md states their contract."""
 
 from collections.abc import Callable, Mapping
 from functools import cached_property, wraps
@@ -12,6 +12,7 @@ from graphclust.core.directed import DirectedGraph
 from graphclust.core.errors import InputError
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.keyed import index_of
+from graphclust.core.options import Constrained
 from graphclust.core.overview import Overview
 from graphclust.core.threads import serial_blas
 from graphclust.core.types import Array
@@ -44,7 +45,7 @@ def _keeping_index(fit: Callable[..., Any]) -> Callable[..., Any]:
     return fit_and_keep
 
 
-class Task(ClusterMixin, BaseEstimator):
+class Task(Constrained, ClusterMixin, BaseEstimator):
     """A scikit-learn estimator over texts, which holds a `_model` to predict with and `_findings` to show."""
 
     n_clusters_: int
@@ -53,8 +54,8 @@ class Task(ClusterMixin, BaseEstimator):
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        for name in {"fit", "partial_fit", "predict"} & vars(cls).keys():  # One seed must give one result.
-            setattr(cls, name, serial_blas(vars(cls)[name]))
+        for name in {"fit", "partial_fit", "predict", "predict_proba"} & vars(cls).keys():
+            setattr(cls, name, serial_blas(vars(cls)[name]))  # One seed must give one result.
         for name in {"fit", "partial_fit"} & vars(cls).keys():
             setattr(cls, name, _keeping_index(vars(cls)[name]))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import regex
@@ -44,11 +44,14 @@ class Reading:
         n_jobs: int | None,
         *,
         sentences: bool = False,
+        client: Any = None,
     ) -> Self:
-        """Read `texts` once, in such a way that these `words` can be found."""
+        """Read `texts` once, here or on a Dask cluster, in such a way that these `words` can be found."""
         if odd := [word for word in words if not isinstance(word, str)]:
             raise InputError(f"word must be the word that you want, not {odd[0]!r:.40}")
-        tokens = encode(texts, _keeping_all(tokenizer, " ".join(words)), sentences=sentences, n_jobs=n_jobs)
+        tokens = encode(
+            texts, _keeping_all(tokenizer, " ".join(words)), sentences=sentences, n_jobs=n_jobs, client=client
+        )
         is_word = np.fromiter(map(bool, map(_HAS_WORD, tokens.spellings)), bool, len(tokens.spellings))
         if not (isinstance(tokenizer, Tokenizer) and isinstance(tokens.tokenizer, Tokenizer)):
             return cls(tokens, tokenizer, is_word)

@@ -6,14 +6,16 @@ A saved thesaurus answers without numba, networkx or scikit-learn, so those are 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from difflib import get_close_matches
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
-from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.core.errors import InputError, check_count
+from graphclust.core.options import FLAG, READING, Constrained, optional, whole_number
+from graphclust.graphs.shelf import SIZE
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -27,7 +29,7 @@ EDGE = "|"  # and the end of a sentence
 
 
 @dataclass(eq=False)
-class Thesaurus:
+class Thesaurus(Constrained):
     """A distributional thesaurus: words are similar if the two words on either side of their uses are.
 
     Parameters
@@ -75,15 +77,20 @@ class Thesaurus:
     memory: int | str | None = None
     n_jobs: int | None = None
 
+    _constraints: ClassVar = READING | {
+        "n_neighbors": whole_number(),
+        "min_freq": whole_number(),
+        "numbers": FLAG,
+        "memory": optional(SIZE),
+    }
+
     def fit(self, corpus: Texts, y: None = None, *, client: Any = None) -> Self:
         """Read `corpus` once: strings, or token lists of one sentence each. A Dask `client` may help."""
         from graphclust.graphs.contexts.thesaurus import thesaurus_entries
         from graphclust.graphs.contexts.word_chain import read_chain
         from graphclust.text.tokenizer import chosen_tokenizer
 
-        for name in ("n_neighbors", "min_freq"):
-            check_count(name, getattr(self, name))
-        check_choice("numbers", self.numbers, (True, False))
+        self._check_options()
         tokenizer = chosen_tokenizer("classes", self.language, self.tokenizer)
         with read_chain(corpus, tokenizer, self.memory, self.n_jobs, client) as chain:
             entries = thesaurus_entries(chain, self.min_freq, self.numbers, self.n_neighbors, client)
@@ -134,6 +141,17 @@ class Thesaurus:
 
         graph = listed_graph(self._state["others"], self._state["similarities"], self.words_)
         return as_networkx(replace(graph, node_data={"frequency": self.counts_}))
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The options by name, as scikit-learn's `clone` asks for them. None of them is an estimator."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def set_params(self, **options: Any) -> Self:
+        """Change some options, for the next `fit`."""
+        if unknown := sorted(options.keys() - self.get_params().keys()):
+            raise InputError(f"Thesaurus has no option {unknown[0]!r}; it has {', '.join(self.get_params())}")
+        vars(self).update(options)
+        return self
 
     def to_state(self) -> dict[str, Any]:
         """The lists and their contexts, as JSON values and arrays."""

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import wraps
-from numbers import Integral, Real
-from typing import Any, Self
+from numbers import Integral
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy import sparse
@@ -12,8 +12,9 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.core.errors import InputError
 from graphclust.core.matrices import M, normalize_rows
+from graphclust.core.options import READING, SEED, Constrained, number, one_of, optional, whole_number
 from graphclust.core.seeds import whole_seed
 from graphclust.core.types import Array, Matrix, Texts, Tokenize
 from graphclust.text.reduction import lsa_directions, random_directions, select_terms
@@ -27,7 +28,7 @@ DEFAULT_DIMENSIONS = {"select": 2000, "lsa": 100, "random": 1000}  # what each n
 
 
 @dataclass(eq=False, repr=False)
-class TextVectorizer(TransformerMixin, BaseEstimator):
+class TextVectorizer(Constrained, TransformerMixin, BaseEstimator):
     """Turns texts into vectors: tokenise, prune, weigh, normalise and, on request, reduce.
 
     Parameters
@@ -81,6 +82,17 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
     n_components: int | None = None
     random_state: Any = 0
     n_jobs: int | None = None
+
+    _constraints: ClassVar = READING | {
+        "weighting": one_of(WEIGHTINGS),
+        "norm": one_of(NORMS),
+        "min_df": whole_number(0) | number(0, 1),
+        "max_df": whole_number(0) | number(0, 1),
+        "min_weight": number(),
+        "reduction": one_of(REDUCTIONS),
+        "n_components": optional(whole_number()),
+        "random_state": SEED,
+    }
 
     def fit(self, X: Texts, y: object = None, *, client: Any = None) -> Self:
         """Learn the terms and their weights from texts or token lists, which a Dask `client` can read."""
@@ -164,19 +176,9 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         return tags
 
     def _check_options(self) -> None:
-        check_choice("weighting", self.weighting, WEIGHTINGS)
-        check_choice("norm", self.norm, NORMS)
-        check_choice("reduction", self.reduction, REDUCTIONS)
-        check_count("n_components", self.n_components, optional=True)
+        super()._check_options()
         if self.n_components is not None and self.reduction is None:
             raise InputError("n_components needs a reduction: select, lsa or random")
-        if not isinstance(self.min_weight, Real) or not self.min_weight >= 0:
-            raise InputError(f"min_weight must be a number of at least 0, not {self.min_weight!r}")
-        for name, value in (("min_df", self.min_df), ("max_df", self.max_df)):
-            if not isinstance(value, Real) or not 0 <= value <= (
-                np.inf if isinstance(value, Integral) else 1
-            ):
-                raise InputError(f"{name} must be a count of documents or a share from 0 to 1, not {value!r}")
 
     def _fit_terms(self, counts: sparse.csr_array, terms: list[str], forms: list[str]) -> sparse.csr_array:
         kept = self._common_terms(counts)

@@ -50,7 +50,8 @@ def test_a_class_model_tags_as_the_command_did(cli):
 def test_senses_labels_every_line_and_its_model_does_the_same(cli):
     result = cli("senses", SENTENCES, "--word", "bank", "--language", "en", "--save-model", "model")
     lines = Path(SENTENCES).read_text(encoding="utf-8").splitlines()
-    assert result.rows[0] == ["id", "cluster"]
+    assert result.rows[0] == ["id", "cluster", "confidence"]
+    assert [float(row[2]) > 0.5 for row in result.rows[1:]] == ["bank" in line for line in lines]
     assert [row[1] != "-1" for row in result.rows[1:]] == ["bank" in line for line in lines]
     assert cli("predict", "model", SENTENCES).rows == result.rows
     assert "commonest forms" not in result.err

@@ -32,11 +32,11 @@ def test_collocates_of_two_corpora(cli):
 def test_each_of_several_words_gets_the_senses_that_it_gets_alone(cli):
     rows = cli("senses", SENTENCES, "--word", "bank", "--word", "water", "--language", "en").rows
     alone = [
-        [*row, word]
+        [*row[:2], word, row[2]]
         for word in ("bank", "water")
         for row in cli("senses", SENTENCES, "--word", word, "--language", "en").rows[1:]
     ]
-    assert rows == [["id", "cluster", "word"], *alone]
+    assert rows == [["id", "cluster", "word", "confidence"], *alone]
 
 
 def test_the_inventory_lists_each_frequent_word(cli):

@@ -40,7 +40,8 @@ def test_the_clues_of_a_use_are_its_words_that_speak_for_its_sense(method):
     model = gc.SenseInducer("bank", 2, method=method, language="en").fit(SENTENCES)
     overview, senses = model.overview_, {"river": set(), "loan": set()}
     for item, sense, why in zip(overview.ids, overview.labels, explained(model), strict=True):
-        assert why.second == (1 - sense, None)
+        assert why.confidence == model.confidence_[item]
+        assert why.second == (1 - sense, pytest.approx(1 - why.confidence))
         for clue in why.facts["Clues"]:
             assert clue in SENTENCES[item]
             senses.get(clue, set()).add(sense)

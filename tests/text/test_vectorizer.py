@@ -98,7 +98,7 @@ def test_it_works_in_a_pipeline_and_a_search():
     [
         ({"weighting": "idf"}, "one of binary"),
         ({"n_components": 3}, "needs a reduction"),
-        ({"min_df": 1.5}, "share from 0 to 1"),
+        ({"min_df": 1.5}, "or a number from 0 to 1"),
         ({"min_df": 9}, "Lower min_df"),
         ({"min_weight": -1}, "at least 0"),
         ({"language": "fa", "tokenizer": str.split}, "only one"),

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
+from scipy.special import softmax
 
 from graphclust.clustering.bipartite.feature_votes import Voters
 from graphclust.clustering.centroids.lloyd import BLOCK_CELLS
@@ -104,6 +105,16 @@ def probabilities(scores: Array) -> Array:
     """The softmax of each row, beside a score of 0 for no cluster."""
     odds = np.exp(scores)
     return odds / (1 + odds.sum(axis=1, keepdims=True))
+
+
+def posteriors(items: Profiles, clusters: Profiles) -> Array:
+    """Each item's probability of each cluster, given that it is in one. Empty clusters have none."""
+    n, is_filled = items.features.shape[0], np.logical_or(*_filled(clusters))
+    chances = np.empty((n, len(is_filled)))
+    for rows, scores, _ in _scores(items, clusters, np.full(n, -1)):
+        scores[np.isneginf(scores).all(axis=1, keepdims=True) & is_filled] = 0
+        chances[rows] = softmax(scores, axis=1)
+    return chances
 
 
 def cues(items: Profiles, clusters: Profiles, own: Array) -> Iterator[tuple[slice, Array]]:

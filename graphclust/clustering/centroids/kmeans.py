@@ -26,7 +26,7 @@ from graphclust.core.types import Array, Matrix, MatrixLike
 from graphclust.graphs.similarity.builder import similarity_arrays
 from graphclust.graphs.similarity.rows import Rows, checked_rows
 
-INITS = ("communities", "sample", "bisecting", "k-means++", "random")
+INITS: tuple[str, ...] = ("communities", "sample", "bisecting", "k-means++", "random")
 
 
 class KMeansPartition(Partition):

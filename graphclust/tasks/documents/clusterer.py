@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
-from numbers import Real
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import networkx as nx
 import numpy as np
@@ -12,9 +11,10 @@ import numpy as np
 from graphclust.clustering import METHODS
 from graphclust.clustering.centroids.confidence import Assignment, Profiles, judge
 from graphclust.clustering.centroids.kmeans import INITS
-from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.core.errors import InputError, check_count
 from graphclust.core.keyed import in_order
 from graphclust.core.matrices import checked_csr
+from graphclust.core.options import FLAG, READING, SEED, number, one_of, optional, whole_number
 from graphclust.core.overview import counted
 from graphclust.core.partition import groups
 from graphclust.core.seeds import whole_seed
@@ -113,6 +113,16 @@ class DocumentClusterer(Task):
     random_state: Any = 0
     n_jobs: int | None = None
 
+    _constraints: ClassVar = READING | {
+        "n_clusters": optional(whole_number()),
+        "method": one_of(METHODS),
+        "init": one_of(INITS),
+        "n_neighbors": optional(whole_number()),
+        "min_confidence": number(0, 1),
+        "keep_litter": FLAG,
+        "random_state": SEED,
+    }
+
     def fit(
         self, texts: Texts, y: object = None, *, vectors: MatrixLike | None = None, client: Any = None
     ) -> Self:
@@ -173,12 +183,10 @@ class DocumentClusterer(Task):
 
         `vectors` need a model that was fitted with some. With a Dask `client`, its workers share the texts.
         """
-        if client is not None and vectors is None:
-            return on_cluster(type(self).predict, self, texts, client)
-        return self.predict_with_confidence(texts, vectors=vectors)[0]
+        return self.predict_with_confidence(texts, vectors=vectors, client=client)[0]
 
     def predict_with_confidence(
-        self, texts: Texts, *, vectors: MatrixLike | None = None
+        self, texts: Texts, *, vectors: MatrixLike | None = None, client: Any = None
     ) -> tuple[Array, Array]:
         """What `predict` gives, and the probability that each text's likeliest cluster is the right one.
 
@@ -191,10 +199,22 @@ class DocumentClusterer(Task):
         >>> sure > 0.9 > unsure
         True
         """
+        if client is not None and vectors is None:
+            return on_cluster(type(self).predict_with_confidence, self, texts, client)
         self._check_fitted()
         self._check_options()
         labels, confidence = self._model.predict(texts, vectors, self.n_jobs)
         return np.where(confidence < self.min_confidence, -1, labels), confidence
+
+    def predict_proba(self, texts: Texts, *, vectors: MatrixLike | None = None, client: Any = None) -> Array:
+        """Each text's probability of each topic, given that it is in one. Column j is for cluster j.
+
+        Rows sum to 1. Without a known word or a vector, they are uniform over the topics.
+        """
+        if client is not None and vectors is None:
+            return on_cluster(type(self).predict_proba, self, texts, client)
+        self._check_fitted()
+        return self._model.probabilities(texts, vectors, self.n_jobs)
 
     def predict_subtopics(self, texts: Texts, *, vectors: MatrixLike | None = None) -> Array:
         """Each text's likeliest subtopic within the cluster that `predict` gives it, or -1.
@@ -395,12 +415,6 @@ class DocumentClusterer(Task):
         return self
 
     def _check_options(self) -> None:
-        check_count("n_clusters", self.n_clusters, optional=True)
-        check_count("n_neighbors", self.n_neighbors, optional=True)
-        check_choice("keep_litter", self.keep_litter, (True, False))
-        check_choice("method", self.method, METHODS)
-        check_choice("init", self.init if isinstance(self.init, str) else type(self.init).__name__, INITS)
+        super()._check_options()
         if self.method != "kmeans" and self.init != "communities":
             raise InputError(f"`init=` applies to the method kmeans, not to {self.method}; leave it out")
-        if not isinstance(self.min_confidence, Real) or not 0 <= self.min_confidence <= 1:
-            raise InputError(f"`min_confidence=` must be a number from 0 to 1, not {self.min_confidence!r}")

@@ -12,6 +12,7 @@ from graphclust.clustering.centroids.confidence import (
     Assignment,
     Profiles,
     judge,
+    posteriors,
     probabilities,
 )
 from graphclust.core.bipartite import BipartiteGraph
@@ -61,6 +62,12 @@ class TopicModel(NamedTuple):
         """As `clustering.centroids.confidence.judge` does."""
         assert isinstance(self.topics, Profiles)
         return judge(self.evidence(items), self.topics, own=own, labels=labels)
+
+    def probabilities(self, texts: Texts, vectors: MatrixLike | None, n_jobs: int | None) -> Array:
+        """Each text's probability of each topic, given that it is in one of them."""
+        if not isinstance(self.topics, Profiles):
+            raise InputError("a model of format 1 holds too little for predict_proba; fit it again")
+        return posteriors(self.evidence(self.read(texts, vectors, n_jobs)), self.topics)
 
     def predict(self, texts: Texts, vectors: MatrixLike | None, n_jobs: int | None) -> tuple[Array, Array]:
         """Each text's topic, and the confidence in that."""

@@ -5,20 +5,20 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, partial
 from itertools import chain, pairwise
-from numbers import Real
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import networkx as nx
 import numpy as np
 from scipy import sparse
 
 from graphclust.core.distributed import worker_threads
-from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.core.errors import InputError
+from graphclust.core.options import FLAG, READING, SEED, instance_of, number, one_of, optional, whole_number
 from graphclust.core.partition import cluster_sizes
 from graphclust.core.seeds import generator
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.core.view import as_networkx
-from graphclust.graphs.shelf import parse_size
+from graphclust.graphs.shelf import SIZE, parse_size
 from graphclust.tasks.base import Task
 from graphclust.tasks.languages.classic import classic_clusters
 from graphclust.tasks.languages.corpus.forms import SortedLines, Wrappers
@@ -63,8 +63,10 @@ class LanguageSeparator(Task):
         A few sentences under the name of their language. They name the clusters, and part near twins.
     keep_litter : bool, default False
         Let repeated text count too, such as a footer or a chat's speakers. It always does for "classic".
+    language : str, optional
+        A code such as "fa", whose spelling rules then apply to every line. It does not limit what is found.
     tokenizer : callable, optional
-        By default, words. In scripts without spaces, each character.
+        In place of `language`. By default, words. In scripts without spaces, each character.
     memory : int or str, optional
         A budget such as "1G" for labelling the lines. Their results then spill to disk, and do not change.
     random_state : int, numpy.random.Generator or None, default 0
@@ -109,10 +111,21 @@ class LanguageSeparator(Task):
     min_confidence: float = 0.0
     examples: Mapping[str, Texts] | None = None
     keep_litter: bool = False
+    language: str | None = None
     tokenizer: Tokenize | None = None
     memory: int | str | None = None
     random_state: Any = 0
     n_jobs: int | None = None
+
+    _constraints: ClassVar = READING | {
+        "n_clusters": optional(whole_number()),
+        "method": one_of(METHODS),
+        "min_confidence": number(0, 1),
+        "examples": optional(instance_of(Mapping, "a mapping from each language's name to its sentences")),
+        "keep_litter": FLAG,
+        "memory": optional(SIZE),
+        "random_state": SEED,
+    }
 
     def fit(self, texts: Texts, y: object = None, *, client: Any = None) -> Self:
         """Find the languages of `texts`, an iterable of strings or of token lists. `y` is ignored.
@@ -121,7 +134,7 @@ class LanguageSeparator(Task):
         """
         self._check_options()
         texts = list(texts) if isinstance(texts, Iterator) else texts  # They are read more than once.
-        tokenizer = tokenizer_for(texts, chosen_tokenizer("languages", None, self.tokenizer))
+        tokenizer = tokenizer_for(texts, chosen_tokenizer("languages", self.language, self.tokenizer))
         examples, rng = self._checked_examples(), generator(self.random_state)
         if client is not None:
             worker_threads(client)  # A cluster that cannot work is refused before the learning.
@@ -159,16 +172,20 @@ class LanguageSeparator(Task):
             return on_cluster(type(self).predict, self, texts, client)
         return self.verdict(texts).labels.astype(np.int64)
 
-    def predict_with_confidence(self, texts: Texts) -> tuple[Array, Array]:
+    def predict_with_confidence(self, texts: Texts, *, client: Any = None) -> tuple[Array, Array]:
         """The labels and the confidence of new lines, as in `labels_` and `confidence_`.
 
         Unlike `predict_proba`, the confidence allows that a line is mixed, or in none of the languages.
         """
+        if client is not None:
+            return on_cluster(type(self).predict_with_confidence, self, texts, client)
         verdict = self.verdict(texts)
         return verdict.labels.astype(np.int64), verdict.confidence.astype(float)
 
-    def predict_proba(self, texts: Texts) -> Array:
+    def predict_proba(self, texts: Texts, *, client: Any = None) -> Array:
         """Each line's probability of each language. Rows sum to 1, and are uniform without evidence."""
+        if client is not None:
+            return on_cluster(type(self).predict_proba, self, texts, client)
         return self._reader.probabilities(texts, self.n_jobs)
 
     def spans(self, texts: Texts) -> list[list[Span]]:
@@ -245,19 +262,9 @@ class LanguageSeparator(Task):
         task._check_options()
         return task._adopt(Labeller(tokenizer, stored_model(state)))
 
-    def _check_options(self) -> None:
-        check_choice("keep_litter", self.keep_litter, (True, False))
-        check_choice("method", self.method, METHODS)
-        check_count("n_clusters", self.n_clusters, optional=True)
-        self._budget  # noqa: B018 (refuses a size that is none)
-        if not isinstance(self.min_confidence, Real) or not 0 <= self.min_confidence <= 1:
-            raise InputError(f"`min_confidence=` must be a number from 0 to 1, not {self.min_confidence!r}")
-
     def _checked_examples(self) -> dict[str, list[Any]]:
         if self.examples is None:
             return {}
-        if not isinstance(self.examples, Mapping):
-            raise InputError("`examples=` must map each language's name to a list of its sentences")
         if self.method == "classic":
             raise InputError("the classic method cannot use `examples=`; leave one of the two out")
         check_names(self.examples)

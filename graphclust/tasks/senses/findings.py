@@ -94,7 +94,7 @@ def sense_overview(word: str, uses: Uses, senses: Array, strength: Array, terms:
 
 def explained(rule: Rule, uses: Uses, scores: Array, senses: Array, chosen: Array) -> list[Explanation]:
     """Why each of the `chosen` uses has its sense. A lone sense has no rival, and so no clues."""
-    lead, found = leads(scores), []
+    lead, chances, found = leads(scores), rule.probabilities(scores), []
     slight = SLIGHT_LEAD * np.median(lead)
     for start, stop in spans(len(chosen), USES_AT_ONCE):
         part = chosen[start:stop]
@@ -104,7 +104,10 @@ def explained(rule: Rule, uses: Uses, scores: Array, senses: Array, chosen: Arra
         words = rule.clues(uses.take(part), senses[part], rivals, CLUES)
         found += [
             Explanation(
-                lead[use] < slight, {"Clues": cues}, second=(rival, None) if rival != senses[use] else None
+                lead[use] < slight,
+                {"Clues": cues},
+                confidence=float(chances[use, senses[use]]),
+                second=(rival, float(chances[use, rival])) if rival != senses[use] else None,
             )
             for use, cues, rival in zip(part.tolist(), words, rivals.tolist(), strict=True)
         ]

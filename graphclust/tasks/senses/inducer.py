@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.core.errors import InputError, check_count
 from graphclust.core.matrices import distinct_rows
+from graphclust.core.options import READING, SEED, instance_of, one_of, optional, whole_number
 from graphclust.core.overview import counted
 from graphclust.core.partition import by_size
 from graphclust.core.seeds import generator
@@ -61,6 +62,8 @@ class SenseInducer(Task):
     labels_ : array of int
         Each text's sense, commonest first, or -1 if it lacks the word. A text has one sense, however often
         it holds the word.
+    confidence_ : array of float
+        The probability of that sense, given that the word has the senses that were found. It is 0 for -1.
     n_clusters_ : int
     overview_ : Overview
         Its items are the uses, and their ids are the positions of their texts.
@@ -86,9 +89,19 @@ class SenseInducer(Task):
     random_state: Any = 0
     n_jobs: int | None = None
 
-    def fit(self, texts: Texts, y: None = None) -> Self:
-        """Find the senses of the word in `texts`: sentences or short passages, as strings or token lists."""
-        fit_each([self], list(texts) if isinstance(texts, Iterator) else texts)
+    _constraints: ClassVar = READING | {
+        "word": instance_of(str, "the word whose senses you want"),
+        "n_clusters": optional(whole_number(1, MAX_SENSES)),
+        "method": one_of(METHODS),
+        "random_state": SEED,
+    }
+
+    def fit(self, texts: Texts, y: None = None, *, client: Any = None) -> Self:
+        """Find the senses of the word in `texts`: sentences or short passages, as strings or token lists.
+
+        With a Dask `client`, its workers tokenise the texts.
+        """
+        fit_each([self], texts, client)
         return self
 
     def _fit(self, uses: Uses, texts: Mapping[int, Any]) -> Self:
@@ -101,20 +114,28 @@ class SenseInducer(Task):
             rule, graph = sense_rule(uses.take(sample), self.n_clusters, RUNS, rng, self.n_jobs)
         scores = rule.scores(uses)
         senses, kept = by_size(scores.argmax(axis=1))
-        self.labels_, lines = _by_item(uses, senses), Concordance(uses, texts)
-        rule = rule.select(kept)
-        findings = SenseFindings(self.word, uses, lines, rule, scores[:, kept], senses, sample, graph)
+        rule, scores, lines = rule.select(kept), scores[:, kept], Concordance(uses, texts)
+        self.labels_ = _by_item(uses, senses, -1)
+        self.confidence_ = _by_item(uses, rule.probabilities(scores).max(axis=1), 0.0)
+        findings = SenseFindings(self.word, uses, lines, rule, scores, senses, sample, graph)
         return self._keep((uses.corpus.tokenizer, rule), len(kept), findings)
 
     def predict(self, texts: Texts, *, client: Any = None) -> Array:
         """Each text's sense, or -1 if it lacks the word. A Dask `client` shares out the work."""
-        self._check_fitted()
+        return self.predict_with_confidence(texts, client=client)[0]
+
+    def predict_with_confidence(self, texts: Texts, *, client: Any = None) -> tuple[Array, Array]:
+        """The labels and the confidence of new texts, as in `labels_` and `confidence_`."""
         if client is not None:
-            return on_cluster(type(self).predict, self, texts, client)
-        tokenizer, rule = self._model
-        corpus = Passages.of(texts, tokenizer, [self.word], self.n_jobs)
-        uses = Uses.at(corpus, *corpus.occurrences(self.word))
-        return _by_item(uses, rule.scores(uses).argmax(axis=1))
+            return on_cluster(type(self).predict_with_confidence, self, texts, client)
+        uses, chances = self._judged(texts)
+        return _by_item(uses, chances.argmax(axis=1), -1), _by_item(uses, chances.max(axis=1), 0.0)
+
+    def predict_proba(self, texts: Texts, *, client: Any = None) -> Array:
+        """Each text's probability of each sense. Rows sum to 1, and are uniform where the word is absent."""
+        if client is not None:
+            return on_cluster(type(self).predict_proba, self, texts, client)
+        return _by_item(*self._judged(texts), 1 / self.n_clusters_)
 
     def top_terms(self, n: int = 10) -> list[list[str]]:
         """Each sense's `n` best cue words, up to 20."""
@@ -141,13 +162,13 @@ class SenseInducer(Task):
         model._check_options()
         return model._keep((tokenizer, rule), len(rule.offsets))
 
-    def _check_options(self) -> None:
-        if not isinstance(self.word, str):
-            raise InputError(f"word must be the word whose senses you want, not {self.word!r}")
-        check_choice("method", self.method, METHODS)
-        check_count("n_clusters", self.n_clusters, optional=True)
-        if (self.n_clusters or 0) > MAX_SENSES:
-            raise InputError(f"{self.n_clusters:,} senses are too many; ask for at most {MAX_SENSES}")
+    def _judged(self, texts: Texts) -> tuple[Uses, Array]:
+        """The word's uses in `texts`, and each one's probability of each sense."""
+        self._check_fitted()
+        tokenizer, rule = self._model
+        corpus = Passages.of(texts, tokenizer, [self.word], self.n_jobs)
+        uses = Uses.at(corpus, *corpus.occurrences(self.word))
+        return uses, rule.probabilities(rule.scores(uses))
 
     def _sample(self, uses: Uses, rng: np.random.Generator) -> Array:
         """The uses to learn from, if there are enough. Copies would vouch for each other."""
@@ -165,12 +186,13 @@ class SenseInducer(Task):
         return sample[distinct] if len(distinct) >= needed else sample
 
 
-def fit_each(models: Sequence[SenseInducer], texts: Texts) -> None:
+def fit_each(models: Sequence[SenseInducer], texts: Texts, client: Any = None) -> None:
     """Fit models that differ only in their words. The `texts` are tokenised once, and read twice."""
     for model in models:
         model._check_options()
+    texts = list(texts) if isinstance(texts, Iterator) else texts
     tokenizer = chosen_tokenizer("topics", models[0].language, models[0].tokenizer)
-    corpus = Passages.of(texts, tokenizer, [model.word for model in models], models[0].n_jobs)
+    corpus = Passages.of(texts, tokenizer, [model.word for model in models], models[0].n_jobs, client=client)
     found = [Uses.at(corpus, *corpus.occurrences(model.word)) for model in models]
     shown = texts_at(texts, np.concatenate([uses.items for uses in found]))
     with serial_blas:
@@ -190,7 +212,8 @@ def _drawn(uses: Uses, rng: np.random.Generator) -> Array:
     return np.union1d(order[: SAMPLE - ODD_USES], searched[np.argsort(familiarity, kind="stable")[:ODD_USES]])
 
 
-def _by_item(uses: Uses, senses: Array) -> Array:
-    labels = np.full(len(uses.tokens.offsets) - 1, -1)
-    labels[uses.items] = senses
-    return labels
+def _by_item(uses: Uses, rows: Array, absent: float) -> Array:
+    """A row for each item of the corpus: that of its use, or else one that is filled with `absent`."""
+    spread = np.full((len(uses.tokens.offsets) - 1, *rows.shape[1:]), absent)
+    spread[uses.items] = rows
+    return spread

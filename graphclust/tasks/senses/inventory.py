@@ -64,12 +64,13 @@ def inventory(
     seed: int,
     n_jobs: int | None,
     describe: bool = False,
+    client: Any = None,
 ) -> tuple[dict[str, list[Any]], list[Overview]]:
     """The `COLUMNS` for the `top` commonest content words and, to `describe` them, each one's overview.
 
-    `texts` are read twice.
+    `texts` are read twice, the first time by the workers of any Dask `client`.
     """
-    corpus = Passages.of(texts, tokenizer, [], n_jobs)
+    corpus = Passages.of(texts, tokenizer, [], n_jobs, client=client)
     tokens = corpus.tokens
     counts = np.bincount(tokens.ids[corpus.is_cue[tokens.spelling_ids]], minlength=len(tokens.terms))
     terms = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= LEAST_USES)][:top]

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import softmax
 
 from graphclust.core.errors import InputError
 from graphclust.core.threads import spans
@@ -13,6 +14,7 @@ from graphclust.core.types import Array
 from graphclust.tasks.senses.uses import ContextWeighting, Uses
 
 USES_AT_ONCE = 5000
+TEMPERATURE, OVERLAP_TEMPERATURE = 1.1, 0.23  # fitted to labelled uses: see `Rule.probabilities`
 FIRST_WEIGHTING = ContextWeighting(4.0, 0.2, 0.7)  # of the models in formats 1 and 2
 
 
@@ -49,6 +51,16 @@ class Rule:
             weights = self.weights[[self._numbers[names[column]] for column in known]]
             scores[start:stop] += X[:, known] @ weights
         return scores
+
+    def probabilities(self, scores: Array) -> Array:
+        """Each use's probability of each sense, from its `scores`.
+
+        A sense whose score is d behind the best has a probability in proportion to exp(-√d / T). The words
+        of a context are far from independent, so a lead counts by its root. The temperature T gave the
+        least squared error on the labelled uses of ``benchmarks/senses.py``, for each method.
+        """
+        behind = scores.max(axis=1, keepdims=True) - scores
+        return softmax(-np.sqrt(behind) / (OVERLAP_TEMPERATURE if self.by_overlap else TEMPERATURE), axis=1)
 
     def clues(self, uses: Uses, senses: Array, rivals: Array, n: int) -> list[list[str]]:
         """The `n` content words of each use, as it spells them, that most favour its sense over its rival."""

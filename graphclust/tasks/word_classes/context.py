@@ -5,7 +5,7 @@ words' classes, and only a frequent word gets further ones, which its spelling a
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -86,10 +86,25 @@ class Ambiguity:
 
     def retag(self, tokens: Tokens, tags: Array, known: Mapping[str, int], n_jobs: int | None = 1) -> Array:
         """The likeliest class of each token, given the `tags` that its word has out of context."""
-        terms = (term if term in known else in_small_letters(term) for term in tokens.terms)
-        rows = np.array([self._rows.get(term, -1) for term in terms], np.int64)[tokens.ids]
+        rows = self._token_rows(tokens, known)
         symbols = np.where(rows < 0, tags, len(self.transitions) + rows)
         return self._infer(symbols, tokens.offsets, n_jobs).states.astype(np.int64)
+
+    def posteriors(
+        self, tokens: Tokens, tags: Array, known: Mapping[str, int], n_jobs: int | None = 1
+    ) -> tuple[Array, Array]:
+        """The places of the tokens whose word has several classes, and each one's probability of each class.
+
+        Each such token is made a word of its own, whose expected uses in the classes are then its posterior.
+        """
+        rows, symbols, first = self._token_rows(tokens, known), tags.copy(), len(self.transitions)
+        places = np.flatnonzero(rows >= 0)
+        apart = replace(self, terms=[], choices=self.choices[rows[places]], shares=self.shares[rows[places]])
+        symbols[places] = first + np.arange(len(places))
+        uses = apart._infer(symbols, tokens.offsets, n_jobs).emissions[first:]
+        chances = np.zeros((len(places), first - 1))
+        np.add.at(chances, (np.arange(len(places))[:, None], apart.choices), uses)
+        return places, chances
 
     def table(self, terms: list[str], labels: Array) -> sparse.csr_array:
         """The share of each of `terms` (row), whose main classes are `labels`, in each class (column)."""
@@ -117,6 +132,11 @@ class Ambiguity:
         ):
             raise InputError("the model is damaged: its words' further classes do not match the others")
         return cls(terms, choices, shares, transitions)
+
+    def _token_rows(self, tokens: Tokens, known: Mapping[str, int]) -> Array:
+        """Each token's row in `choices`, or -1 if its word has one class."""
+        terms = (term if term in known else in_small_letters(term) for term in tokens.terms)
+        return np.array([self._rows.get(term, -1) for term in terms], np.int64)[tokens.ids]
 
     def _infer(self, symbols: Array, offsets: Array, n_jobs: int | None) -> Posterior:
         """A word is as likely in a class as its share there, over the share of the class in all text."""

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, partial
 from itertools import pairwise
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -13,15 +13,17 @@ from graphclust.clustering.hierarchy.linkage import average_linkage, merge_clust
 from graphclust.clustering.propagation.whispers import propagate
 from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.directed import DirectedGraph
-from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.core.errors import InputError
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import membership
+from graphclust.core.options import FLAG, READING, SEED, one_of, optional, whole_number
 from graphclust.core.partition import by_size
 from graphclust.core.seeds import generator
 from graphclust.core.threads import side_by_side
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.graphs.contexts.bigrams import bigram_graph
 from graphclust.graphs.contexts.word_chain import Chain, read_chain
+from graphclust.graphs.shelf import SIZE
 from graphclust.tasks.base import Task
 from graphclust.tasks.sharding import on_cluster
 from graphclust.tasks.word_classes.closed_sets import closed_sets, united
@@ -29,7 +31,7 @@ from graphclust.tasks.word_classes.context import Ambiguity
 from graphclust.tasks.word_classes.findings import ClassFindings, bit_paths
 from graphclust.tasks.word_classes.methods import block_model, by_word, shared_neighbors, similar_contexts
 from graphclust.tasks.word_classes.spelling import learn_traits, merge_openers
-from graphclust.tasks.word_classes.tagger import Guesser, tag_tokens
+from graphclust.tasks.word_classes.tagger import Guesser, class_probabilities, tag_tokens
 from graphclust.text.running_text import running_text
 from graphclust.text.tokenizer import Tokenizer, chosen_tokenizer, tokenizer_state
 from graphclust.text.tokens import Tokens, encode
@@ -107,6 +109,14 @@ class WordClassInducer(Task):
     random_state: Any = 0
     n_jobs: int | None = None
 
+    _constraints: ClassVar = READING | {
+        "n_clusters": optional(whole_number(1, MAX_CLASSES)),
+        "method": one_of(METHODS),
+        "in_context": FLAG,
+        "memory": optional(SIZE),
+        "random_state": SEED,
+    }
+
     def fit(self, texts: Texts, y: None = None, *, client: Any = None) -> Self:
         """Find the classes of the words in `texts`: strings, or token lists of one sentence each.
 
@@ -149,8 +159,22 @@ class WordClassInducer(Task):
         """
         if client is not None:
             return on_cluster(type(self).predict, self, texts, client)
-        tokens, tags = self._tag(texts)
-        return [tags[start:stop] for start, stop in pairwise(tokens.offsets[tokens.items].tolist())]
+        return _by_text(*self._tag(texts))
+
+    def predict_proba(self, texts: Texts, *, client: Any = None) -> list[Array]:
+        """For each text, the probability of each class (column) for each of its tokens (row).
+
+        A word with one class has it for certain. The context weighs those of a word with several, and the
+        spelling and the neighbours weigh all classes for an unseen word. A Dask `client` shares the work.
+        """
+        if client is not None:
+            return on_cluster(type(self).predict_proba, self, texts, client)
+        tokens, (_, classes, guesser, ambiguity) = self._encoded(texts), self._model
+        chances = class_probabilities(tokens, classes, guesser, self.n_clusters_)
+        if ambiguity is not None:
+            places, posteriors = ambiguity.posteriors(tokens, chances.argmax(axis=1), classes, self.n_jobs)
+            chances[places] = posteriors
+        return _by_text(tokens, chances)
 
     def tag(self, texts: Texts) -> dict[str, Any]:
         """A table of every token of `texts`, in order, as columns that ``pandas.DataFrame`` accepts.
@@ -193,11 +217,7 @@ class WordClassInducer(Task):
         return model._keep((tokenizer, classes, Guesser.from_state(guesser, k), ambiguity), k)
 
     def _read(self, texts: Texts, client: Any) -> AbstractContextManager[Chain]:
-        check_choice("method", self.method, METHODS)
-        check_choice("in_context", self.in_context, (True, False))
-        check_count("n_clusters", self.n_clusters, optional=True)
-        if (self.n_clusters or 0) > MAX_CLASSES:
-            raise InputError(f"{self.n_clusters:,} classes are too many; ask for at most {MAX_CLASSES:,}")
+        self._check_options()
         tokenizer = chosen_tokenizer("classes", self.language, self.tokenizer)
         return read_chain(texts, tokenizer, self.memory, self.n_jobs, client)
 
@@ -229,9 +249,16 @@ class WordClassInducer(Task):
         )
         return _Induced(labels, contexts, words.bigrams.nodes, guesser, ambiguity)
 
-    def _tag(self, texts: Texts) -> tuple[Tokens, Array]:
+    def _encoded(self, texts: Texts) -> Tokens:
         self._check_fitted()
-        tokenizer, classes, guesser, ambiguity = self._model
-        tokens = encode(texts, tokenizer, sentences=True, n_jobs=self.n_jobs)
+        return encode(texts, self._model[0], sentences=True, n_jobs=self.n_jobs)
+
+    def _tag(self, texts: Texts) -> tuple[Tokens, Array]:
+        tokens, (_, classes, guesser, ambiguity) = self._encoded(texts), self._model
         tags = tag_tokens(tokens, classes, guesser)
         return tokens, tags if ambiguity is None else ambiguity.retag(tokens, tags, classes, self.n_jobs)
+
+
+def _by_text(tokens: Tokens, rows: Array) -> list[Array]:
+    """The `rows`, one for each token, cut where the texts end."""
+    return [rows[start:stop] for start, stop in pairwise(tokens.offsets[tokens.items].tolist())]

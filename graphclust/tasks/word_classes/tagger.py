@@ -1,12 +1,13 @@
 """Tagging text with word classes, unseen words included."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
+from scipy.special import softmax
 
 from graphclust.clustering.sequences.exchange import SMOOTHING, Traits, trait_holders, trait_priors
 from graphclust.core.directed import DirectedGraph
@@ -46,20 +47,21 @@ class Guesser:
         transitions = bigrams.contracted(np.append(classes, len(sizes))).matrix.toarray().astype(np.int64)
         return cls(transitions, sizes, names, trait_holders(traits, classes, len(sizes)))
 
-    def guess(self, tokens: Tokens, tags: Array) -> Array:
-        """A class for each token whose tag is -1. It depends on nothing but the token and its neighbours."""
+    def scores(self, tokens: Tokens, tags: Array) -> Iterator[tuple[Array, Array]]:
+        """Batch by batch, the places of the tokens whose tag is -1, and their log odds of each class.
+
+        They depend on nothing but the token and the tags that its neighbours had at the start.
+        """
         k, unseen, cases = len(self.sizes), np.flatnonzero(tags < 0), token_cases(tokens)
         before = np.where(np.isin(unseen, tokens.offsets), k, np.roll(tags, 1)[unseen])
         after = np.where(np.isin(unseen + 1, tokens.offsets), k, np.roll(tags, -1)[unseen])
         given_before, given_after = _log_shares(self.transitions.T, k), _log_shares(self.transitions, k)
-        guesses = np.empty(len(unseen), np.int64)
         for start, stop in spans(len(unseen), SCORES_AT_ONCE // k):
             part = unseen[start:stop]
             words = [tokens.terms[term] for term in tokens.ids[part].tolist()]
             traits = known_traits(words, cases[part], self._trait_numbers)
             context = given_before[before[start:stop]] + given_after[after[start:stop]]
-            guesses[start:stop] = np.argmax(trait_priors(traits, self.holders, self.sizes) + context, axis=1)
-        return guesses
+            yield part, trait_priors(traits, self.holders, self.sizes) + context
 
     def to_state(self) -> dict[str, Any]:
         """The tables, with the one that is mostly zeros made sparse."""
@@ -87,11 +89,26 @@ class Guesser:
 
 def tag_tokens(tokens: Tokens, classes: Mapping[str, int], guesser: Guesser | None) -> Array:
     """Each token's class: that of its term, or of the term in small letters, or a guess, or else -1."""
-    known = [classes.get(term, classes.get(in_small_letters(term), -1)) for term in tokens.terms]
-    tags = np.array(known, np.int64)[tokens.ids]
-    if guesser is not None and -1 in known:
-        tags[tags < 0] = guesser.guess(tokens, tags)
+    tags = _known_tags(tokens, classes)
+    if guesser is not None and np.any(tags < 0):
+        for places, scores in guesser.scores(tokens, tags):
+            tags[places] = scores.argmax(axis=1)
     return tags
+
+
+def class_probabilities(tokens: Tokens, classes: Mapping[str, int], guesser: Guesser | None, k: int) -> Array:
+    """Tokens by classes: the probabilities behind `tag_tokens`. They are even where it gives -1."""
+    tags = _known_tags(tokens, classes)
+    chances = np.where(tags[:, None] < 0, 1 / k, tags[:, None] == np.arange(k))
+    if guesser is not None and np.any(tags < 0):
+        for places, scores in guesser.scores(tokens, tags):
+            chances[places] = softmax(scores.astype(float), axis=1)
+    return chances
+
+
+def _known_tags(tokens: Tokens, classes: Mapping[str, int]) -> Array:
+    known = [classes.get(term, classes.get(in_small_letters(term), -1)) for term in tokens.terms]
+    return np.array(known, np.int64)[tokens.ids]
 
 
 def _log_shares(transitions: Array, k: int) -> Array:

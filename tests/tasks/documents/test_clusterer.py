@@ -133,10 +133,10 @@ def test_threads_and_workers_change_nothing(model, client):
         ({}, ["", "..."], "hold no words"),
         ({}, [], "hold no words"),
         ({}, np.array([["cats"], ["dogs"]]), "one column"),
-        ({"random_state": -1}, TEXTS, "the seed"),
+        ({"random_state": -1}, TEXTS, "random_state=` must be"),
         ({}, "a bare string", "collection of texts"),
         ({"method": "linkage", "init": "sample"}, TEXTS, "`init=` applies to"),
-        ({"method": "best"}, TEXTS, "method must be"),
+        ({"method": "best"}, TEXTS, "method=` must be"),
         ({"n_neighbors": 0}, TEXTS, "n_neighbors"),
     ],
 )

@@ -45,7 +45,7 @@ def test_names_outlast_a_given_count(invented):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"examples": ["a"]}, "must map"),
+        ({"examples": ["a"]}, "must be a mapping"),
         ({"examples": {"en": "one string"}}, "not a str"),
         ({"examples": {"en": ["1 2"]}}, "examples of en hold no letter"),
         ({"examples": {"3": ["a"]}}, "cannot name"),

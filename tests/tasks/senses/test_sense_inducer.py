@@ -138,15 +138,23 @@ def test_damaged_states_are_refused(model, part):
         (["bank"], corpus(9), "too rare: it is in 9 items.*more text"),
         (["bank"], [" ".join(corpus(20))], "it is in 1 item,.*split"),
         (["bank", 30], corpus(20), "at least 30"),
-        (["bank", 1000], corpus(20), "at most"),
+        (["bank", 1000], corpus(20), "from 1 to 100"),
         ([" "], corpus(20), "holds no word"),
-        ([2], corpus(20), "word must be"),
+        ([2], corpus(20), "must be the word"),
         (["bank"], "bank", "collection"),
     ],
 )
 def test_bad_input_is_explained(arguments, texts, message):
     with pytest.raises(InputError, match=message):
         SenseInducer(*arguments).fit(texts)
+
+
+@pytest.mark.parametrize("method", inducer.METHODS)
+def test_the_confidence_falls_with_the_evidence(method):
+    model = SenseInducer("bank", 2, method=method, language="en").fit(corpus(60, 60))
+    texts = ["bank loan money credit fee debt", "bank money", "bank money river", "no such word"]
+    clear, slight, torn, absent = model.predict_with_confidence(texts)[1]
+    assert clear > slight > torn >= 0.5 and clear > 0.85 and absent == 0
 
 
 def test_copies_change_neither_the_senses_nor_the_concordance():

@@ -139,7 +139,7 @@ def test_damaged_states_are_refused(model):
         ({}, ["", None], "no words"),
         ({}, "one string", "collection"),
         ({"n_clusters": 3}, ["a b"], "2 words to sort, too few for 3"),
-        ({"n_clusters": 10**6}, ["a b"], "at most"),
+        ({"n_clusters": 10**6}, ["a b"], "from 1 to 5,000"),
         ({"n_clusters": 0}, ["a b"], "n_clusters"),
         ({"method": "brown"}, ["a b"], "method"),
         ({"method": "classic"}, ["a b"], "more text"),

@@ -4,7 +4,7 @@ import pytest
 from graphclust import WordClassInducer, load_model, save_model
 from graphclust.graphs.contexts.word_chain import read_chain
 from graphclust.tasks.word_classes.closed_sets import closed_sets, united
-from graphclust.tasks.word_classes.context import _add_posteriors
+from graphclust.tasks.word_classes.context import SMOOTHING, _add_posteriors
 
 
 @pytest.fixture(scope="module")
@@ -25,6 +25,18 @@ def test_a_token_takes_the_class_that_its_context_asks_for(texts, tmp_path):
     shares = model.shares_.toarray()
     assert shares[model.words_.index("run"), plain[[1, 3]]] == pytest.approx(0.5, abs=0.06)
     assert shares.sum(axis=1) == pytest.approx(1)
+
+
+def test_a_token_s_probabilities_are_its_posterior(texts):
+    model = WordClassInducer(4).fit(texts)
+    noun, verb = model.predict(["nouna verba"])[0]
+    ambiguity = model._model[3]
+    counts, row = ambiguity.transitions + SMOOTHING, ambiguity.terms.index("run")
+    shares = np.bincount(ambiguity.choices[row], ambiguity.shares[row], 4)
+    alone = shares * counts[4, :4] * counts[:4, 4] / counts.sum(axis=0)[:4] / counts.sum(axis=1)[:4]
+    lone, placed, unseen = model.predict_proba(["run", "the run will run", "the nounz will"])
+    assert lone[0] == pytest.approx(alone / alone.sum())
+    assert placed[1, noun] > 0.99 and placed[3, verb] > 0.99 and 0.5 < unseen[1, noun] < 1
 
 
 def test_without_context_the_main_classes_are_the_same_and_a_word_has_one(texts):
