@@ -81,7 +81,11 @@ class Task(Constrained, ClusterMixin, BaseEstimator):
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Self:
-        """Rebuild a fitted model from `to_state`, checking that its parts fit together."""
+        """Rebuild a fitted model from `to_state`, checking that its parts fit together.
+
+        It knows only today's form. `io.stored.migration` upgrades an older state first, and puts a ready-made
+        object in the place of a part that it cannot convert.
+        """
         raise NotImplementedError
 
     def _check_fitted(self) -> None:

@@ -36,10 +36,10 @@ def test_added_documents_open_a_topic(cli):
     assert [line.split("\t")[1] for line in Path("labels.tsv").read_text().splitlines()[1:]] == ["4"] * 12
 
 
-def test_a_model_of_the_first_format_is_listed_and_renamed(cli):
+def test_a_model_of_the_first_format_is_listed_and_corrected(cli):
     cli("topics", STORED / "documents-1.model", "--rename", "0=first", "--save-model", "new")
-    assert cli("topics", "new").rows[1][:2] == ["0", "first"]
-    assert "fit it again" in cli("topics", "new", "--merge", "0,1", status=2).err
+    assert cli("topics", "new").rows[1][:3] == ["0", "first", ""]
+    assert [row[0] for row in cli("topics", "new", "--merge", "0,1").rows[1:3]] == ["0", "2"]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ them" takes part with a score of 0. So the confidence is low for an item that fi
 that fits none. This is a conditional logit model. ``benchmarks/calibration.py`` fits its weights.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -20,13 +20,14 @@ from graphclust.core.types import Array, Matrix
 
 LEAST_COSINE, LEAST_VOTE = 0.02, 0.001  # added before a logarithm is taken
 
+CueWeights = Mapping[str, tuple[float, ...]]
+
 #: The weights of a constant, log vote, log cosine of the features, cosine of the vectors, log size, and the
-#: log of all the votes that the item casts. Stored models predict by them: new weights need a new format.
-WEIGHTS = {
+#: log of all the votes that the item casts. A stored model keeps its own.
+WEIGHTS: CueWeights = {
     "features": (6.47, 1.08, 2.18, 0.0, -0.16, -0.68),
     "vectors": (-2.27, 0.0, 0.0, 17.07, 0.48, 0.0),
     "both": (-0.65, 0.86, 0.42, 12.13, 0.46, -0.63),
-    "ballots": (4.57, 1.59, 0.0, 0.0, 0.0, 0.0),
 }
 
 
@@ -80,6 +81,7 @@ def judge(
     own: Array | None = None,
     labels: Array | None = None,
     among: tuple[Array, Array] | None = None,
+    weights: CueWeights = WEIGHTS,
 ) -> Assignment:
     """Choose each item's likeliest cluster, or weigh the `labels` that the items have.
 
@@ -88,7 +90,7 @@ def judge(
     """
     n = items.features.shape[0]
     found = Assignment(np.full(n, -1), np.zeros(n), np.zeros(n), np.full(n, -1), np.zeros(n))
-    for rows, scores, cosines in _scores(items, clusters, np.full(n, -1) if own is None else own):
+    for rows, scores, cosines in _scores(items, clusters, np.full(n, -1) if own is None else own, weights):
         if among is not None:
             scores = np.where(among[0][rows, None] == among[1], np.maximum(scores, -1e9), -np.inf)
         chosen = np.where(scores.max(axis=1) > -np.inf, scores.argmax(axis=1), -1)
@@ -107,11 +109,11 @@ def probabilities(scores: Array) -> Array:
     return odds / (1 + odds.sum(axis=1, keepdims=True))
 
 
-def posteriors(items: Profiles, clusters: Profiles) -> Array:
+def posteriors(items: Profiles, clusters: Profiles, weights: CueWeights = WEIGHTS) -> Array:
     """Each item's probability of each cluster, given that it is in one. Empty clusters have none."""
     n, is_filled = items.features.shape[0], np.logical_or(*_filled(clusters))
     chances = np.empty((n, len(is_filled)))
-    for rows, scores, _ in _scores(items, clusters, np.full(n, -1)):
+    for rows, scores, _ in _scores(items, clusters, np.full(n, -1), weights):
         scores[np.isneginf(scores).all(axis=1, keepdims=True) & is_filled] = 0
         chances[rows] = softmax(scores, axis=1)
     return chances
@@ -133,12 +135,14 @@ def cues(items: Profiles, clusters: Profiles, own: Array) -> Iterator[tuple[slic
         yield rows, found
 
 
-def _scores(items: Profiles, clusters: Profiles, own: Array) -> Iterator[tuple[slice, Array, Array]]:
+def _scores(
+    items: Profiles, clusters: Profiles, own: Array, by_kind: CueWeights
+) -> Iterator[tuple[slice, Array, Array]]:
     """Block by block, the scores and cosines. A blank item, or an empty cluster, has none."""
     (has_features, has_vectors), (with_features, with_vectors) = _filled(items), _filled(clusters)
     has_vectors &= with_vectors.any()
     kinds = has_features + 2 * has_vectors
-    weights = np.array([WEIGHTS[kind] for kind in ("features", "features", "vectors", "both")])[kinds]
+    weights = np.array([by_kind[kind] for kind in ("features", "features", "vectors", "both")])[kinds]
     for rows, found in cues(items, clusters, own):
         scores, by_features = np.einsum("fic,if->ic", found, weights[rows]), np.exp(found[2]) - LEAST_COSINE
         is_known = has_vectors[rows] | (by_features.max(axis=1) > 1e-7)

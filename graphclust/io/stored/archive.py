@@ -67,8 +67,8 @@ def is_archive(path: PathLike) -> bool:
     return start.startswith(b"PK") and start.endswith(HEADER.encode())
 
 
-def read_archive(source: Source, kind: str, newest: int) -> dict[str, Any]:
-    """The state in a file of this `kind`. Its arrays are mapped from the file, and their checksums tested."""
+def read_archive(source: Source, kind: str, newest: int) -> tuple[dict[str, Any], int]:
+    """The state in a file of this `kind`, and its version. Arrays are mapped, and their checksums tested."""
     with source.unpacked(b"PK") as stream:
         if stream.read(2) != b"PK":
             raise _foreign(source, kind)
@@ -79,7 +79,7 @@ def read_archive(source: Source, kind: str, newest: int) -> dict[str, Any]:
             header = json.loads(bytes(members.data(HEADER))) if HEADER in members.index else None
         except Exception as error:  # zipfile raises many kinds of error for a damaged directory.
             raise damaged(source, error) from None
-    if not isinstance(header, dict) or not isinstance(header.get("version"), int):
+    if not isinstance(header, dict) or not isinstance(header.get("version"), int) or header["version"] < 1:
         raise _foreign(source, kind)
     if header.get("kind") != kind:
         raise source.error(f"this file holds a {header.get('kind')}, not a {kind}")
@@ -87,7 +87,7 @@ def read_archive(source: Source, kind: str, newest: int) -> dict[str, Any]:
         found = f"graphclust {header.get('written_by')} wrote it in format version {header['version']}"
         raise source.error(f"{found}, and this one reads up to version {newest}; upgrade graphclust")
     try:
-        return _with_arrays(header, members)
+        return _with_arrays(header, members), header["version"]
     except Exception as error:  # as does numpy for a damaged array header
         raise damaged(source, error) from None
 

@@ -8,8 +8,9 @@ from graphclust.core.errors import InputError
 from graphclust.io.files import PathLike
 from graphclust.io.source import Source
 from graphclust.io.stored.archive import damaged, read_archive, write_archive
+from graphclust.io.stored.migration.steps import VERSION, upgraded
 
-KIND, VERSION = "model", 3
+KIND = "model"
 TASKS = {
     "documents": "DocumentClusterer",
     "languages": "LanguageSeparator",
@@ -47,7 +48,8 @@ def load_model(path: PathLike) -> Any:
     Returns
     -------
     DocumentClusterer, LanguageSeparator, WordClassInducer, SenseInducer or Thesaurus
-        It predicts exactly as the saved one did. It does not hold the texts that it was fitted on.
+        It predicts as the saved one did, and does not hold the texts that it was fitted on. A model of an
+        earlier release is upgraded as it is read.
 
     Examples
     --------
@@ -58,10 +60,11 @@ def load_model(path: PathLike) -> Any:
     array([ True])
     """
     source = Source.at(path)
-    state = read_archive(source, KIND, VERSION)
+    state, version = read_archive(source, KIND, VERSION)
     try:
         # A copy, so that the model does not depend on the file staying as it is.
-        return getattr(graphclust, TASKS[state["task"]]).from_state(copy.deepcopy(state["model"]))
+        model = upgraded(state["task"], copy.deepcopy(state["model"]), version)
+        return getattr(graphclust, TASKS[state["task"]]).from_state(model)
     except InputError as error:
         raise source.error(str(error)) from None
     except (LookupError, TypeError, ValueError, AttributeError) as error:

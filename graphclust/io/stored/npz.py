@@ -37,7 +37,7 @@ def write_npz(graph: ArrayGraph, attributes: Mapping[str, Any], path: PathLike) 
 
 def read_npz(source: Source) -> nx.Graph:
     """Open a stored graph, after checking everything that a kernel will rely on."""
-    state = read_archive(source, KIND, VERSION)
+    state, _ = read_archive(source, KIND, VERSION)
     try:
         nodes = range(state["nodes"]) if isinstance(state["nodes"], int) else _names(state["nodes"])
         data = ({name: as_column(v) for name, v in state[key].items()} for key in ("node_data", "edge_data"))

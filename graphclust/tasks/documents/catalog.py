@@ -30,8 +30,8 @@ class Catalog:
     names : dict of int to str
     parents, sizes, subterms
         Each subtopic's topic, number of documents and terms.
-    profiles : Profiles or None
-        The sum of each subtopic's rows. Format 1 has none.
+    profiles : Profiles
+        The sum of each subtopic's rows.
     """
 
     terms: list[Terms]
@@ -39,22 +39,12 @@ class Catalog:
     parents: Array
     sizes: Array
     subterms: list[Terms]
-    profiles: Profiles | None
+    profiles: Profiles
 
     @cached_property
     def numbers(self) -> list[int]:
         """The topics that exist."""
         return np.unique(self.parents).tolist()
-
-    @property
-    def sums(self) -> Profiles:
-        """`profiles`, for what cannot do without."""
-        if self.profiles is None:
-            raise InputError(
-                "this model comes from graphclust 1.0, which saved too little to divide, merge or add to "
-                "its topics; fit it again"
-            )
-        return self.profiles
 
     def merged(self, clusters: Iterable[int | str]) -> Self:
         """With these topics as one, which has the lowest of their numbers and the first of their names."""
@@ -69,13 +59,13 @@ class Catalog:
         if named := [self.names[number] for number in numbers if number in self.names]:
             names[first] = named[0]
         parents = np.where(np.isin(self.parents, others), first, self.parents)
-        return replace(self, terms=terms, names=names, parents=parents, profiles=self.sums)
+        return replace(self, terms=terms, names=names, parents=parents)
 
     def split(self, cluster: int | str) -> Self:
         """With a topic's subtopics in two groups. The larger keeps its number and name."""
         number = self.number(cluster)
         members = np.flatnonzero(self.parents == number)
-        sums, sizes = self.sums.take(members), self.sizes[members]
+        sums, sizes = self.profiles.take(members), np.maximum(self.sizes[members], 1)
         if len(members) < 2:
             raise InputError(
                 f"topic {number} has no subtopics left to split it by; cluster its documents on their own"
@@ -120,9 +110,9 @@ class Catalog:
         )
 
     def listing(self, *, subtopics: bool) -> dict[str, list[Any]]:
-        """The columns of `DocumentClusterer.topics`. Format 1 has no sizes."""
+        """The columns of `DocumentClusterer.topics`. A model that has counted no documents has no sizes."""
         if subtopics:
-            rows = np.lexsort((np.arange(self.sums.features.shape[0]), self.parents)).tolist()
+            rows = np.lexsort((np.arange(len(self.parents)), self.parents)).tolist()
             numbers, sizes, terms = self.parents[rows].tolist(), self.sizes, self.subterms
         else:
             rows = numbers = self.numbers
@@ -130,24 +120,20 @@ class Catalog:
         return {
             "cluster": list(numbers),
             "name": [self.names.get(number, "") for number in numbers],
-            "size": [None if self.profiles is None else int(sizes[row]) for row in rows],
+            "size": [int(sizes[row]) for row in rows] if sizes.any() else [None] * len(rows),
             "top_terms": [", ".join(word for word, _ in terms[row][:LISTED_TERMS]) for row in rows],
         } | ({"subtopic": rows} if subtopics else {})
 
     def to_state(self) -> dict[str, Any]:
         """JSON values and arrays, for a saved model."""
-        state: dict[str, Any] = {"terms": self.terms, "names": [*map(list, self.names.items())]}
-        if self.profiles is not None:
-            parts = {"parents": self.parents, "sizes": self.sizes, "terms": self.subterms}
-            state["subtopics"] = parts | self.profiles._asdict()
-        return state
+        parts = {"parents": self.parents, "sizes": self.sizes, "terms": self.subterms}
+        names = [*map(list, self.names.items())]
+        return {"terms": self.terms, "names": names, "subtopics": parts | self.profiles._asdict()}
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Self:
-        """The inverse of `to_state`. Format 1 has only the terms."""
-        terms, names = _terms(state["terms"]), {int(n): str(name) for n, name in state.get("names", [])}
-        if "subtopics" not in state:
-            return cls(terms, names, np.arange(len(terms)), np.zeros(len(terms), int), terms, None)
+        """The inverse of `to_state`."""
+        terms, names = _terms(state["terms"]), {int(n): str(name) for n, name in state["names"]}
         parts = state["subtopics"]
         parents, sizes = (np.asarray(parts[name], np.int64) for name in ("parents", "sizes"))
         vectors, subterms = parts["vectors"], _terms(parts["terms"])

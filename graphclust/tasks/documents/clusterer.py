@@ -9,11 +9,10 @@ import networkx as nx
 import numpy as np
 
 from graphclust.clustering import METHODS
-from graphclust.clustering.centroids.confidence import Assignment, Profiles, judge
+from graphclust.clustering.centroids.confidence import Assignment, judge
 from graphclust.clustering.centroids.kmeans import INITS
 from graphclust.core.errors import InputError, check_count
 from graphclust.core.keyed import in_order
-from graphclust.core.matrices import checked_csr
 from graphclust.core.options import FLAG, READING, SEED, number, one_of, optional, whole_number
 from graphclust.core.overview import counted
 from graphclust.core.partition import groups
@@ -168,7 +167,7 @@ class DocumentClusterer(Task):
         if not hasattr(self, "n_clusters_"):
             return self.fit(texts, vectors=vectors)
         self._check_options()
-        catalog = replace(self._catalog, profiles=self._catalog.sums)
+        catalog = self._catalog
         batch = self._read(texts, vectors, None, (self._model.reader, int(catalog.sizes.sum())))
         findings, catalog = grow(self._model, catalog, batch, self._link(batch, 1, None))
         self._model, self._findings, self.dendrogram_ = (
@@ -227,10 +226,11 @@ class DocumentClusterer(Task):
         [True, False]
         """
         self._check_fitted()
-        leaves, items = self._catalog.sums, self._model.read(texts, vectors, self.n_jobs)
+        leaves, items = self._catalog.profiles, self._model.read(texts, vectors, self.n_jobs)
         verdict = self._model.judge(items)
         labels = np.where(verdict.confidence < self.min_confidence, -1, verdict.labels)
-        return judge(self._model.evidence(items), leaves, among=(labels, self._catalog.parents)).labels
+        among = labels, self._catalog.parents
+        return judge(self._model.evidence(items), leaves, among=among, weights=self._model.weights).labels
 
     def merge(self, clusters: Iterable[int | str]) -> Self:
         """Make one topic of these, given by number or name. It keeps their lowest number.
@@ -340,25 +340,29 @@ class DocumentClusterer(Task):
 
     def to_state(self) -> dict[str, Any]:
         """All but the documents, as JSON values and arrays."""
-        state, (reader, topics, by_words) = self._catalog.to_state(), self._model
-        state |= {} if isinstance(topics, Profiles) else {"ballots": topics}
+        state, model = self._catalog.to_state(), self._model
         options = {"min_confidence": float(self.min_confidence), "keep_litter": bool(self.keep_litter)}
-        return state | reader.to_state() | {"by_words": by_words} | options
+        return (
+            state
+            | model.reader.to_state()
+            | {"by_words": model.by_words, "cue_weights": model.weights}
+            | options
+        )
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Self:
         """The inverse of `to_state`."""
         reader, catalog = DocumentReader.from_state(state), Catalog.from_state(state)
-        tokenizer, threshold = reader.vectorizer.tokenizer_, state.get("min_confidence", 0.0)
+        tokenizer, threshold = reader.vectorizer.tokenizer_, state["min_confidence"]
         self = cls(
             len(catalog.numbers),
             tokenizer=tokenizer,
             min_confidence=threshold,
-            keep_litter=state.get("keep_litter", False),
+            keep_litter=state["keep_litter"],
         )
         self._check_options()
-        topics = checked_csr(state["ballots"]) if catalog.profiles is None else catalog.sums
-        model = TopicModel(reader, topics, bool(state.get("by_words", True))).checked(len(catalog.terms))
+        weights = {kind: tuple(map(float, row)) for kind, row in state["cue_weights"].items()}
+        model = TopicModel(reader, catalog.profiles, bool(state["by_words"]), weights).checked()
         return self._keep(model, len(catalog.numbers))._adopt(catalog)
 
     @cached_property
@@ -403,8 +407,7 @@ class DocumentClusterer(Task):
     def _adopt(self, catalog: Catalog) -> Self:
         """Take these as the topics, and move any documents along with their subtopics."""
         model, findings = self._model, None if self._findings is None else self._found("an edit")
-        if catalog.profiles is not None:
-            model = model._replace(topics=catalog.sums.sums(catalog.parents, len(catalog.terms)))
+        model = model._replace(topics=catalog.profiles.sums(catalog.parents, len(catalog.terms)))
         if findings is None:
             self._keep(model, len(catalog.numbers))
         else:

@@ -26,11 +26,11 @@ def grow(
     model: TopicModel, catalog: Catalog, batch: Batch, collection: Collection
 ) -> tuple[DocumentFindings, Catalog]:
     """Assign a batch. Returns what was found in it, and the catalog that holds it too."""
-    leaves, n_old = catalog.sums.widened(batch.profiles.features.shape[1]), len(catalog.terms)
+    leaves, n_old = catalog.profiles.widened(batch.profiles.features.shape[1]), len(catalog.terms)
     items, old = model.evidence(batch.profiles), leaves.sums(catalog.parents, n_old)
     seeds = _new_topics(items, old, collection)
     own = np.where(seeds >= 0, n_old + seeds, -1)
-    verdict = judge(items, old.above(batch.profiles.sums(seeds)), own=own)
+    verdict = judge(items, old.above(batch.profiles.sums(seeds)), own=own, weights=model.weights)
     labels = np.full(len(own), -1)
     labels[batch.filled] = np.where(own >= 0, own, verdict.labels)[batch.originals[batch.filled]]
 

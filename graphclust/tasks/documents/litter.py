@@ -15,7 +15,6 @@ from graphclust.graphs.repeats.shingles import PAD, WIDTH
 from graphclust.tasks.documents.features import DocumentVectorizer
 from graphclust.tasks.documents.relatedness import Relatedness
 from graphclust.tasks.documents.wording import Wording
-from graphclust.text.earlier_boilerplate import Boilerplate
 from graphclust.text.ngrams import only_texts
 from graphclust.text.tokens import Tokens
 
@@ -33,11 +32,10 @@ class Cleaned(NamedTuple):
 
 @dataclass(frozen=True)
 class Litter:
-    """The `forms` to discount, the hashes of the texts that are `placeholders`, and any `earlier` rules."""
+    """The `forms` to discount, and the hashes of the texts that are `placeholders`."""
 
     forms: tuple[Form, ...] = ()
     placeholders: tuple[int, ...] = ()
-    earlier: Boilerplate | None = None
 
     def clean(self, wording: Wording) -> Cleaned:
         """The texts without this litter."""
@@ -85,16 +83,16 @@ class Litter:
     def to_state(self) -> dict[str, Any]:
         """JSON values and arrays, for a saved model."""
         state = {"forms": [form.to_state() for form in self.forms], "placeholders": list(self.placeholders)}
-        return {"litter": state, "boilerplate": self.earlier and self.earlier.to_state()}
+        return {"litter": state}
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Self:
         """The inverse of `to_state`."""
-        own, earlier = state.get("litter", {"forms": [], "placeholders": []}), state.get("boilerplate")
+        if isinstance(own := state["litter"], cls):
+            return own
         return cls(
             tuple(map(Form.from_state, own["forms"])),
             tuple(np.array(own["placeholders"], np.uint64).ravel().tolist()),
-            Boilerplate.from_state(earlier) if earlier else None,
         )
 
     def _cleaned(
@@ -104,10 +102,7 @@ class Litter:
         if self.placeholders:
             known = np.array(self.placeholders, np.uint64)
             tokens = only_texts(tokens, ~np.isin(wording.text_hashes(is_litter), known))
-        if self.earlier:
-            tokens = self.earlier.strip(tokens)
-        is_changed = self.forms or self.placeholders or self.earlier
-        whole = wording.transcript.tokens() if is_changed else tokens
+        whole = wording.transcript.tokens() if self.forms or self.placeholders else tokens
         return Cleaned(tokens, np.diff(tokens.offsets) < np.diff(whole.offsets), passages)
 
 

@@ -61,8 +61,8 @@ class DocumentReader:
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Self:
-        """The inverse of `to_state`. Format 1 has only the features."""
-        origin = state.get("origin")
+        """The inverse of `to_state`."""
+        origin = state["origin"]
         return cls(
             DocumentVectorizer.from_state(state["features"]),
             Litter.from_state(state),

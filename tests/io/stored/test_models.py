@@ -75,7 +75,8 @@ def sequences(state):
 
 @pytest.mark.parametrize(("task", "version"), sorted(path.stem.split("-") for path in STORED.glob("*.model")))
 def test_parts_that_do_not_fit_give_a_result_or_our_error(tmp_path, task, version):
-    state, refused = read_archive(Source.at(STORED / f"{task}-{version}.model"), "model", models.VERSION), 0
+    state, _ = read_archive(Source.at(STORED / f"{task}-{version}.model"), "model", models.VERSION)
+    refused = 0
     for home, key in list(sequences(state)):
         original = home[key]
         for other in original[:-1], None, "x", [], np.arange(3):

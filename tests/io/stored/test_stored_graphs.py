@@ -121,6 +121,6 @@ def test_nested_state_comes_back(tmp_path):
         "none": np.ones((0, 2)),
     }
     write_archive(tmp_path / "m", "model", 1, state)
-    back = read_archive(Source.at(tmp_path / "m"), "model", 1)
+    back, _ = read_archive(Source.at(tmp_path / "m"), "model", 1)
     assert (back["a.b"].tolist(), back["a"]["b"].tolist(), back["none"].shape) == ([0, 1], [0, 1, 2], (0, 2))
     assert (back["ک"][::2], back["ک"][1].toarray().tolist()) == ([None, 2], matrix.toarray().tolist())

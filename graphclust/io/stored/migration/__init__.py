@@ -1,0 +1,1 @@
+"""All that knows of earlier model formats: the steps that upgrade them, and what those cannot convert."""

@@ -1,0 +1,82 @@
+"""Upgrading a stored model, one format version at a time, so that the tasks know only today's form.
+
+To change a task's state, raise `VERSION` and add a step to `STEPS`. A step's numbers are those of its own
+time, so it never imports them from a task.
+
+A release that loaded an older model saved it again under its own version, with the older content. So a step
+fills in only what is missing.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.core.matrices import checked_csr
+
+VERSION = 4
+State = dict[str, Any]
+
+
+def upgraded(task: str, state: State, version: int) -> State:
+    """What today's `from_state` takes, from the `state` that a `task` stored in this format `version`."""
+    for target in range(version + 1, VERSION + 1):
+        if step := STEPS[target].get(task):
+            state = step(state)
+    return _with_retired_parts(state)
+
+
+def _documents_2(state: State) -> State:
+    """Add names, embeddings and a least confidence, of which format 1 had none."""
+    return {"names": [], "origin": None, "by_words": True, "min_confidence": 0.0} | state
+
+
+def _documents_4(state: State) -> State:
+    """Add the forms, and the weights by which formats 2 and 3 chose a topic."""
+    weights = {
+        "features": [6.47, 1.08, 2.18, 0.0, -0.16, -0.68],
+        "vectors": [-2.27, 0.0, 0.0, 17.07, 0.48, 0.0],
+        "both": [-0.65, 0.86, 0.42, 12.13, 0.46, -0.63],
+    }
+    if "ballots" in state:
+        state["subtopics"] = _subtopics(checked_csr(state.pop("ballots")), state["terms"])
+        weights["features"] = [4.57, 1.59, 0.0, 0.0, 0.0, 0.0]  # The vote alone decides.
+    return state | {"litter": {"forms": [], "placeholders": []}, "keep_litter": False, "cue_weights": weights}
+
+
+def _subtopics(ballots: sparse.csr_array, terms: list[Any]) -> State:
+    """One subtopic for each topic of format 1, with sums that cast the same votes. It stored no sizes.
+
+    The ballot of the feature f for the topic t was s(f, t) ** 3, with the share
+
+        s(f, t) = m(f, t) / (1 + sum over topics u of m(f, u)).
+
+    Here m is twice the feature's weight in the topic, when all topics are scaled to the same total. `Voters`
+    gives such sums the same shares, and they are m(f, t) = s(f, t) / (1 - sum over u of s(f, u)).
+    """
+    shares = ballots.astype(np.float64).power(1 / 3)
+    rest = np.maximum(1 - shares.sum(axis=1), np.finfo(np.float32).eps)
+    sums, k = (sparse.diags_array(1 / rest) @ shares).T.tocsr().astype(np.float32), ballots.shape[1]
+    sizes = np.zeros(k, np.int64)
+    return {"parents": np.arange(k), "sizes": sizes, "terms": terms, "features": sums, "vectors": None}
+
+
+#: By format version and task, the step that leads there from the version before.
+STEPS: dict[int, dict[str, Callable[[State], State]]] = {
+    2: {"documents": _documents_2},
+    3: {},
+    4: {"documents": _documents_4},
+}
+
+
+def _with_retired_parts(state: State) -> State:
+    """Put a ready-made object in the place of each part that only retired code can apply.
+
+    Such a part is saved again as it was, so a file of any version may hold one.
+    """
+    if (hashes := state.get("boilerplate")) and (hashes["runs"] or len(hashes["placeholders"])):
+        from graphclust.io.stored.migration.boilerplate import Boilerplate
+
+        state["litter"] = Boilerplate.of(state)
+    return state
