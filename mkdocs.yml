@@ -75,6 +75,6 @@ plugins:
               - "!^_(?!_call__)"
               - "!^(to_state|from_state|findings_)$"  # every model
               - "!^(verdict|tagged|has_examples)$"  # LanguageSeparator
-              - "!^(locate|prepare|prepare_all|prepare_token|find|forms|terms|learn)$"  # Tokenizer
+              - "!^(locate|prepare|prepare_all|prepare_token|find|forms|terms|learn|derives_stop_words|closes_gaps)$"  # Tokenizer
               - "!^(encode|fit_counts|count|weigh)$"  # TextVectorizer
               - "!^(records|lines|columns|shards|tokenized|is_numbered|parts|ids_of|text_bytes)$"  # Corpus

@@ -21,7 +21,7 @@ from graphclust.cli.options import (
     seed_option,
 )
 from graphclust.cli.output import SUMMARY_CLUSTERS, Output, judged_columns, output_options
-from graphclust.cli.text_options import build_tokenizer, input_files, language_hint, text_options
+from graphclust.cli.text_options import build_tokenizer, input_files, language_remarks, text_options
 from graphclust.clustering import METHODS
 from graphclust.core.errors import InputError
 
@@ -117,7 +117,9 @@ def command(
     if shares and out.describes:
         model.overview_ = replace(model.overview_, shares=shares)
     pictured = _pictured(model, ids) if out.plot or out.report else {}
-    remarks = _count_remarks(model) + litter_remarks(model) + language_hint(text)
+    remarks = _count_remarks(model) + litter_remarks(model)
+    if not out.quiet:
+        remarks += language_remarks(text, model.findings_.batch.tokens.tokenizer, corpus, model.labels_)
     out.finish(fitted_columns(model, ids, subtopics), model, corpus, ids=ids, remarks=remarks, **pictured)
     if subtopics:
         out.show(_tree(model))

@@ -169,12 +169,13 @@ def documents(
         if are_vectors:
             refuse_flags("to vectors", *text, *reading)
             rows, ids = _stored_rows(paths, out)
+            hints: list[str] = []
         else:
-            rows, ids = _text_rows(paths, out, text, reading, n_jobs=options["n_jobs"], client=client)
+            rows, ids, hints = _text_rows(paths, out, text, reading, n_jobs=options["n_jobs"], client=client)
         options = {"n_neighbors": None if all_pairs else neighbor_count(len(ids))} | _given(options)
         graph = similarity_arrays(rows, nodes=ids, client=client, **options)
     _deliver(graph, "document", out)
-    out.say(*[] if are_vectors else language_hint(text))
+    out.say(*hints)
 
 
 def _stored_rows(paths: Sequence[str], out: Output) -> tuple[Any, Sequence[Any]]:
@@ -190,8 +191,8 @@ def _stored_rows(paths: Sequence[str], out: Output) -> tuple[Any, Sequence[Any]]
 
 def _text_rows(
     paths: Sequence[str], out: Output, text: Mapping[str, Any], reading: Mapping[str, Any], **workers: Any
-) -> tuple[Any, Sequence[Any]]:
-    """The vectors and the ids of a corpus."""
+) -> tuple[Any, Sequence[Any], list[str]]:
+    """The vectors and the ids of a corpus, and what the summary says of its language."""
     from graphclust.tasks.documents.features import DocumentVectorizer
 
     corpus = open_corpus(paths, reading)
@@ -204,7 +205,8 @@ def _text_rows(
     vectorizer = DocumentVectorizer(
         tokenizer=build_tokenizer(text, corpus, "topics"), n_jobs=workers["n_jobs"]
     )
-    return vectorizer.fit_transform(corpus, client=workers["client"]), corpus.ids
+    rows = vectorizer.fit_transform(corpus, client=workers["client"])
+    return rows, corpus.ids, language_hint(text, vectorizer.tokenizer_)
 
 
 def _given(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -20,7 +20,13 @@ from graphclust.cli.options import (
     seed_option,
 )
 from graphclust.cli.output import SUMMARY_CLUSTERS, Output, judged_columns, output_options
-from graphclust.cli.text_options import build_tokenizer, input_files, language_hint, text_options
+from graphclust.cli.text_options import (
+    build_tokenizer,
+    input_files,
+    language_hint,
+    language_remarks,
+    text_options,
+)
 from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -89,13 +95,15 @@ def command(
     corpus = running_text(corpus, tokenizer)
     with connect(scheduler, options["n_jobs"]) as client:
         if every:
-            return _list_all(corpus, tokenizer, top, seed, out, language_hint(text), client, **options)
+            return _list_all(corpus, tokenizer, top, seed, out, text, client, **options)
         models = [SenseInducer(word, tokenizer=tokenizer, random_state=seed, **options) for word in words]
         fit_each(models, corpus, client)
     ids = corpus.ids_of(len(models[0].labels_))
+    fitted = models[0].findings_.uses.corpus.tokenizer
+    hints = [] if out.quiet else language_remarks(text, fitted, corpus, models[0].labels_)
     if len(models) == 1:
         used = [ids[item] for item in models[0].overview_.ids]
-        remarks = [*_concordance(models[0]), "", *_remarks(models[0]), *language_hint(text)]
+        remarks = [*_concordance(models[0]), "", *_remarks(models[0]), *hints]
         columns: Columns = {"id": ids, **judged_columns(models[0].labels_, models[0].confidence_)}
         out.title = f"Senses of {words[0]!r}" + (f" in {out.title}" if out.title else "")
         return out.finish(columns, models[0], corpus, ids=used, remarks=remarks)
@@ -105,7 +113,7 @@ def command(
     out.table({"id": [*ids] * len(words), "cluster": labels, "word": named, **judged})
     for model in [] if out.quiet else models:
         out.summary(model.overview_, [*_concordance(model), "", *_remarks(model), ""])
-    return out.say(*language_hint(text))
+    return out.say(*hints)
 
 
 def predict_columns(model: SenseInducer, texts: Texts) -> dict[str, Any]:
@@ -119,17 +127,18 @@ def _list_all(
     top: int | None,
     seed: int,
     out: Output,
-    hints: list[str],
+    text: dict[str, Any],
     client: Any,
     **options: Any,
 ) -> None:
     from graphclust.core.overview import counted
     from graphclust.tasks.senses.inventory import inventory
+    from graphclust.tasks.senses.uses import Passages
 
     k, n_jobs = options["n_clusters"], options["n_jobs"]
-    table, overviews = inventory(
-        corpus, tokenizer, top, k, seed, n_jobs, bool(out.plot or out.report), client
-    )
+    passages = Passages.of(corpus, tokenizer, [], n_jobs, client=client)
+    table, overviews = inventory(corpus, passages, top, k, seed, n_jobs, bool(out.plot or out.report))
+    hints = language_hint(text, passages.tokenizer)
     _picture(overviews, corpus, out)
     out.table(table)
     out.say(f"{counted(len(table['word']), 'sense')} of {counted(len(set(table['word'])), 'word')}.", *hints)

@@ -11,6 +11,7 @@ from graphclust.cli.options import Command, gather_flags
 from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
+    from graphclust.core.types import Array
     from graphclust.io.corpora.corpus import Corpus
     from graphclust.text.tokenizer import Tokenizer
 
@@ -35,6 +36,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "--extra-stop-words": {"metavar": "FILE", "help": "Drop the words in this file too."},
     "--stem/--no-stem": {"help": "Whether to reduce words to stems. Needs --language."},
 }
+SHOWN_WORDS = 20
 _IDLE_WHEN_PRETOKENIZED = ("keep_urls", "no_normalize", "keep_case", "unspaced", "punctuation")
 
 
@@ -73,12 +75,39 @@ def input_files(paths: Sequence[str], corpus: Corpus, text: Mapping[str, Any]) -
     return [*paths, *corpus.files, text.get("stop_words"), text.get("extra_stop_words")]
 
 
-def language_hint(text: Mapping[str, Any]) -> list[str]:
-    """A line for the summary if --language would have helped, or else nothing."""
+def language_hint(text: Mapping[str, Any], fitted: Any = None) -> list[str]:
+    """For the summary: the stop words that a `fitted` tokenizer chose, and what --language would add."""
+    from graphclust.text.languages import get_language
+
+    if code := getattr(fitted, "evident_language", None):
+        stems = f" --language {code} also stems the words." if get_language(code).stemmer else ""
+        return [f"The stop list for {get_language(code).name} fits best, and was used.{stems}"]
+    lines, words = [], getattr(fitted, "stop_words", None)
+    if isinstance(words, tuple) and "stop_words" not in text:
+        shown = ", ".join(words[:SHOWN_WORDS]) + ", …" * (len(words) > SHOWN_WORDS)
+        lines.append(
+            f"With no stop list for it, the corpus's own function words were dropped: {shown}"
+            if words
+            else "No stop words were dropped: there is no list for this corpus, and it shows none of its own."
+        )
     if "language" in text or "pretokenized" in text:
-        return []
+        return lines
     return [
-        "The text steps were language-neutral. --language CODE adds spelling rules, stop words and stems."
+        *lines,
+        "The text steps were language-neutral. --language CODE adds spelling rules, stop words and stems.",
+    ]
+
+
+def language_remarks(text: Mapping[str, Any], fitted: Any, corpus: Corpus, labels: Array) -> list[str]:
+    """`language_hint`, and a warning if the clusters of these `labels` are in different languages."""
+    from graphclust.tasks.mixed_languages import language_count
+
+    if (count := language_count(corpus, labels, fitted)) == 1:
+        return language_hint(text, fitted)
+    return [
+        *language_hint(text, fitted)[:1],
+        f"The texts seem to be in {count} languages, so the clusters follow the language before the meaning.",
+        "graphclust languages --split-dir DIR writes a file for each language. Run this command on each.",
     ]
 
 

@@ -51,7 +51,8 @@ def command(
     elif out.fits(n_items):
         write_lines(None, map(inert, lines))
     size = f"{_count_words(tokens):,} before stemming, {n_terms:,} after" if is_stemmed else f"{n_terms:,}"
-    out.say(f"Items: {n_items:,}. Tokens: {len(tokens.ids):,}. Vocabulary: {size}.", *language_hint(text))
+    hints = language_hint(text, tokens.tokenizer)
+    out.say(f"Items: {n_items:,}. Tokens: {len(tokens.ids):,}. Vocabulary: {size}.", *hints)
 
 
 def _lines(tokens: Tokens, names: list[str]) -> Iterator[str]:

@@ -13,7 +13,7 @@ from graphclust.core.errors import InputError
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.text.characters import is_unspaced
 from graphclust.text.tokenizer import Tokenizer
-from graphclust.text.tokens import Tokens, encode
+from graphclust.text.tokens import Tokens, encode, tokenizer_for
 
 _HAS_LETTER, _HAS_WORD = regex.compile(r"\pL").search, regex.compile(r"[\pL\pN]").search
 
@@ -49,8 +49,13 @@ class Reading:
         """Read `texts` once, here or on a Dask cluster, in such a way that these `words` can be found."""
         if odd := [word for word in words if not isinstance(word, str)]:
             raise InputError(f"word must be the word that you want, not {odd[0]!r:.40}")
+        texts, tokenizer = tokenizer_for(texts, tokenizer)
         tokens = encode(
-            texts, _keeping_all(tokenizer, " ".join(words)), sentences=sentences, n_jobs=n_jobs, client=client
+            texts,
+            _keeping_all(tokenizer, "\n".join(words)),
+            sentences=sentences,
+            n_jobs=n_jobs,
+            client=client,
         )
         is_word = np.fromiter(map(bool, map(_HAS_WORD, tokens.spellings)), bool, len(tokens.spellings))
         if not (isinstance(tokenizer, Tokenizer) and isinstance(tokens.tokenizer, Tokenizer)):
@@ -125,6 +130,6 @@ def _keeping_all(tokenizer: Tokenize, words: str) -> Tokenize:
     """A tokenizer that drops nothing, and that can find `words` with a lone Chinese character."""
     if not isinstance(tokenizer, Tokenizer):
         return tokenizer
-    has_lone = any(len(token) == 1 and is_unspaced(token) for token in Tokenizer()(words))
-    unspaced = "characters" if has_lone and tokenizer.unspaced == "pairs" else tokenizer.unspaced
-    return replace(tokenizer, stop_words=False, extra_stop_words=(), punctuation=True, unspaced=unspaced)
+    tokenizer = replace(tokenizer, stop_words=False, extra_stop_words=(), punctuation=True)
+    has_lone = tokenizer.unspaced == "pairs" and any(len(t) == 1 and is_unspaced(t) for t in tokenizer(words))
+    return replace(tokenizer, unspaced="characters") if has_lone else tokenizer

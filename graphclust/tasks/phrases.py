@@ -14,6 +14,7 @@ from graphclust.core.types import Array
 from graphclust.tasks.fragments import completed
 from graphclust.tasks.terms import telling_terms
 from graphclust.text.characters import is_unspaced
+from graphclust.text.gaps import without_gaps
 from graphclust.text.ngrams import only, taken
 from graphclust.text.tokenizer import Tokenizer
 from graphclust.text.tokens import Tokens, encode
@@ -146,7 +147,7 @@ def _segmented(pairs: Tokens, texts: Sequence[str]) -> Tokens:
     tokenizer = replace(
         pairs.tokenizer, html=False, title_weight=1, unspaced=lambda text: list(WordBreaker(text, "und"))
     )
-    tokens = encode([text[:SEGMENTED_LENGTH] for text in texts], tokenizer, n_jobs=1)
+    tokens = encode([without_gaps(text[:SEGMENTED_LENGTH]) for text in texts], tokenizer, n_jobs=1)
     used = {pairs.terms[term] for term in np.unique(pairs.ids).tolist()}
     is_kept = [_is_word(term, used, pairs.tokenizer) for term in tokens.terms]
     return only(tokens, np.array(is_kept, bool)[tokens.ids])

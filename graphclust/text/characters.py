@@ -9,15 +9,22 @@ import regex
 from graphclust.core.types import Array
 
 # Ordered so that one comparison asks "does this continue a word?" (>= MARK) or "start one?" (>= DIGIT).
-SPACE, SYMBOL, CLOSER, TERMINAL, APOSTROPHE, UNSPACED, MARK, DIGIT, LETTER, LOWER, UPPER = range(11)
+SPACE, SYMBOL, CONNECTOR, DASH, AMPERSAND, PLUS, SHARP, CLOSER, TERMINAL, APOSTROPHE = range(10)
+UNSPACED, MARK, DIGIT, SYLLABLE, LETTER, LOWER, UPPER = range(10, 17)
 
 # Later patterns overrule earlier ones. Whatever none matches, such as a control character, is a SPACE.
 _PATTERNS = {
     SYMBOL: r"\p{P}\p{S}",
+    CONNECTOR: r"\p{Pc}",
+    DASH: r"\-\u2010\u2011\uff0d",  # hyphens only: a longer dash parts words
+    AMPERSAND: "&＆",
+    PLUS: "+＋",
+    SHARP: "#＃♯",
     CLOSER: r"\p{Pe}\p{Pf}\"",
     TERMINAL: r"\p{Sentence_Terminal}…།",
     APOSTROPHE: "'’\u00b7\u0387׳״",  # with the Catalan middle dot and the Hebrew abbreviation signs
     LETTER: r"\p{L}",
+    SYLLABLE: r"\p{L}&&\p{Hangul}",
     LOWER: r"\p{Ll}",
     UPPER: r"\p{Lu}\p{Lt}",
     DIGIT: r"\p{N}",

@@ -12,9 +12,11 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from graphclust.core.errors import InputError, is_missing
+from graphclust.core.jit import read_only
 from graphclust.core.threads import thread_count, thread_map
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.text.characters import code_points
+from graphclust.text.gaps import find_gaps
 from graphclust.text.interning import Numbering, SpanNumbering, Spans
 from graphclust.text.lexicon import READY
 from graphclust.text.splitting import sentence_ends
@@ -232,10 +234,13 @@ def _as_words(tokens: list[str], block: Block, tokenizer: Tokenizer) -> tuple[Sp
 def _scan_strings(texts: list[str], tokenizer: Tokenizer, sentences: bool) -> tuple[Spans, Block]:
     texts = tokenizer.prepare_all(texts)
     codes = code_points("\n".join([*texts, ""]))
+    bounds = _bounds(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+    if tokenizer.closes_gaps and len(gaps := find_gaps(codes)):
+        codes, bounds = read_only(np.delete(codes, gaps)), bounds - np.searchsorted(gaps, bounds)
     starts, stops = tokenizer.find(codes)
     numbering = SpanNumbering()
     ids = numbering(Spans(codes, starts, stops))
-    offsets = np.searchsorted(starts, _bounds(np.fromiter(map(len, texts), np.int64, len(texts)) + 1))
+    offsets = np.searchsorted(starts, bounds)
     items = np.arange(len(offsets))
     if sentences and not tokenizer.pretokenized:
         is_inner = np.zeros(len(starts) + 1, bool)

@@ -20,6 +20,9 @@ _YEH_AND_HAMZA = re.compile("[یى]([\u064b-\u0652]*)\u0654")  # Unicode compose
 _FORM = "[²³¹¼-¾⁰⁴-⁹₀-₉⅐-⅟①-⒛]"
 _BESIDE_DIGIT = re.compile(rf"({_FORM}(?<!{_FORM}.)(?:(?<=\d.){_FORM}*|{_FORM}*+(?=\d)))")
 
+_INNER_QUOTE = re.compile(r"‘(?:(?=\w)|(?<=\w.))")
+_OPEN_INITIALS = re.compile(r"\.(?<=[^\W\d]\.)(?<!\w\w\w\.)[^\W\d]$", re.MULTILINE)
+
 LONG_TEXT = 50_000  # characters
 TELLING_LENGTH = 6  # letters. Shorter words often differ only in a diacritic.
 MIXED_SHARE = 0.05  # of the uses of words that have diacritics. Edited text stays well under it.
@@ -68,6 +71,12 @@ def compatibility_form(text: str) -> str:
     parts = _BESIDE_DIGIT.split(text)
     parts[::2] = (unicodedata.normalize("NFKC", part) for part in parts[::2])
     return compose_hamza(re.sub("i\u0307+", "i", "".join(parts)))  # which `str.lower` makes of İ
+
+
+def standard_signs(lines: str) -> str:
+    """Spell the signs inside words in one way, and give "U.S" the last period that it lacks."""
+    lines = replace_all(lines, {"\u2010": "-", "♯": "#"})
+    return _OPEN_INITIALS.sub(r"\g<0>.", _INNER_QUOTE.sub("'", lines))
 
 
 def is_typed_plainly(words: list[str], plain: list[str], counts: list[int]) -> bool:

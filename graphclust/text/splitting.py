@@ -1,4 +1,4 @@
-"""Kernels that find the tokens and sentences in an array of code points."""
+"""The kernel that finds the sentences in an array of code points."""
 
 import unicodedata
 
@@ -10,18 +10,16 @@ from graphclust.text.characters import (
     APOSTROPHE,
     CLOSER,
     DIGIT,
-    LETTER,
     LOWER,
     MARK,
     SPACE,
     TERMINAL,
-    UNSPACED,
     UPPER,
     character_kinds,
 )
+from graphclust.text.kinds import kind_at
 
-PERIOD, COMMA, HYPHEN, NEWLINE = map(ord, ".,-\n")
-ARABIC_DECIMAL, ARABIC_THOUSANDS = map(ord, "٫٬")
+PERIOD, NEWLINE = map(ord, ".\n")
 SHORT_WORD = 3  # letters, as in "etc." and "vol."; longer words before a period mostly end a sentence
 SHORT_TITLE = 2  # letters. So short a capitalised word is mostly a title: "Dr.", "Sn.", "Ул."
 
@@ -45,43 +43,6 @@ def sentence_ends(codes: Array) -> Array:
 
 
 @kernel
-def find_tokens(
-    codes: Array, kinds: Array, punctuation: bool, pairs: bool, starts: Array, stops: Array
-) -> int:
-    """Fill `starts` and `stops` with the place of each token, and return their number.
-
-    A word is a run of letters, digits, marks and joiners. It goes on over an apostrophe before a letter, and
-    over a separator between digits. In a script without spaces a token is one character, or with `pairs`
-    each two in a row. `codes` must end with a newline, which stops every loop.
-    """
-    n = at = paired_until = 0
-    while at < len(codes):
-        start, kind = at, _kind(codes, kinds, at)
-        at += 1
-        if kind >= DIGIT:
-            while _kind(codes, kinds, at) >= MARK or _joins_word(codes, kinds, at):
-                at += 1
-            stop = at
-        elif kind in (SPACE, MARK):
-            continue
-        elif kind == UNSPACED:
-            stop = at = _past_marks(codes, kinds, at)
-            if pairs and _kind(codes, kinds, at) == UNSPACED:
-                stop = paired_until = _past_marks(codes, kinds, at + 1)
-            elif at == paired_until:
-                continue
-        elif punctuation:
-            while codes[at] == codes[start] and (codes[at] == PERIOD or codes[at] == HYPHEN):
-                at += 1
-            stop = at = _past_marks(codes, kinds, at)
-        else:
-            continue
-        starts[n], stops[n] = start, stop
-        n += 1
-    return n
-
-
-@kernel
 def _find_sentence_ends(codes: Array, kinds: Array, ends: Array) -> int:
     """Fill `ends` with the place after each sentence, and return their number.
 
@@ -91,10 +52,10 @@ def _find_sentence_ends(codes: Array, kinds: Array, ends: Array) -> int:
     n = at = 0
     line_is_blank = False
     while at < len(codes):
-        start, kind = at, _kind(codes, kinds, at)
+        start, kind = at, kind_at(codes, kinds, at)
         at += 1
         if kind == TERMINAL:
-            while CLOSER <= _kind(codes, kinds, at) <= APOSTROPHE:
+            while CLOSER <= kind_at(codes, kinds, at) <= APOSTROPHE:
                 at += 1
             is_end = codes[start] != PERIOD or _period_ends(codes, kinds, start, at)
         else:
@@ -107,47 +68,22 @@ def _find_sentence_ends(codes: Array, kinds: Array, ends: Array) -> int:
 
 
 @inline
-def _kind(codes: Array, kinds: Array, at: int) -> int:
-    return kinds[codes[np.uint64(at)]]  # An unsigned index spares the test for a negative one.
-
-
-@inline
-def _past_marks(codes: Array, kinds: Array, at: int) -> int:
-    while _kind(codes, kinds, at) == MARK:
-        at += 1
-    return at
-
-
-@inline
-def _joins_word(codes: Array, kinds: Array, at: int) -> bool:
-    """Whether the sign at `at` stands inside a word, as in "don't" and "3.14"."""
-    code = codes[np.uint64(at)]
-    if kinds[code] == SPACE:
-        return False
-    if kinds[code] == APOSTROPHE:
-        return _kind(codes, kinds, at + 1) >= LETTER
-    if code in (PERIOD, COMMA, ARABIC_DECIMAL, ARABIC_THOUSANDS):
-        return _kind(codes, kinds, at - 1) == DIGIT and _kind(codes, kinds, at + 1) == DIGIT
-    return False
-
-
-@inline
 def _period_ends(codes: Array, kinds: Array, start: int, stop: int) -> bool:
     """Whether the period at `start`, with its closers up to `stop`, ends a sentence."""
-    if _kind(codes, kinds, stop) != SPACE:
+    if kind_at(codes, kinds, stop) != SPACE:
         return False
     first, letters = start, 0
-    while first > 0 and _kind(codes, kinds, first - 1) >= MARK:
+    while first > 0 and kind_at(codes, kinds, first - 1) >= MARK:
         first -= 1
-        letters += _kind(codes, kinds, first) != MARK
+        letters += kind_at(codes, kinds, first) != MARK
     if stop == start + 1 and _is_listed_title(codes, first, start):
         return False
     if letters == 0 or letters > SHORT_WORD:
         return True
-    following = _kind(codes, kinds, min(stop + 1, len(codes) - 1))
-    if _kind(codes, kinds, first) == DIGIT or stop > start + 1:  # an ordinal, or the end of a quotation
+    following = kind_at(codes, kinds, min(stop + 1, len(codes) - 1))
+    if kind_at(codes, kinds, first) == DIGIT or stop > start + 1:  # an ordinal, or the end of a quotation
         return following != LOWER
-    is_capitalised = _kind(codes, kinds, first) == UPPER and _kind(codes, kinds, start - 1) != UPPER
+    is_capitalised = kind_at(codes, kinds, first) == UPPER and kind_at(codes, kinds, start - 1) != UPPER
     return not (letters == 1 or (is_capitalised and letters <= SHORT_TITLE) or following in (LOWER, DIGIT))
 
 

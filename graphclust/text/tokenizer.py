@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, fields, replace
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property
 from types import NoneType
 from typing import Any, NamedTuple, Self
@@ -13,16 +13,26 @@ import regex
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.types import Array, Tokenize
 from graphclust.text.characters import character_kinds, code_points
+from graphclust.text.cutting import find_tokens, word_keys
+from graphclust.text.editions import first_edition, upgraded
 from graphclust.text.filters import strip_html, strip_noise, strip_noise_from_all
-from graphclust.text.languages import Language, Stem, get_language
-from graphclust.text.spelling import is_typed_plainly, on_lines, unchanged
-from graphclust.text.splitting import find_tokens
+from graphclust.text.gaps import without_gaps
+from graphclust.text.languages import Language, Stem, get_language, listed_languages
+from graphclust.text.spelling import is_typed_plainly, on_lines, standard_signs, unchanged
 from graphclust.text.stop_words import derive_stop_words
 
-EDITION = 2  # of the text rules. A stored model keeps its own.
+EDITION = 2  # of the languages' spelling rules and stemmers. A stored model keeps its own.
 
 _WORD_BREAK = "\u200b"  # the zero-width space, which parts words and leaves the text looking the same
-_SWITCHES = ("html", "punctuation", "pretokenized", "fold_case")
+_SWITCHES = (
+    "html",
+    "punctuation",
+    "pretokenized",
+    "fold_case",
+    "_joins_signs",
+    "_cuts_clitics",
+    "_closes_gaps",
+)
 _STEPS = ("clean", "normalize", "stem")  # switches that a function may replace
 _HAS_WORD = regex.compile(r"[\pL\pN]").search
 
@@ -64,8 +74,9 @@ class Tokenizer:
     fold_case : bool, default True
         Turn capitals into small letters.
     stop_words : bool or collection of str, optional
-        Drop the language's function words, or these words. A language with no list gets one derived from
-        the corpus. By default they are dropped if `language` is given.
+        Drop the language's function words, or these words. By default they are dropped if `language` is
+        given. Without one, True takes the list that evidently fits the corpus. Where there is no list, one is
+        derived from the corpus.
     extra_stop_words : collection of str
         More words to drop.
     stem : bool or callable, default False
@@ -93,7 +104,16 @@ class Tokenizer:
     stem: bool | Callable[[str], str] = False
     _corpus_words: Sequence[str] | None = None  # for a stemmer that learns
     _is_plain: bool | None = None  # whether the corpus often left out diacritics
+    _evident_language: str | None = None  # whose stop list fits a corpus for which no language was given
+    _apostrophes: str | None = None  # at which edges of the corpus's words they are letters
+    _spread_words: Mapping[str, float] | None = field(default=None, compare=False)  # from survey to `learn`
+    # The other settings keep their defaults, except in a model that an earlier release stored.
     _edition: int = EDITION
+    _joins_signs: bool = True  # as in IL-6 and C++
+    _cuts_clitics: bool = True  # as in l'école and 很差
+    _closes_gaps: bool = True  # as in 学 生
+    _stop_characters: Collection[str] = ()  # A pair that holds one is a stop word,
+    _spared_pairs: Collection[str] = ()  # unless it is one of these.
 
     def __post_init__(self) -> None:
         for name in (*_SWITCHES, *_STEPS):
@@ -107,7 +127,11 @@ class Tokenizer:
             raise InputError("stemming needs a language. Give one, or leave stemming off")
         get_language(self.language)
         check_choice("the choice of spelling", self._is_plain, (None, True, False))
+        check_choice("the evident language", self._evident_language, (None, *listed_languages()))
+        check_choice("the apostrophes", self._apostrophes, (None, "neither", "initial", "final", "both"))
         check_choice("the edition", self._edition, range(1, EDITION + 1))
+        if not isinstance(self._spread_words, Mapping | None):
+            raise InputError(f"the spread words must be a mapping, not {self._spread_words!r:.40}")
         if not callable(self.unspaced):
             check_choice("unspaced", self.unspaced, ("pairs", "characters"))
         for name in ("clean", "unspaced", "normalize") if self.pretokenized else ():
@@ -120,6 +144,8 @@ class Tokenizer:
             ("stop_words", bool | None),
             ("extra_stop_words", ()),
             ("_corpus_words", NoneType),
+            ("_stop_characters", ()),
+            ("_spared_pairs", ()),
         ):
             if not isinstance(words := getattr(self, name), other):
                 object.__setattr__(self, name, _word_list(name, words))
@@ -169,7 +195,9 @@ class Tokenizer:
         """Where the tokens start and stop in the code points of prepared text that ends with a newline."""
         kinds = character_kinds(codes, only_spaces=self.pretokenized, segmented=callable(self.unspaced))
         starts, stops = np.empty((2, len(codes)), np.int64)
-        n = find_tokens(codes, kinds, self.punctuation, self.unspaced == "pairs", starts, stops)
+        edges = self._apostrophes in ("initial", "both"), self._apostrophes in ("final", "both")
+        switches = self.punctuation, self.unspaced == "pairs", self._joins_signs, *edges
+        n = find_tokens(codes, kinds, *switches, *self._clitics, starts, stops)
         return starts[:n], stops[:n]
 
     def forms(self, words: list[str]) -> list[str]:
@@ -179,10 +207,7 @@ class Tokenizer:
         if callable(self.normalize):
             words = list(map(self.normalize, words))
         elif self.normalize:
-            normalize = self._rules.normalize
-            return on_lines(
-                (lambda lines: self._fold(normalize(lines))) if self.fold_case else normalize, words
-            )
+            return on_lines(self._normalize, words)
         return on_lines(self._fold, words) if self.fold_case else words
 
     def terms(self, forms: list[str]) -> list[str | None]:
@@ -195,9 +220,8 @@ class Tokenizer:
             None if not word or key in stop_list else stem or word
             for word, key, stem in zip(words, self._stop_keys(forms), stems, strict=True)
         ]
-        if self._rules.stop_pattern and self._uses_own_list and self.unspaced == "pairs":
-            is_stop = regex.compile(self._rules.stop_pattern).search
-            return [None if term is None or is_stop(term) else term for term in terms]
+        if self._stop_characters and self._uses_own_list and self.unspaced == "pairs":
+            return [None if term is None or self._is_stop_pair(term) else term for term in terms]
         return terms
 
     def learn(self, forms: list[str], counts: Array) -> Self:
@@ -206,8 +230,9 @@ class Tokenizer:
         It learns once: the result keeps what it knows when it meets another corpus.
         """
         learnt: dict[str, Any] = {}
-        if self._uses_own_list and not self._rules.stop_words:
-            learnt["stop_words"] = derive_stop_words(_totals(self._stop_keys(forms), counts))
+        if self.derives_stop_words:
+            totals = _totals(self._stop_keys(forms), counts)
+            learnt.update(stop_words=derive_stop_words(totals, self._spread_words or {}), _spread_words=None)
         if self.stem is True and self._rules.stemmer_learns and self._corpus_words is None:
             learnt["_corpus_words"] = self._transliterated(self._unify(forms))
         if self._rules.plain and self._respells and self._is_plain is None:
@@ -215,6 +240,21 @@ class Tokenizer:
             plain = on_lines(self._rules.plain, list(words))
             learnt["_is_plain"] = is_typed_plainly(list(words), plain, list(words.values()))
         return replace(self, **learnt) if learnt else self
+
+    @property
+    def derives_stop_words(self) -> bool:
+        """Whether it is to drop stop words, and has no list of them yet."""
+        return self._uses_own_list and not self._rules.stop_words
+
+    @property
+    def closes_gaps(self) -> bool:
+        """Whether prepared text loses the spaces that `find_gaps` finds."""
+        return self._closes_gaps and not (self.pretokenized or callable(self.unspaced))
+
+    @property
+    def evident_language(self) -> str | None:
+        """The code of the language whose stop list was found to fit the corpus, where none was given."""
+        return self._evident_language
 
     def to_state(self) -> dict[str, Any]:
         """The settings and what was learnt, as JSON values."""
@@ -228,7 +268,7 @@ class Tokenizer:
     def from_state(cls, state: Mapping[str, Any]) -> Self:
         """The inverse of `to_state`."""
         try:
-            return cls(**{"_edition": 1, **state})
+            return cls(**upgraded(state))
         except (TypeError, InputError) as error:
             raise InputError(f"the saved text settings are damaged: {error}") from None
 
@@ -236,7 +276,7 @@ class Tokenizer:
         return {option.name: getattr(self, option.name) for option in fields(self)}
 
     def __setstate__(self, state: Mapping[str, Any]) -> None:
-        self.__dict__.update({"_edition": 1, **state})
+        self.__dict__.update(upgraded(state))
 
     def __repr__(self) -> str:
         changed = (o.name for o in fields(self) if getattr(self, o.name) != o.default and o.name[0] != "_")
@@ -244,11 +284,17 @@ class Tokenizer:
 
     @cached_property
     def _rules(self) -> Language:
-        if self._edition == EDITION:
-            return get_language(self.language)
-        from graphclust.text.first_edition import first_edition
+        code = self.language or self._evident_language
+        return get_language(code) if self._edition == EDITION else first_edition(code)
 
-        return first_edition(self.language)
+    @cached_property
+    def _clitics(self) -> tuple[Array, Array]:
+        """The keys of the language's clitics, and of the pairs of characters that are not cut at one."""
+        clitics = self._rules.clitics.split() if self._cuts_clitics else []
+        words = " ".join([self._rules.bound_pairs, *self._rules.stop_words.values()]).split()
+        return word_keys(clitics), word_keys(
+            w for w in words if len(w) == 2 and not set(w).isdisjoint(clitics)
+        )
 
     @property
     def _respells(self) -> bool:
@@ -282,9 +328,18 @@ class Tokenizer:
         return list
 
     def _cut(self, text: str) -> tuple[str, list[int], list[int]]:
-        text = self.prepare(text)
+        text = without_gaps(self.prepare(text)) if self.closes_gaps else self.prepare(text)
         starts, stops = self.find(code_points(text + "\n"))
         return text, starts.tolist(), stops.tolist()
+
+    def _is_stop_pair(self, term: str) -> bool:
+        is_suspect = len(term) == 2 and (term[0] in self._stop_characters or term[1] in self._stop_characters)
+        return is_suspect and term not in self._spared_pairs
+
+    def _normalize(self, lines: str) -> str:
+        lines = self._rules.normalize(lines)
+        lines = standard_signs(lines) if self._joins_signs else lines
+        return self._fold(lines) if self.fold_case else lines
 
     def _fold(self, lines: str) -> str:
         lines = self._rules.lower(lines)

@@ -13,6 +13,7 @@ from graphclust.core.progress import progress
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.text.lexicon import Lexicon, build_lexicon, spellings
 from graphclust.text.scanning import Block, Vocabulary, scan, scan_shard
+from graphclust.text.survey import surveyed
 from graphclust.text.tokenizer import Tokenizer
 
 
@@ -126,7 +127,8 @@ def transcribe(
     client: Any = None,
 ) -> Transcript:
     """`encode`, before the stop words are dropped."""
-    tokenizer, vocabulary = tokenizer_for(texts, tokenizer), Vocabulary()
+    texts, tokenizer = tokenizer_for(texts, tokenizer)
+    vocabulary = Vocabulary()
     block = Block.join(read_blocks(texts, tokenizer, vocabulary, sentences, n_jobs, client))
     lexicon = build_lexicon(typed := vocabulary.words, vocabulary.counts, tokenizer)
     return Transcript(block, spellings(typed), lexicon)
@@ -153,12 +155,17 @@ def read_blocks(
             yield block.translate(vocabulary.add(met, counts))
 
 
-def tokenizer_for(texts: Texts, tokenizer: Tokenize | None) -> Tokenize:
-    """The tokenizer to use: the neutral one by default, and one that removes markup for HTML files."""
+def tokenizer_for(texts: Texts, tokenizer: Tokenize | None) -> tuple[Texts, Tokenize]:
+    """The texts to read, since this may have used up the start of an iterator, and the tokenizer for them.
+
+    That is the neutral one by default. It removes markup from HTML files, and has `surveyed` the texts.
+    """
     if tokenizer is None:
         tokenizer = Tokenizer()
     if not callable(tokenizer):
         raise InputError(f"tokenizer must be a Tokenizer or a function, not {tokenizer!r:.40}")
-    if getattr(texts, "html", False) is True and isinstance(tokenizer, Tokenizer):
-        return replace(tokenizer, html=True)
-    return tokenizer
+    if not isinstance(tokenizer, Tokenizer):
+        return texts, tokenizer
+    return surveyed(
+        texts, replace(tokenizer, html=True) if getattr(texts, "html", False) is True else tokenizer
+    )

@@ -4,7 +4,7 @@ import pytest
 import Stemmer
 
 from graphclust import Tokenizer
-from graphclust.text.languages import SNOWBALL_CODES, get_language
+from graphclust.text.languages import SNOWBALL_CODES, get_language, listed_languages
 from graphclust.text.languages.ug.stemmer import UyghurStemmer
 from graphclust.text.languages.ug.suffixes import LATIN, UYGHUR
 from graphclust.text.tokens import encode
@@ -14,10 +14,12 @@ def terms(language, text, stem=False):
     return Tokenizer(language, stop_words=False, stem=stem)(text)
 
 
-@pytest.mark.parametrize("code", ["en", "fa", "tr", "ug", "zh"])
+@pytest.mark.parametrize("code", listed_languages())
 def test_stop_lists_are_grouped_and_every_entry_is_dropped(code):
     groups = get_language(code).stop_words
-    assert {"particles", "conjunctions", "adverbs", "pronouns", "numerals", "interjections"} <= groups.keys()
+    assert {"conjunctions", "adverbs", "pronouns", "auxiliaries"} <= groups.keys()
+    if code in ("en", "fa", "tr", "ug", "zh"):
+        assert {"particles", "numerals", "interjections"} <= groups.keys()
     assert Tokenizer(code)(", ".join(" ".join(groups.values()).split())) == []
 
 
@@ -77,7 +79,7 @@ def test_turkish():
 
 
 def test_chinese_drops_pairs_that_straddle_a_particle():
-    assert Tokenizer("zh")("我们的大学很好，iPhone手机") == ["大学", "iphone", "手机"]
+    assert Tokenizer("zh")("我们的大学很好，iPhone手机") == ["大学", "好", "iphone", "手机"]
     assert Tokenizer("zh", unspaced="characters")("我的书") == ["书"]
     assert Tokenizer("zh")("目的地") == ["目的"]
     assert Tokenizer("zh", unspaced=str.split)("我 的 了结") == ["了结"]
@@ -213,7 +215,7 @@ def test_only_uyghur_stems_change_their_alphabet():
         ("@ayşe @bo@example.org rain https://t.co/x9 bit.ly/x9. #weather", "rain weather"),
         (
             "RT-PCR by ann@example.org at AT&T; node.js/npm &copy=1",
-            "rt pcr by ann example org at at t node js npm copy 1",
+            "rt pcr by ann example org at at&t node js npm copy 1",
         ),
     ],
 )

@@ -1,35 +1,9 @@
 from itertools import pairwise
 
 import pytest
-import regex
-from hypothesis import given
-from hypothesis import strategies as st
 
 from graphclust import Tokenizer
 from graphclust.text.tokens import encode
-
-AWKWARD = st.text("aB1٢ .,-'!\n\u0301\u200c中文ก$", max_size=40)
-MARK = "[\u0301\u200c]"
-WORD = rf"[aB1٢](?:[aB1٢]|{MARK}|'(?=[aB])|(?<=\d)[.,](?=\d))*"
-
-
-def spans(text, **options):
-    return [text[span.start : span.stop] for span in Tokenizer(**options).locate(text)[1]]
-
-
-@given(AWKWARD)
-def test_tokens_are_those_of_a_regular_expression(text):
-    expected = regex.findall(rf"{WORD}|(?:\.+|-+|[,'!$中文ก]){MARK}*", text)
-    assert spans(text, punctuation=True, unspaced="characters") == expected
-
-
-@given(AWKWARD)
-def test_pairs_overlap_and_a_lone_character_stands_alone(text):
-    expected = []
-    for run in regex.findall(rf"{WORD}|(?:[中文ก]{MARK}*)+", text):
-        characters = regex.findall(rf"[中文ก]{MARK}*", run)
-        expected += ["".join(pair) for pair in pairwise(characters)] or [run]
-    assert spans(text) == expected
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ def test_the_neutral_steps_harm_no_script(word):
         ({}, "\ufeffsee https://a.org/b?c=1, www.d.org. Ok", "see ok"),
         ({}, "WWW.A.ORG Www.b.org ok", "ok"),
         ({"language": "EN-us"}, "the cat", "cat"),
-        ({"extra_stop_words": ["E-mail", "有限公司"], "punctuation": True}, "e-mail 好，有限公司", "- 好 ,"),
+        ({"extra_stop_words": ["Co-op", "有限公司"], "punctuation": True}, "co-op 好，有限公司", "- 好 ,"),
         ({"language": "fa", "extra_stop_words": ["کتاب ها"]}, "کتاب ها کتاب", "کتاب"),
         ({"html": True}, "<title>Cats</title>dog<svg><title>Menu</title></svg>", "cats dog"),
         ({}, "ﻛﺘﺎﺏ", "كتاب"),
@@ -111,8 +111,9 @@ def test_locate_gives_the_place_of_every_word():
 
 
 def test_stop_words_are_derived_once_and_spare_short_topics():
-    texts = [f"der Wagen und die Strasse{i} oder das schnelle Fahrzeug" for i in range(60)] + ["der Zug"] * 30
-    learnt = encode(texts, Tokenizer("de")).tokenizer
+    topics = ["schnelle Fahrzeug Strasse"] * 60 + ["Zug Bahnsteig Schaffner"] * 30
+    texts = [f"der Wagen{i} und das {topic}" for i, topic in enumerate(topics)]
+    learnt = encode(texts, Tokenizer("da")).tokenizer  # This language has no list.
     assert learnt("der Zug und das Fahrzeug") == ["zug", "fahrzeug"]
     assert encode(["der Zug fährt"], learnt).terms == ["fährt", "zug"]
 

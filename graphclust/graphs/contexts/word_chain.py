@@ -103,8 +103,8 @@ def read_chain(
     texts: Texts, tokenizer: Tokenize | None, memory: int | str | None, n_jobs: int | None, client: Any = None
 ) -> Iterator[Chain]:
     """Read `texts` once, here or on the workers of a Dask `client`. The chain lasts as long as the block."""
-    budget, tokenizer = parse_size(BUDGET if memory is None else memory), tokenizer_for(texts, tokenizer)
-    texts = running_text(texts, tokenizer)
+    budget = parse_size(BUDGET if memory is None else memory)
+    texts, tokenizer = tokenizer_for(running_text(texts, tokenizer), tokenizer)
     with spill_folder() as folder:
         vocabulary, blocks = Vocabulary(), Shelf(folder / "words", Block, int(budget * SHELF_SHARE))
         for block in read_blocks(texts, tokenizer, vocabulary, True, n_jobs, client):

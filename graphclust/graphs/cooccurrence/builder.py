@@ -91,7 +91,7 @@ def cooccurrence_graph(
     """
     rules = Rules(window, measure, min_freq, min_pair_count, threshold, n_neighbors, max_sentence, numbers)
     tokenizer = chosen_tokenizer("words", language, tokenizer)
-    corpus, tokenizer = running_text(corpus, tokenizer), tokenizer_for(corpus, tokenizer)
+    corpus, tokenizer = tokenizer_for(running_text(corpus, tokenizer), tokenizer)
     if client is not None and memory is not None:
         raise InputError(
             "give a memory budget or a Dask cluster, not both: Dask's workers set their own limits"

@@ -374,7 +374,7 @@ class DocumentClusterer(Task):
         self, texts: Texts, vectors: Any, client: Any, earlier: tuple[DocumentReader, int] | None = None
     ) -> Batch:
         given = earlier[0].vectorizer.tokenizer_ if earlier else self.tokenizer
-        tokenizer = tokenizer_for(
+        texts, tokenizer = tokenizer_for(
             texts, chosen_tokenizer("topics", None if earlier else self.language, given)
         )
         items, workers_read = list(checked_items(texts)), client is not None and hasattr(texts, "shards")

@@ -134,7 +134,7 @@ class LanguageSeparator(Task):
         """
         self._check_options()
         texts = list(texts) if isinstance(texts, Iterator) else texts  # They are read more than once.
-        tokenizer = tokenizer_for(texts, chosen_tokenizer("languages", self.language, self.tokenizer))
+        texts, tokenizer = tokenizer_for(texts, chosen_tokenizer("languages", self.language, self.tokenizer))
         examples, rng = self._checked_examples(), generator(self.random_state)
         if client is not None:
             worker_threads(client)  # A cluster that cannot work is refused before the learning.

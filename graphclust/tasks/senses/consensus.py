@@ -48,7 +48,8 @@ def sense_rule(
     specific = replace(contexts, matrix=with_values(X, X.data * factors[X.indices]))
     graph, mixture = use_graph(specific), Mixture(specific.take(min_degree=2))
     runs = fine_groupings(mixture, graph, n_senses, SPARE_GROUPS[:n_runs], rng, n_jobs)
-    unrelated = UNRELATED if getattr(uses.corpus.tokenizer, "language", None) else UNRELATED_WITHOUT_LANGUAGE
+    has_list = any(getattr(uses.corpus.tokenizer, name, None) for name in ("language", "evident_language"))
+    unrelated = UNRELATED if has_list else UNRELATED_WITHOUT_LANGUAGE
     shares = consensus(runs, graph, n_senses, unrelated * np.mean(factors[X.indices]) ** SPECIFIC)
     weights, offsets = mixture.coefficients(shares)
     weights *= factors[contexts.feature_degrees >= 2, None]

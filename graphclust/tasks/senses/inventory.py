@@ -12,7 +12,7 @@ from graphclust.core.overview import Explanation, Overview
 from graphclust.core.partition import by_size, groups
 from graphclust.core.progress import hidden_progress, progress
 from graphclust.core.threads import serial_blas, thread_map
-from graphclust.core.types import Texts, Tokenize
+from graphclust.core.types import Texts
 from graphclust.tasks.concordance import texts_at
 from graphclust.tasks.readable import SampledTexts
 from graphclust.tasks.senses.concordance import Concordance
@@ -58,19 +58,17 @@ class Entry(NamedTuple):
 @serial_blas
 def inventory(
     texts: Texts,
-    tokenizer: Tokenize,
+    corpus: Passages,
     top: int | None,
     n_senses: int | None,
     seed: int,
     n_jobs: int | None,
     describe: bool = False,
-    client: Any = None,
 ) -> tuple[dict[str, list[Any]], list[Overview]]:
     """The `COLUMNS` for the `top` commonest content words and, to `describe` them, each one's overview.
 
-    `texts` are read twice, the first time by the workers of any Dask `client`.
+    `corpus` was read from `texts`, which are read again for the examples.
     """
-    corpus = Passages.of(texts, tokenizer, [], n_jobs, client=client)
     tokens = corpus.tokens
     counts = np.bincount(tokens.ids[corpus.is_cue[tokens.spelling_ids]], minlength=len(tokens.terms))
     terms = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= LEAST_USES)][:top]

@@ -1,4 +1,4 @@
-"""One module for each language, named by its ISO 639-1 code, that defines ``LANGUAGE``.
+"""One module for each language with a stop list, named by its ISO 639-1 code, that defines ``LANGUAGE``.
 
 A language with no module but a Snowball stemmer gets that stemmer and the neutral steps.
 """
@@ -45,6 +45,8 @@ class Language:
 
     Attributes
     ----------
+    name : str
+        In English, for a language with a stop list.
     stop_words : mapping
         For each part of speech, its function words, separated by spaces.
     clean : callable
@@ -69,10 +71,14 @@ class Language:
         Takes the distinct words of a corpus, and returns a function from a list of words to their stems.
     stemmer_learns : bool
         Whether the stemmer reads those words, so that a saved model must keep them.
-    stop_pattern : str or None
-        A regular expression. Pairs of characters in which it is found are stop words too.
+    clitics : str
+        The function words that are written onto a neighbour, and are cut from it, separated by spaces. Each
+        is a single character of a script without spaces, or else starts or ends with an apostrophe.
+    bound_pairs : str
+        The words of two characters that hold a clitic, apart from the stop words. They are not cut.
     """
 
+    name: str = ""
     stop_words: Mapping[str, str] = field(default_factory=dict)
     clean: Callable[[str], str] = strip_noise
     attach: Callable[[str], str] = unchanged
@@ -85,7 +91,8 @@ class Language:
     transliterate: Callable[[str], str] | None = None
     stemmer: Callable[[Sequence[str]], Stem] | None = None
     stemmer_learns: bool = False
-    stop_pattern: str | None = None
+    clitics: str = ""
+    bound_pairs: str = ""
 
     def normalize(self, lines: str) -> str:
         """Put words, one on each line, in Unicode's compatibility form and the standard spelling."""
@@ -103,12 +110,18 @@ def snowball(code: str, corpus: Sequence[str]) -> Stem:
 
 
 @cache
+def listed_languages() -> list[str]:
+    """The codes of the languages that have a module, and so a stop list."""
+    return [module.name for module in pkgutil.iter_modules(__path__)]
+
+
+@cache
 def get_language(code: str | None) -> Language:
     """The language with this code, or the neutral one for None. A region, as in "en-US", is ignored."""
     if code is None:
         return Language()
     code = re.split("[-_]", code.lower())[0]
-    modules = [module.name for module in pkgutil.iter_modules(__path__)]
+    modules = listed_languages()
     if code in modules:
         return import_module(f"{__name__}.{code}").LANGUAGE
     if code in SNOWBALL_CODES:

@@ -42,4 +42,4 @@ STOP_WORDS = {
     "interjections": "ah oh hey hi hello ok okay please uh um wow yeah yes",
 }
 
-LANGUAGE = Language(stop_words=STOP_WORDS, stemmer=partial(snowball, "en"))
+LANGUAGE = Language(name="English", stop_words=STOP_WORDS, stemmer=partial(snowball, "en"))

@@ -128,4 +128,6 @@ def _stem(word: str) -> str:
     return word
 
 
-LANGUAGE = Language(stop_words=STOP_WORDS, attach=attach, respell=respell, unify=unify, stemmer=stemmer)
+LANGUAGE = Language(
+    name="Persian", stop_words=STOP_WORDS, attach=attach, respell=respell, unify=unify, stemmer=stemmer
+)

@@ -61,6 +61,7 @@ def respell(lines: str) -> str:
 
 
 LANGUAGE = Language(
+    name="Turkish",
     stop_words=STOP_WORDS,
     attach=attach,
     lower=lower,

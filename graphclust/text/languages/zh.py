@@ -27,7 +27,10 @@ STOP_WORDS = {
     "interjections": "哦 噢 嗯 哎 唉 喂 哇 嘿 哈 哈哈 呵呵 哎呀",
 }
 
-# But for a few listed words, a pair that holds one of these characters straddles two words.
-_STRADDLING = "^(?=..$)(?!目的|的士|了解|是非|也门|也門).?[的了是这這们們吗嗎呢很也她]"
-
-LANGUAGE = Language(stop_words=STOP_WORDS, stop_pattern=_STRADDLING)
+# But for the stop words and a few others, a pair that holds one of the clitics would straddle two words.
+LANGUAGE = Language(
+    name="Chinese",
+    stop_words=STOP_WORDS,
+    clitics="的 了 是 这 這 们 們 吗 嗎 呢 很 也 她",
+    bound_pairs="目的 的士 了解 是非 也门 也門",
+)

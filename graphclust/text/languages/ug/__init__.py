@@ -52,6 +52,7 @@ def respell(lines: str) -> str:
 
 
 LANGUAGE = Language(
+    name="Uyghur",
     stop_words=STOP_WORDS,
     glyphs=_GLYPHS,
     respell=respell,
