@@ -9,6 +9,7 @@ import numpy as np
 
 from graphclust.clustering import METHODS
 from graphclust.clustering.hierarchy.linkage import merge_clusters, outlier_size
+from graphclust.clustering.tempering import tempered
 from graphclust.core.convert import GraphLike, Weight, as_arrays
 from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.errors import InputError, check_choice, check_count
@@ -90,7 +91,7 @@ def run(
     if len(raw) < k:
         fewer = f"It found fewer than {k:,} clusters. `method='linkage'` gives any number."
         return Outcome(raw, raw, [*raw.remarks, fewer])
-    merged = Partition(graph.nodes, merge_clusters(graph, raw.labels, k))
+    merged = Partition(graph.nodes, merge_clusters(tempered(graph)[0], raw.labels, k))
     return Outcome(
         merged, raw, [*raw.remarks, f"Average linkage merged its {len(raw):,} clusters down to {k:,}."]
     )

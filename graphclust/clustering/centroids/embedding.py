@@ -13,6 +13,7 @@ from graphclust.clustering.centroids.seeding import community_centers
 from graphclust.clustering.modularity.communities import communities
 from graphclust.clustering.modularity.leiden import leiden
 from graphclust.clustering.quotient import cluster_graph
+from graphclust.clustering.tempering import tempered
 from graphclust.core.convert import GraphLike, Weight, as_arrays
 from graphclust.core.errors import InputError, check_count
 from graphclust.core.graph import ArrayGraph
@@ -45,17 +46,16 @@ def graph_kmeans(
     With it, isolated nodes join the largest cluster, unless they are needed to make up the count.
     """
     check_count("n_clusters", n_clusters, optional=True)
-    graph, rng = as_arrays(G, weight).moderated(), generator(seed)
+    graph, rng = tempered(as_arrays(G, weight))[0], generator(seed)
     if (n_clusters or 0) > len(graph):
         raise InputError(
             f"cannot make {n_clusters:,} clusters of {counted(len(graph), 'node')}; ask for fewer"
         )
-    links = graph.keep_slots((graph.rows != graph.indices) & (graph.weights > 0))
-    linked, alone = (graph.order[(links.degrees[graph.order] > 0) == wanted] for wanted in (True, False))
+    linked, alone = (graph.order[(graph.degrees[graph.order] > 0) == wanted] for wanted in (True, False))
     labels = np.full(len(graph), -1)
     if len(linked):
         k = n_clusters and min(n_clusters, len(linked))
-        labels[linked] = _linked_labels(links.subgraph(linked), k, rng, n_jobs)
+        labels[linked] = _linked_labels(graph.subgraph(linked), k, rng, n_jobs)
     first = labels.max(initial=-1) + 1
     spare = alone[: None if n_clusters is None else n_clusters - first]
     labels[spare] = first + np.arange(len(spare))

@@ -11,6 +11,7 @@ from graphclust.clustering.modularity.block_model import BlockModel
 from graphclust.clustering.modularity.leiden import check_resolution, flattened, iterate, leiden
 from graphclust.clustering.modularity.local_moving import Level, compact
 from graphclust.clustering.propagation.whispers import propagate
+from graphclust.clustering.tempering import tempered
 from graphclust.core.convert import GraphLike, Weight, as_arrays
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.overview import counted
@@ -47,7 +48,8 @@ def communities(
     Chinese Whispers gives a start, which `leiden` improves at rising resolutions, each estimated from the
     last result [1]_. A degree-corrected block model [2]_ then merges communities and moves nodes, and the
     result with the shortest description wins. A graph that no communities describe more briefly than its
-    connected parts do, such as a random one, gets those parts.
+    connected parts do, such as a random one, gets those parts. Self-loops play no part, and outlying weights
+    are capped.
 
     Parameters
     ----------
@@ -73,17 +75,17 @@ def communities(
        community detection.
     .. [2] Zhang and Peixoto (2020). Statistical inference of assortative community structures.
     """
-    graph, rng = as_arrays(G, weight).moderated(), generator(seed)
+    (graph, changes), rng = tempered(as_arrays(G, weight)), generator(seed)
     if resolution is not None:
         check_resolution(resolution)
         labels = leiden(graph, resolution=resolution, seed=rng, n_jobs=n_jobs).labels
         remark = f"The resolution was {resolution:.3g}, as given."
     else:
-        labels, linked = graph.ranks + len(graph), np.flatnonzero(Level.of(graph).volumes)
+        labels, linked = graph.ranks + len(graph), np.flatnonzero(graph.degrees)
         labels[linked], resolution, remark = _Search(graph.subgraph(linked), rng, thread_count(n_jobs)).run()
         labels = connected_parts(graph, compact(labels), graph.ranks)
     found = Communities(graph.nodes, labels)
-    found.resolution, found.remarks = resolution, [remark]
+    found.resolution, found.remarks = resolution, [remark, *changes]
     return found
 
 

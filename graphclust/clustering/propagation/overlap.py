@@ -9,6 +9,7 @@ from scipy import sparse
 from graphclust.clustering.modularity.communities import communities
 from graphclust.clustering.modularity.local_moving import compact
 from graphclust.clustering.propagation.whispers import propagate
+from graphclust.clustering.tempering import tempered
 from graphclust.core.convert import GraphLike, Weight, as_arrays
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.jit import lean_kernel
@@ -70,8 +71,7 @@ def memberships(
     The cluster that is the first of most nodes has the number 0, as in a `Partition` of those.
     """
     order, rng = graph.order, generator(seed)
-    graph = graph.moderated().subgraph(order)
-    graph = graph.keep_slots((graph.weights > 0) & (graph.rows != graph.indices))
+    graph = tempered(graph)[0].subgraph(order)
     homes = communities(graph, resolution=resolution, seed=rng, n_jobs=n_jobs)
     personas = _personas(graph, homes.labels, rng, n_jobs)
     slots = graph.edges()[2]
