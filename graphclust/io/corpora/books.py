@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from graphclust.io.corpora.formats import Part
 from graphclust.io.corpora.gutenberg import inside_marks, is_gutenberg
-from graphclust.io.corpora.wrapping import Hyphenation, is_wrapped, trimmed
+from graphclust.io.corpora.wrapping import Hyphenation, is_double_spaced, is_wrapped, trimmed
 
 HEAD_LINES, HEAD_CHARACTERS = 2000, 200_000  # the start of a file, by which it is judged
 SPELLING_CHARACTERS = 4_000_000  # the start of a corpus's running text, which shows how it spells its words
@@ -39,12 +39,14 @@ def as_running_text(parts: Sequence[Part]) -> list[Part]:
 
 
 def _judged(part: Part) -> tuple[Part, bool]:
-    """The part, knowing whether it is Project Gutenberg's, and whether it is running text."""
+    """The part, marked if it is Project Gutenberg's or double-spaced, and whether it is running text."""
     if part.format not in ("lines", "sentences", "text"):
         return part, False
     head = list(_within(islice(part.source.lines(), HEAD_LINES), HEAD_CHARACTERS))
     if is_book := is_gutenberg(head):
         part, head = replace(part, is_gutenberg=True), list(inside_marks(head))
+    if is_double_spaced(head, is_book=is_book):
+        return replace(part, is_double_spaced=True), True
     return part, part.format == "sentences" or is_wrapped(head, is_book=is_book)
 
 

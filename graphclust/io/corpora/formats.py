@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from graphclust.core.errors import InputError
 from graphclust.io.corpora.gutenberg import inside_marks
 from graphclust.io.corpora.ris import OPENING, ris_rows
-from graphclust.io.corpora.wrapping import Hyphenation, running_sentences, trimmed
+from graphclust.io.corpora.wrapping import Hyphenation, running_sentences, single_spaced, trimmed
 from graphclust.io.source import Source
 from graphclust.io.tables.cells import as_text, column_key, shown
 from graphclust.io.tables.delimited import FENCE, QUOTED_NAMES, TITLE_ROWS, fenced
@@ -79,6 +79,8 @@ class Part:
         Whether the corpus is filtered as HTML, so that plain text must be escaped to survive that.
     is_gutenberg : bool
         Whether to leave out what lies outside Project Gutenberg's marks.
+    is_double_spaced : bool
+        Whether it is running text in which one blank line means nothing.
     hyphenation : Hyphenation or None
         For running text, the evidence by which words that are broken between lines are joined.
     """
@@ -92,11 +94,13 @@ class Part:
     among_others: bool = False
     among_html: bool = False
     is_gutenberg: bool = False
+    is_double_spaced: bool = False
     hyphenation: Hyphenation | None = None
 
     def lines(self) -> Iterator[str]:
-        """Each line. One that is left out is blank, so that the others keep their numbers."""
-        return inside_marks(self.source.lines()) if self.is_gutenberg else self.source.lines()
+        """Each line. One outside a book's marks is blank, so that the others keep their numbers."""
+        lines = inside_marks(self.source.lines()) if self.is_gutenberg else self.source.lines()
+        return single_spaced(lines) if self.is_double_spaced else lines
 
     def records(self) -> Iterator[Record]:
         """Each item."""

@@ -56,6 +56,22 @@ def is_wrapped(lines: Sequence[str], *, is_book: bool = False) -> bool:
     return is_prose and (is_book or n_broken > 0 or sum(votes) >= 2 * sqrt(len(breaks)))
 
 
+def is_double_spaced(lines: Sequence[str], *, is_book: bool = False) -> bool:
+    """Whether the text is wrapped, but with a blank line after each line, bar at most one in ten."""
+    is_filled = [bool(line.strip()) for line in lines]
+    n_adjacent = sum(first and second for first, second in pairwise(is_filled))
+    return 10 * n_adjacent <= sum(is_filled) and is_wrapped(list(single_spaced(lines)), is_book=is_book)
+
+
+def single_spaced(lines: Iterable[str]) -> Iterator[str]:
+    """The lines without the first of each run of blank ones. A longer run still parts two paragraphs."""
+    follows_text = False
+    for line in lines:
+        if (is_filled := bool(line.strip())) or not follows_text:
+            yield line
+        follows_text = is_filled
+
+
 def _vote(line: str, following: str, margin: float) -> float:
     """1 for a line break that looks like a wrap, and -1 for one that looks meant.
 

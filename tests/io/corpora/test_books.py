@@ -40,13 +40,21 @@ def read(path):
     return list(Corpus(path).running_text())
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\n\n", "\r\n \r\n"])
 @pytest.mark.parametrize("between", ["\n\n", "\n"])
 @pytest.mark.parametrize(
     ("pool", "width", "gap"), [(ENGLISH, 40, " "), (ENGLISH, 72, " "), (PERSIAN, 60, " "), (CHINESE, 19, "")]
 )
-def test_wrapped_text_gives_its_sentences(file, pool, width, gap, between):
+def test_wrapped_text_gives_its_sentences(file, pool, width, gap, between, line_end):
     sentences = random.Random(0).choices(pool, k=160)
-    assert read(file("book.txt", wrapped(sentences, width, gap, between))) == sentences
+    text = wrapped(sentences, width, gap, between).replace("\n", line_end)
+    assert read(file("book.txt", text)) == sentences
+
+
+def test_double_spaced_text_keeps_its_paragraphs_and_joins_its_words(file):
+    path = file("book.txt", "A Title\n\n\n\nTaxes rose. The govern-\n\nment fell.\n")
+    expected = ["A Title", "Taxes rose.", "The government fell."]
+    assert read(path) == list(Corpus(path, format="sentences")) == expected
 
 
 @pytest.mark.parametrize(
@@ -68,8 +76,9 @@ def test_wrapped_text_gives_its_sentences(file, pool, width, gap, between):
         [],
     ],
 )
-def test_items_on_lines_stay_as_they_are(file, lines):
-    corpus = Corpus(file("items.txt", "".join(line + "\n" for line in lines)))
+@pytest.mark.parametrize("line_end", ["\n", "\n\n"])
+def test_items_on_lines_stay_as_they_are(file, lines, line_end):
+    corpus = Corpus(file("items.txt", "".join(line + line_end for line in lines)))
     assert corpus.running_text() is corpus
 
 
