@@ -14,7 +14,7 @@ from graphclust.core.types import Array
 from graphclust.tasks.senses.uses import ContextWeighting, Uses
 
 USES_AT_ONCE = 5000
-TEMPERATURE, OVERLAP_TEMPERATURE = 1.1, 0.23  # fitted to labelled uses: see `Rule.probabilities`
+TEMPERATURE, OVERLAP_TEMPERATURE = 1.0, 0.23  # fitted to labelled uses: see `Rule.probabilities`
 FIRST_WEIGHTING = ContextWeighting(4.0, 0.2, 0.7)  # of the models in formats 1 and 2
 
 
@@ -56,8 +56,9 @@ class Rule:
         """Each use's probability of each sense, from its `scores`.
 
         A sense whose score is d behind the best has a probability in proportion to exp(-√d / T). The words
-        of a context are far from independent, so a lead counts by its root. The temperature T gave the
-        least squared error on the labelled uses of ``benchmarks/senses.py``, for each method.
+        of a context are far from independent, so a lead counts by its root. Each method's temperature T
+        was chosen by the squared error on the labelled uses of ``benchmarks/senses.py``. For the default,
+        models of 60 uses, of 300 and of all had an equal say, since the fewer need a higher one.
         """
         behind = scores.max(axis=1, keepdims=True) - scores
         return softmax(-np.sqrt(behind) / (OVERLAP_TEMPERATURE if self.by_overlap else TEMPERATURE), axis=1)
