@@ -16,8 +16,8 @@ from graphclust.tasks.languages.corpus.running_words import Text
 from graphclust.tasks.languages.corpus.sampling import Sample
 from graphclust.tasks.languages.corpus.word_sets import Lines
 from graphclust.tasks.languages.labelling.labeller import Labeller
-from graphclust.tasks.languages.labelling.line_models import WordVote
 from graphclust.tasks.languages.labelling.verdict import LineVerdict
+from graphclust.tasks.languages.labelling.word_vote import WordVote
 from graphclust.tasks.readable import SampledTexts, readable
 from graphclust.tasks.terms import distinctive_terms
 from graphclust.text.characters import script_of

@@ -28,8 +28,8 @@ from graphclust.tasks.languages.discovery.learning import learn
 from graphclust.tasks.languages.examples import check_names
 from graphclust.tasks.languages.findings import LanguageFindings
 from graphclust.tasks.languages.labelling.labeller import Labeller, Span, folds_case
-from graphclust.tasks.languages.labelling.line_models import WordVote
 from graphclust.tasks.languages.labelling.verdict import LineVerdict
+from graphclust.tasks.languages.labelling.word_vote import WordVote
 from graphclust.tasks.languages.stored_state import model_state, stored_model
 from graphclust.tasks.sharding import on_cluster
 from graphclust.text.scanning import checked_items

@@ -7,24 +7,20 @@ import numpy as np
 
 from graphclust.core.errors import InputError
 from graphclust.core.matrices import checked_csr
-from graphclust.graphs.repeats.forms import Form
 from graphclust.tasks.languages.corpus.forms import Wrappers
 from graphclust.tasks.languages.corpus.word_sets import WordList
-from graphclust.tasks.languages.earlier_repeats import Repeats
 from graphclust.tasks.languages.examples import check_names
 from graphclust.tasks.languages.labelling.language_models import LanguageModels
-from graphclust.tasks.languages.labelling.line_models import LineModels, WordVote
+from graphclust.tasks.languages.labelling.word_vote import WordVote
 
 
 def model_state(model: LanguageModels) -> dict[str, Any]:
     """The words and their counts in each language, and what the default method adds to those."""
     method = "classic" if isinstance(model, WordVote) else "refined"
     state = {"method": method, "words": list(model.words), "counts": model.counts, "sizes": model.sizes}
-    if type(model) is LanguageModels:
+    if method == "refined":
         names = None if model.names is None else list(model.names)
-        state |= {"switch_rate": model.switch_rate, **model.repeats._asdict(), "names": names}
-        if isinstance(model.repeats, Wrappers):
-            state["forms"] = [form.to_state() for form in model.repeats.forms]
+        state |= {"switch_rate": model.switch_rate, **model.repeats.to_state(), "names": names}
     return state
 
 
@@ -38,19 +34,14 @@ def stored_model(state: Mapping[str, Any]) -> LanguageModels:
         and len({word for word in words if isinstance(word, str) and word}) == len(words)
         and bool(np.all((numbers >= 1) & (numbers < 2**63)))
     )
-    if "switch_rate" not in state:
-        return (WordVote if state["method"] == "classic" else LineModels)(words, counts, sizes)
-    repeats: Wrappers | Repeats
-    if "forms" in state:
-        repeats = Wrappers(tuple(map(Form.from_state, state["forms"])))
-    else:
-        repeats = Repeats(
-            np.array(state["prefixes"], np.int64).ravel(), np.array(state["passages"], np.uint64).ravel()
-        )
+    if state["method"] == "classic":
+        return WordVote(words, counts, sizes)
     names = None if state["names"] is None else tuple(state["names"])
     _check(0 < state["switch_rate"] < 1 and (names is None or len(names) == len(sizes)))
     check_names([name for name in names or () if name != ""])
-    return LanguageModels(words, counts, sizes, float(state["switch_rate"]), repeats, names)
+    return LanguageModels(
+        words, counts, sizes, float(state["switch_rate"]), Wrappers.from_state(state), names
+    )
 
 
 def _check(fits: bool) -> None:

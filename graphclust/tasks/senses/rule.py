@@ -11,11 +11,10 @@ from scipy.special import softmax
 from graphclust.core.errors import InputError
 from graphclust.core.threads import spans
 from graphclust.core.types import Array
-from graphclust.tasks.senses.uses import ContextWeighting, Uses
+from graphclust.tasks.senses.uses import WEIGHTING, ContextWeighting, Uses
 
 USES_AT_ONCE = 5000
 TEMPERATURE, OVERLAP_TEMPERATURE = 1.0, 0.23  # fitted to labelled uses: see `Rule.probabilities`
-FIRST_WEIGHTING = ContextWeighting(4.0, 0.2, 0.7)  # of the models in formats 1 and 2
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class Rule:
     weights: Array
     offsets: Array
     by_overlap: bool
-    weighting: ContextWeighting = FIRST_WEIGHTING
+    weighting: ContextWeighting = WEIGHTING
 
     def scores(self, uses: Uses) -> Array:
         """A uses by senses table."""
@@ -92,7 +91,7 @@ class Rule:
         """The inverse of `to_state`."""
         names = list(state["names"])
         weights, offsets = np.asarray(state["weights"], np.float64), np.asarray(state["offsets"], np.float64)
-        weighting = ContextWeighting(*map(float, state.get("weighting", FIRST_WEIGHTING)))
+        weighting = ContextWeighting(*map(float, state["weighting"]))
         if offsets.ndim != 1 or not len(offsets) or weights.shape != (len(names), len(offsets)):
             raise InputError("the model is damaged: it lacks a weight for each feature and sense")
         return cls(names, weights, offsets, bool(state["by_overlap"]), weighting)

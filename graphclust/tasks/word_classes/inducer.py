@@ -210,7 +210,7 @@ class WordClassInducer(Task):
         classes, k = dict(zip(terms, labels.tolist(), strict=True)), int(labels.max()) + 1
         if guesser is None:
             return model._keep((tokenizer, classes, None, None), k)
-        further = state.get("ambiguity")
+        further = state["ambiguity"]
         if further is not None and labels.min() < 0:
             raise InputError("the model is damaged: a word has no class")
         ambiguity = None if further is None else Ambiguity.from_state(further, k)

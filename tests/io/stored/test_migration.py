@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 from graphclust import Corpus, load_model, sample, save_model
 from graphclust.io.source import Source
@@ -73,3 +74,34 @@ def test_the_boilerplate_of_format_3_stays_without_weight(tmp_path):
     assert model.partial_fit(expected["texts"]).labels_.tolist() == expected["labels"]
     for copy in copies(model, tmp_path):
         assert copy.predict(expected["texts"]).tolist() == expected["labels"]
+
+
+def test_the_repeats_of_format_3_count_for_no_language(tmp_path):
+    """The third release fitted this model on the sample's mixed lines, with a speaker and a footer."""
+    expected = recorded("special/chat-3")
+    for copy in copies(load_model(STORED / "special/chat-3.model"), tmp_path):
+        labels, confidence = copy.predict_with_confidence(expected["texts"])
+        assert labels.tolist() == expected["labels"]
+        assert confidence == pytest.approx(expected["confidence"], abs=1e-3)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_languages_of_whole_lines_keep_their_counts_and_find_a_switch(version):
+    state, model = stored(f"languages-{version}")["model"], load_model(STORED / f"languages-{version}.model")
+    now = model.to_state()
+    assert (now["words"], now["sizes"].tolist()) == (state["words"], state["sizes"].tolist())
+    assert (now["counts"] != state["counts"]).nnz == 0
+    lines = list(Corpus(sample.path("mixed.txt")))
+    labels = model.predict(lines)
+    first, second = (lines[np.flatnonzero(labels == language)[0]] for language in (0, 1))
+    assert [language for *_, language in model.spans([f"{first} {second}"])[0]] == [0, 1]
+
+
+def test_the_capitals_of_ready_made_tokens_are_folded(tmp_path):
+    state = stored("languages-2")
+    words, counts = state["model"]["words"], state["model"]["counts"]
+    state["model"] |= {"words": [*words, words[0].title()], "counts": sparse.hstack([counts, counts[:, [0]]])}
+    write_archive(tmp_path / "m", "model", 2, state)
+    now = load_model(tmp_path / "m").to_state()
+    assert now["words"] == words
+    assert now["counts"].toarray()[:, 0].tolist() == (2 * counts.toarray()[:, 0]).tolist()

@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.matrices import checked_csr
+from graphclust.core.matrices import checked_csr, membership
+from graphclust.text.languages import get_language
 
 VERSION = 4
 State = dict[str, Any]
@@ -30,6 +31,16 @@ def upgraded(task: str, state: State, version: int) -> State:
 def _documents_2(state: State) -> State:
     """Add names, embeddings and a least confidence, of which format 1 had none."""
     return {"names": [], "origin": None, "by_words": True, "min_confidence": 0.0} | state
+
+
+def _classes_3(state: State) -> State:
+    """Add the further classes of words, which had none."""
+    return {"ambiguity": None} | state
+
+
+def _senses_3(state: State) -> State:
+    """Add the weights of a use's features, which formats 1 and 2 fixed."""
+    return {"weighting": [4.0, 0.2, 0.7]} | state
 
 
 def _documents_4(state: State) -> State:
@@ -62,11 +73,32 @@ def _subtopics(ballots: sparse.csr_array, terms: list[Any]) -> State:
     return {"parents": np.arange(k), "sizes": sizes, "terms": terms, "features": sums, "vectors": None}
 
 
+def _languages_4(state: State) -> State:
+    """Add the forms, and make a hidden Markov model of one that gave each line a single language.
+
+    Its rate of switching is so low that close relatives keep their lines, and a plain switch still shows.
+    """
+    if state["method"] == "classic":
+        return state
+    if "switch_rate" not in state:
+        state |= {"switch_rate": 1e-5, "names": None}
+        if state["tokenizer"].get("fold_case", True):
+            state |= _folded(state["words"], checked_csr(state["counts"]))
+    return state | {"forms": []}
+
+
+def _folded(words: list[str], counts: sparse.csr_array) -> State:
+    """Unite "Ja" and "ja", which formats 1 and 2 kept apart in text that came split into tokens."""
+    numbers: dict[str, int] = {}
+    columns = [numbers.setdefault(word, len(numbers)) for word in map(get_language(None).lower, words)]
+    return {"words": list(numbers), "counts": counts @ membership(np.array(columns), dtype=counts.dtype).T}
+
+
 #: By format version and task, the step that leads there from the version before.
 STEPS: dict[int, dict[str, Callable[[State], State]]] = {
     2: {"documents": _documents_2},
-    3: {},
-    4: {"documents": _documents_4},
+    3: {"classes": _classes_3, "senses": _senses_3},
+    4: {"documents": _documents_4, "languages": _languages_4},
 }
 
 
@@ -79,4 +111,8 @@ def _with_retired_parts(state: State) -> State:
         from graphclust.io.stored.migration.boilerplate import Boilerplate
 
         state["litter"] = Boilerplate.of(state)
+    if len(state.get("prefixes", ())) or len(state.get("passages", ())):
+        from graphclust.io.stored.migration.repeats import Repeats
+
+        state["forms"] = Repeats.of(state)
     return state

@@ -4,7 +4,9 @@ A chat's ``10:15 - Anna:`` and a mailer's footer wrap text in any language, so t
 such as "Dear Anna, your order has been shipped" has only fields to fill in, and is in its form's language.
 """
 
-from typing import NamedTuple, Self
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -20,19 +22,34 @@ LEAST_LINES = 5  # A wrapper has so many lines' worth of words in all. A slighte
 NAME_WORDS, NAME_USES, NAMED_LINES = 2, 0.8, 1 / 3
 
 
-class Wrappers(NamedTuple):
+@dataclass(frozen=True)
+class Wrappers:
     """The `forms` that wrap people's own text."""
 
     forms: tuple[Form, ...] = ()
 
-    def spare(self, text: Text, numbers: Array | None = None) -> Array:
+    def spare(self, text: Text) -> Array:
         """Which tokens are left when the forms go. A line that has nothing else keeps them."""
-        if not self.forms:
-            return np.ones(len(text.ids), bool)
-        lines = _shingles(text)
-        is_covered = lines.unpadded(covered(lines, self.forms))
+        is_covered = self.covers(text)
         is_whole = np.diff(np.searchsorted(np.flatnonzero(is_covered), text.offsets)) == text.lengths
         return ~is_covered | np.repeat(is_whole, text.lengths)
+
+    def covers(self, text: Text) -> Array:
+        """Which tokens belong to a form."""
+        if not self.forms:
+            return np.zeros(len(text.ids), bool)
+        lines = _shingles(text)
+        return lines.unpadded(covered(lines, self.forms))
+
+    def to_state(self) -> dict[str, Any]:
+        """JSON values, for a saved model."""
+        return {"forms": [form.to_state() for form in self.forms]}
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> Self:
+        """The inverse of `to_state`."""
+        forms = state["forms"]
+        return forms if isinstance(forms, cls) else cls(tuple(map(Form.from_state, forms)))
 
 
 class SortedLines(NamedTuple):

@@ -14,7 +14,6 @@ from graphclust.core.types import Array
 from graphclust.tasks.languages.corpus.forms import Wrappers
 from graphclust.tasks.languages.corpus.running_words import Text, filled
 from graphclust.tasks.languages.corpus.word_sets import WordList
-from graphclust.tasks.languages.earlier_repeats import Repeats
 from graphclust.tasks.languages.labelling.decoding import Decoding, decode
 from graphclust.tasks.languages.labelling.verdict import MIXED, NO_LETTERS, TOO_SHORT, UNLIKE, LineVerdict
 from graphclust.text.characters import script_of
@@ -56,7 +55,7 @@ class LanguageModels:
     counts: sparse.csr_array
     sizes: Array
     switch_rate: float = LEAST_SWITCH_RATE
-    repeats: Wrappers | Repeats = field(default_factory=Wrappers)
+    repeats: Wrappers = field(default_factory=Wrappers)
     names: tuple[str, ...] | None = None
 
     def select(self, clusters: Array) -> Self:
@@ -93,8 +92,7 @@ class LanguageModels:
 
     def _read(self, text: Text) -> tuple[Text, Array, Array, Array]:
         """The text without its repeats, which tokens that leaves, and the `_scores` of its words."""
-        numbers = self._numbers(text.words)
-        is_own = self.repeats.spare(text, numbers)
+        numbers, is_own = self._numbers(text.words), self.repeats.spare(text)
         return text if is_own.all() else text.only(is_own), is_own, *self._scores(text.words, numbers)
 
     def _verdict(self, text: Text, found: Decoding, seen: Array, left_out: Array) -> LineVerdict:
