@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property
 from types import NoneType
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import regex
@@ -14,25 +14,14 @@ from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.types import Array, Tokenize
 from graphclust.text.characters import character_kinds, code_points
 from graphclust.text.cutting import find_tokens, word_keys
-from graphclust.text.editions import first_edition, upgraded
 from graphclust.text.filters import strip_html, strip_noise, strip_noise_from_all
 from graphclust.text.gaps import without_gaps
 from graphclust.text.languages import Language, Stem, get_language, listed_languages
 from graphclust.text.spelling import is_typed_plainly, on_lines, standard_signs, unchanged
 from graphclust.text.stop_words import derive_stop_words
 
-EDITION = 2  # of the languages' spelling rules and stemmers. A stored model keeps its own.
-
 _WORD_BREAK = "\u200b"  # the zero-width space, which parts words and leaves the text looking the same
-_SWITCHES = (
-    "html",
-    "punctuation",
-    "pretokenized",
-    "fold_case",
-    "_joins_signs",
-    "_cuts_clitics",
-    "_closes_gaps",
-)
+_SWITCHES = ("html", "punctuation", "pretokenized", "fold_case")
 _STEPS = ("clean", "normalize", "stem")  # switches that a function may replace
 _HAS_WORD = regex.compile(r"[\pL\pN]").search
 
@@ -107,13 +96,8 @@ class Tokenizer:
     _evident_language: str | None = None  # whose stop list fits a corpus for which no language was given
     _apostrophes: str | None = None  # at which edges of the corpus's words they are letters
     _spread_words: Mapping[str, float] | None = field(default=None, compare=False)  # from survey to `learn`
-    # The other settings keep their defaults, except in a model that an earlier release stored.
-    _edition: int = EDITION
-    _joins_signs: bool = True  # as in IL-6 and C++
-    _cuts_clitics: bool = True  # as in l'école and 很差
-    _closes_gaps: bool = True  # as in 学 生
-    _stop_characters: Collection[str] = ()  # A pair that holds one is a stop word,
-    _spared_pairs: Collection[str] = ()  # unless it is one of these.
+
+    _joins_signs: ClassVar[bool] = True  # as in IL-6 and C++
 
     def __post_init__(self) -> None:
         for name in (*_SWITCHES, *_STEPS):
@@ -129,7 +113,6 @@ class Tokenizer:
         check_choice("the choice of spelling", self._is_plain, (None, True, False))
         check_choice("the evident language", self._evident_language, (None, *listed_languages()))
         check_choice("the apostrophes", self._apostrophes, (None, "neither", "initial", "final", "both"))
-        check_choice("the edition", self._edition, range(1, EDITION + 1))
         if not isinstance(self._spread_words, Mapping | None):
             raise InputError(f"the spread words must be a mapping, not {self._spread_words!r:.40}")
         if not callable(self.unspaced):
@@ -144,8 +127,6 @@ class Tokenizer:
             ("stop_words", bool | None),
             ("extra_stop_words", ()),
             ("_corpus_words", NoneType),
-            ("_stop_characters", ()),
-            ("_spared_pairs", ()),
         ):
             if not isinstance(words := getattr(self, name), other):
                 object.__setattr__(self, name, _word_list(name, words))
@@ -216,13 +197,10 @@ class Tokenizer:
         if not (stop_list or self.stem or self._uses_own_list):
             return [word or None for word in words]
         stems = self._stem(self._transliterated(words) if self.stem is True else words)
-        terms = [
+        return [
             None if not word or key in stop_list else stem or word
             for word, key, stem in zip(words, self._stop_keys(forms), stems, strict=True)
         ]
-        if self._stop_characters and self._uses_own_list and self.unspaced == "pairs":
-            return [None if term is None or self._is_stop_pair(term) else term for term in terms]
-        return terms
 
     def learn(self, forms: list[str], counts: Array) -> Self:
         """A tokenizer that has what this one needs from a corpus: stop words, stems, habits of typing.
@@ -249,7 +227,7 @@ class Tokenizer:
     @property
     def closes_gaps(self) -> bool:
         """Whether prepared text loses the spaces that `find_gaps` finds."""
-        return self._closes_gaps and not (self.pretokenized or callable(self.unspaced))
+        return not (self.pretokenized or callable(self.unspaced))
 
     @property
     def evident_language(self) -> str | None:
@@ -268,15 +246,12 @@ class Tokenizer:
     def from_state(cls, state: Mapping[str, Any]) -> Self:
         """The inverse of `to_state`."""
         try:
-            return cls(**upgraded(state))
+            return state if isinstance(state, cls) else cls(**state)
         except (TypeError, InputError) as error:
             raise InputError(f"the saved text settings are damaged: {error}") from None
 
     def __getstate__(self) -> dict[str, Any]:
         return {option.name: getattr(self, option.name) for option in fields(self)}
-
-    def __setstate__(self, state: Mapping[str, Any]) -> None:
-        self.__dict__.update(upgraded(state))
 
     def __repr__(self) -> str:
         changed = (o.name for o in fields(self) if getattr(self, o.name) != o.default and o.name[0] != "_")
@@ -284,13 +259,12 @@ class Tokenizer:
 
     @cached_property
     def _rules(self) -> Language:
-        code = self.language or self._evident_language
-        return get_language(code) if self._edition == EDITION else first_edition(code)
+        return get_language(self.language or self._evident_language)
 
     @cached_property
     def _clitics(self) -> tuple[Array, Array]:
         """The keys of the language's clitics, and of the pairs of characters that are not cut at one."""
-        clitics = self._rules.clitics.split() if self._cuts_clitics else []
+        clitics = self._rules.clitics.split()
         words = " ".join([self._rules.bound_pairs, *self._rules.stop_words.values()]).split()
         return word_keys(clitics), word_keys(
             w for w in words if len(w) == 2 and not set(w).isdisjoint(clitics)
@@ -331,10 +305,6 @@ class Tokenizer:
         text = without_gaps(self.prepare(text)) if self.closes_gaps else self.prepare(text)
         starts, stops = self.find(code_points(text + "\n"))
         return text, starts.tolist(), stops.tolist()
-
-    def _is_stop_pair(self, term: str) -> bool:
-        is_suspect = len(term) == 2 and (term[0] in self._stop_characters or term[1] in self._stop_characters)
-        return is_suspect and term not in self._spared_pairs
 
     def _normalize(self, lines: str) -> str:
         lines = self._rules.normalize(lines)

@@ -1,5 +1,3 @@
-import pickle
-
 import pytest
 import Stemmer
 
@@ -222,19 +220,3 @@ def test_only_uyghur_stems_change_their_alphabet():
 def test_the_trappings_of_social_media_are_no_words(text, expected):
     assert terms(None, text) == expected.split()
     assert len(Tokenizer(clean=False)(text)) >= len(expected.split())
-
-
-@pytest.mark.parametrize(
-    ("language", "text", "expected"),
-    [
-        (None, "RT @ann &amp; 10² t.co/x", "rt ann amp 102 t co x"),
-        ("fa", "دانشگاه کشتی‌ها ری\u0654یس", "دانش کشت رییس"),
-        ("tr", "hükümet hukumet", "hükümet hukumet"),
-        ("ug", "kitablar bilen", "kitablar bilen"),
-    ],
-)
-def test_a_tokenizer_stored_by_the_first_release_keeps_its_rules(language, text, expected):
-    stored = Tokenizer.from_state({"language": language, "stem": language is not None})
-    for tokenizer in (stored, Tokenizer.from_state(stored.to_state()), pickle.loads(pickle.dumps(stored))):
-        tokens = encode([text], tokenizer)
-        assert [tokens.terms[i] for i in tokens.ids] == expected.split()

@@ -28,9 +28,15 @@ def upgraded(task: str, state: State, version: int) -> State:
     return _with_retired_parts(state)
 
 
+def _text_rules_2(state: State) -> State:
+    """Name the edition of the text rules. In format 1 there was only the first."""
+    _holder(state)["tokenizer"].setdefault("_edition", 1)
+    return state
+
+
 def _documents_2(state: State) -> State:
     """Add names, embeddings and a least confidence, of which format 1 had none."""
-    return {"names": [], "origin": None, "by_words": True, "min_confidence": 0.0} | state
+    return {"names": [], "origin": None, "by_words": True, "min_confidence": 0.0} | _text_rules_2(state)
 
 
 def _classes_3(state: State) -> State:
@@ -96,7 +102,7 @@ def _folded(words: list[str], counts: sparse.csr_array) -> State:
 
 #: By format version and task, the step that leads there from the version before.
 STEPS: dict[int, dict[str, Callable[[State], State]]] = {
-    2: {"documents": _documents_2},
+    2: {"documents": _documents_2} | dict.fromkeys(["languages", "classes", "senses"], _text_rules_2),
     3: {"classes": _classes_3, "senses": _senses_3},
     4: {"documents": _documents_4, "languages": _languages_4},
 }
@@ -107,6 +113,10 @@ def _with_retired_parts(state: State) -> State:
 
     Such a part is saved again as it was, so a file of any version may hold one.
     """
+    if "_edition" in (settings := _holder(state)["tokenizer"]):  # Today's rules have no edition.
+        from graphclust.io.stored.migration.text_rules import EarlierTokenizer
+
+        _holder(state)["tokenizer"] = EarlierTokenizer.from_state(settings)
     if (hashes := state.get("boilerplate")) and (hashes["runs"] or len(hashes["placeholders"])):
         from graphclust.io.stored.migration.boilerplate import Boilerplate
 
@@ -116,3 +126,8 @@ def _with_retired_parts(state: State) -> State:
 
         state["forms"] = Repeats.of(state)
     return state
+
+
+def _holder(state: State) -> State:
+    """The part of a state that holds its tokenizer."""
+    return state.get("features", state)
