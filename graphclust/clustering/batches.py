@@ -5,8 +5,8 @@ stands, and then all their decisions are applied. Two neighbours seldom share a 
 visiting the nodes one by one.
 
 Each thread applies every decision to its own replica of the state, so threads share only the list of
-decisions. And none ever waits: a thread that finds no fresh chunk decides an unfinished one itself, until
-either it or the chunk's owner is through. Both write the same.
+decisions. Threads claim a batch in chunks, and none ever waits: one that finds no unclaimed chunk repeats the
+work on an unfinished one, until either it or the chunk's owner is done. Both write the same decisions.
 
 A kernel takes part with this loop, written out because a shared generator slows Leiden by a tenth::
 
@@ -36,9 +36,9 @@ from graphclust.core.types import Array
 
 SMALL_GRAPH = 4096  # below this many nodes, nearly every node gets a batch of its own
 BATCH_BITS, SMALL_BATCH_BITS = 5, 16
-THREADED_SLOTS = 100_000  # a round that reads fewer is over before a second thread could help
-CHUNKS = 4  # of a batch for each thread, so that little is decided twice
-CACHE_LINE = 8  # counters, of which one is used
+THREADED_SLOTS = 100_000  # A round that reads fewer adjacency entries is too short to share.
+CHUNKS = 4  # chunks of a batch per thread. Small chunks mean that little work is repeated.
+CACHE_LINE = 8  # int64s in a cache line. Each counter has its own line, to avoid false sharing.
 NO_CHUNK = -1
 
 R = TypeVar("R")
@@ -62,9 +62,9 @@ def run_batches(
 ) -> R:
     """Apply the batches to the arrays of `state`, by calling `work` with a `Schedule` and those arrays.
 
-    The first array is as long as there are nodes, and a visit takes as long as reading `cost` slots.
-    Other threads help with replicas, and may still be writing decisions afterwards. So each round needs
-    new arrays for those.
+    The first array has an entry for each node. `cost` is the time of one visit, in adjacency entries read.
+    Helper threads work on copies of `state`, and may still be writing decisions after this returns, so each
+    round must allocate new arrays for its decisions.
     """
     n_nodes, slots, is_over = len(state[0]), len(visits) * cost, Event()
     is_large = n_nodes >= SMALL_GRAPH and slots > max(THREADED_SLOTS, n_nodes // 4 * len(state))

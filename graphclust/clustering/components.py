@@ -8,8 +8,8 @@ from graphclust.core.graph import ArrayGraph
 from graphclust.core.jit import inline, lean_kernel, prefetch
 from graphclust.core.types import Array
 
-FIRST_LINKS = 2  # links for each node that nearly always suffice to show that a cluster is connected
-AHEAD = 8  # nodes whose first neighbours are being fetched
+FIRST_LINKS = 2  # edges per node in the first pass, nearly always enough to connect a cluster
+AHEAD = 8  # how many nodes ahead to prefetch
 
 
 def connected_parts(graph: ArrayGraph, labels: Array, ranks: Array, anchors: Array | None = None) -> Array:
@@ -18,8 +18,8 @@ def connected_parts(graph: ArrayGraph, labels: Array, ranks: Array, anchors: Arr
     `labels` run below the number of nodes. Each node counts as linked to its entry in `anchors`, which must
     be its own anchor and in the same cluster.
 
-    A first pass follows a few edges of each node. A second reads in full only the nodes that it leaves
-    outside their cluster's main piece.
+    This is union-find in two passes. The first follows a few edges of each node. The second follows all the
+    edges, but only of the nodes that are still outside their cluster's main component.
     """
     n = len(graph)
     arrays = graph.indptr.view(np.uint64), graph.indices.view(np.uint32), graph.weights

@@ -84,7 +84,7 @@ class _GraphEstimator(ClusterMixin, BaseEstimator):
         )
 
     def _moderated(self, X: Matrix) -> Matrix:
-        """Rows on the scale at which the fitted ones are moderate, unless a threshold fixes the scale."""
+        """Rescale `X` as the fitted rows are, against overflow, unless a Euclidean threshold is set."""
         is_fixed = self.metric == "euclidean" and getattr(self, "threshold", None) is not None
         return X if is_fixed else scaled_down(X, excess_exponent(self._rows))
 

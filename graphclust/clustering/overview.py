@@ -34,8 +34,9 @@ _NUMERAL = regex.compile(r"\P{L}*\d\P{L}*")
 def graph_overview(G: GraphLike, partition: Partition, shares: sparse.csr_array | None = None) -> Overview:
     """Name each cluster by the nodes with the most edge weight inside it, which is their strength.
 
-    Two clusters' affinity is the weight between them over the geometric mean of their total weights. Where
-    clusters overlap, `shares` has each node's share in each, and `partition` its main one.
+    The affinity of clusters A and B is ``w(A, B) / √(w(A) w(B))``, where w(A, B) is the edge weight between
+    them and w(A) the sum of the weighted degrees in A. Where clusters overlap, `shares` has each node's share
+    in each, and `partition` its main one.
     """
     graph = as_arrays(G)
     moderate, labels = graph.moderated(), node_labels(graph.nodes, partition)
@@ -58,7 +59,7 @@ def graph_overview(G: GraphLike, partition: Partition, shares: sparse.csr_array 
 
 
 def naming(nodes: Sequence[Any], ranked: Array) -> list[int]:
-    """Those of the `ranked` nodes that can name their cluster: no numbers, unless little else leads it."""
+    """The `ranked` nodes that can name a cluster. Numbers count only if under 1/4 of the top 8 are words."""
     is_word = np.array([not _NUMERAL.fullmatch(str(nodes[i])) for i in ranked.tolist()], bool)
     return (ranked[is_word] if 4 * is_word[:8].sum() >= len(is_word[:8]) else ranked).tolist()
 

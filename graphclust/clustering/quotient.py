@@ -32,9 +32,10 @@ def inner_weights(graph: ArrayGraph, labels: Array) -> tuple[Array, Array]:
 
 
 def modularity(graph: ArrayGraph, labels: Array, resolution: float = 1) -> float:
-    """The share of the weight that lies inside clusters, less `resolution` times that expected by chance.
+    """Newman's modularity, ``Q = Σ (L[c] / m - resolution * (K[c] / 2m)²)``, summed over the clusters c.
 
-    Each node with the label -1 is a cluster of its own. A graph with no weight scores 0.
+    m is the total edge weight, L[c] the weight inside the cluster, and K[c] the sum of its nodes' weighted
+    degrees. Each node with the label -1 is a cluster of its own. A graph with no weight scores 0.
     """
     inner, total = inner_weights(graph, labels)
     if not total.any():

@@ -1,4 +1,16 @@
-"""A soft mixture of feature distributions, for a few thousand items of a bipartite graph."""
+"""A mixture of multinomials over the items of a bipartite graph, fitted by leave-one-out soft EM.
+
+An item's probability of cluster c (its "share") is the softmax over c of::
+
+    score(c) = ln(s[c] + 1/2) + Σ w[f] ln(p(f | c) / b[f]),  summed over the item's features f
+    p(f | c) = (n[f, c] + m[c] b[f]) / (N[c] + m[c])
+    m[c]     = N[c] + SMOOTHING * the number of features
+
+s[c] is the cluster's expected number of items, n[f, c] its expected count of the feature, and N[c] the sum of
+those counts. While fitting, all three leave out the item that is scored. b is a background distribution, m[c]
+the pseudo-count given to it, and w[f] the edge's weight over `TEMPERATURE` times the mean weight. It is meant
+for a few thousand items.
+"""
 
 from dataclasses import dataclass
 
@@ -8,19 +20,19 @@ from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.jit import kernel, vector_log
 from graphclust.core.types import Array
 
-# Each cluster is smoothed with as many imaginary features as it has real ones, and a few more. A fixed amount
-# would blur the small clusters and leave the large ones sharp, and EM would then make them all equal.
-SMOOTHING = 0.1  # the few more, for each feature
+# A cluster's pseudo-count grows with its real count. A fixed one would blur the small clusters and leave the
+# large ones sharp, and EM would then make them all equal in size.
+SMOOTHING = 0.1  # the fixed part of the pseudo-count, per feature
 TEMPERATURE = 1.1  # The features of an item are not independent, so their evidence is divided by this.
-MAX_ROUNDS, TOLERANCE = 40, 0.002  # EM ends when the mean item's shares change by less
+MAX_ROUNDS, TOLERANCE = 40, 0.002  # EM stops when an item's shares change by less than this, on average.
 
 
 @dataclass(frozen=True)
 class Mixture:
     """Soft clusters of unequal size among the items of a `graph` in which every feature has an edge.
 
-    An edge's weight says how much the feature counts as evidence for the item. Towards a cluster's
-    distribution, each feature of a member counts as 1.
+    An edge's weight says how much the feature counts as evidence for the item. When a cluster's distribution
+    is estimated, every edge counts as 1.
     """
 
     graph: BipartiteGraph
@@ -53,7 +65,7 @@ class Mixture:
 
     @property
     def _background(self) -> Array:
-        """The distribution of the imaginary features. The root makes it flatter than that of all items."""
+        """The distribution b: in proportion to the square root of each feature's degree."""
         roots = np.sqrt(self.graph.feature_degrees)
         return roots / roots.sum()
 

@@ -11,17 +11,18 @@ from graphclust.core.partition import by_size, cluster_sizes
 from graphclust.core.threads import thread_map
 from graphclust.core.types import Array
 
-PASSES = 15  # Two close relatives drift apart slowly from a rough start. Others settle in two or three.
-TOLERANCE = 0.01  # the share of the smallest cluster that may still be moving when the passes end
+PASSES = 15  # Similar clusters separate slowly from a rough start. Others settle in 2 or 3 passes.
+TOLERANCE = 0.01  # Stop when the items that moved are at most this share of the smallest cluster.
 
 
 class Emissions(NamedTuple):
-    """How a cluster gives off features. The graph's weights play no part.
+    """The model of a cluster's feature probabilities. The graph's weights play no part.
 
     Attributes
     ----------
     log_probabilities : callable
-        From how many members hold each feature, to its log probability: as counted, and with one count less.
+        Takes the number of members that have each feature. Returns each feature's log probability twice: from
+        those counts, and with one count left out, which is used to score the members themselves.
     lengths : array
         Each item's length in the units, such as letters, that make scores comparable.
     """
@@ -38,7 +39,8 @@ class Reassignment(NamedTuple):
     labels, scores : array
         Each item's best cluster, and its log probability there.
     rates : array of shape (clusters, clusters)
-        The log probability per unit of length of the row's former items, under the column's model.
+        Entry (i, j) is the log probability, per unit of length, that cluster j's model gives to the items
+        that were in cluster i before the pass.
     """
 
     labels: Array

@@ -15,7 +15,7 @@ from graphclust.core.types import Array, Matrix
 
 TRIALS = 5  # random starts for each split, which later splits cannot undo
 SPLIT_STEPS = 10
-THREADED_CELLS = 100_000  # With fewer, a trial is mostly Python.
+THREADED_CELLS = 100_000  # On a smaller matrix, a trial is mostly Python, and threads do not help.
 
 
 class Split(NamedTuple):

@@ -48,10 +48,11 @@ def choose_count(
 
 
 def silhouette(X: Matrix, labels: Array) -> float:
-    """The mean of (b - a) / max(a, b), for a row's mean distance a to its cluster and b to the next nearest.
+    """The mean silhouette of the rows, ``(b - a) / max(a, b)``.
 
-    Distances are squared, so that their mean follows from each cluster's centroid and spread, in linear
-    time. A row counts among its own cluster. On unit rows, that distance is twice the cosine's.
+    a is a row's mean distance to the rows of its own cluster, itself included, and b is the same for the
+    nearest other cluster. Distances are squared Euclidean ones, so that their means follow from each
+    cluster's centroid and variance in linear time. On unit rows, that is twice the cosine distance.
     """
     means, lengths = centroids(X, labels, "euclidean"), squared_lengths(X)
     spreads, total = np.bincount(labels, lengths) / np.bincount(labels), 0.0
@@ -66,7 +67,10 @@ def silhouette(X: Matrix, labels: Array) -> float:
 
 
 def _best_count(score: Callable[[int], float], limit: int) -> int:
-    """Try counts an eighth apart, and then close in on the best. It is 1 if none has a positive score."""
+    """The count with the best score, or 1 if none is positive.
+
+    It tries counts that grow by an eighth up to `limit`, then bisects the gaps on either side of the best.
+    """
     scores, untried = {1: 0.0}, [1]
     while untried[-1] < limit:
         untried.append(min(limit, untried[-1] + max(1, untried[-1] // 8)))

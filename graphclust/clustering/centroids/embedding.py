@@ -26,8 +26,10 @@ from graphclust.core.threads import serial_blas
 from graphclust.core.types import Array, Matrix
 
 MAX_DIMS = 128  # Past this, further clusters still get nearly perpendicular directions.
-MAX_EMBEDDED, COARSE_STEPS = 4000, 10  # A graph with more nodes is contracted first, for so many Lloyd steps.
-SPECTRAL_STEPS, FILTER_DEGREE = 16, 6  # Sparse graphs have close eigenvalues, and need about 100 products.
+# A graph of over MAX_EMBEDDED nodes is contracted first, and then gets COARSE_STEPS Lloyd steps.
+MAX_EMBEDDED, COARSE_STEPS = 4000, 10
+# Sparse graphs have close eigenvalues, so subspace iteration needs about 100 matrix products.
+SPECTRAL_STEPS, FILTER_DEGREE = 16, 6
 SELF_WEIGHT = 0.3  # how much of a smoothed row is the row itself; its neighbours give the rest
 
 
@@ -63,17 +65,18 @@ def graph_kmeans(
 
 
 def spectral_embedding(graph: ArrayGraph, n_dims: int, *, seed: Any = 0) -> Array:
-    """The leading eigenvectors of the normalised adjacency matrix, as a nodes by dimensions array.
+    """The leading eigenvectors of the regularised adjacency matrix, as a nodes by dimensions array.
 
-    The mean degree is added to every degree, or the leading vectors would only pick out small dangling
-    parts (Qin and Rohe 2013, "Regularized spectral clustering under the degree-corrected stochastic
-    blockmodel"). The first d columns are the embedding in d dimensions.
+    The matrix is ``(D + τI)^(-1/2) W (D + τI)^(-1/2)``, where W holds the edge weights, D is the diagonal
+    matrix of the weighted degrees, and τ is their mean. Without τ, the leading vectors would only pick out
+    small dangling parts (Qin and Rohe 2013, "Regularized spectral clustering under the degree-corrected
+    stochastic blockmodel"). The first d columns are the embedding in d dimensions.
     """
     weights = graph.matrix(graph.weights / (graph.weights.max(initial=0) or 1))
     degrees = weights.sum(axis=1)
     scale = sparse.diags_array(1 / np.sqrt(degrees + (degrees.mean() or 1)))
     A = (scale @ weights @ scale).astype(np.float32)
-    # The ratio of a node's degree to its raised degree bounds the eigenvalues.
+    # No eigenvalue exceeds d / (d + τ) for the greatest degree d. Scale that bound to 1.
     A /= np.float32(degrees.max() / (degrees.max() + degrees.mean()) if degrees.any() else 1)
 
     def sharpen(Q: Array) -> Array:
@@ -90,10 +93,14 @@ def smoothed_lsa(
 ) -> Array:
     """Latent semantic analysis of the rows of X, after blending each with its neighbours' mean.
 
+    With a for `SELF_WEIGHT`, w[i, j] for an edge's weight and d[i] for the sum of those of node i::
+
+        blended[i] = (a X[i] + (1 - a) Σ w[i, j] X[j] / d[i]) / √(1 + d[i])
+
     Blending cancels what is peculiar to one row and keeps what its neighbourhood shares, so the leading
-    directions follow the graph's clusters. A row is also divided by the root of 1 plus its edges' weight, or
-    each knot of near-duplicates would claim a direction. The blended matrix would be nearly dense, and is
-    never formed. The first d columns are the embedding in d dimensions.
+    directions follow the graph's clusters. Without the square root, each tight group of near-duplicates would
+    take up a direction. The blended matrix would be nearly dense, and is never formed. The first d columns
+    are the embedding in d dimensions.
     """
     vectors, values = lsa(threaded(_blending(graph), n_jobs) @ threaded(X, n_jobs), n_dims, seed)
     return vectors * values
@@ -142,7 +149,11 @@ def _directions(
     members = membership(parts)
 
     def points(n_dims: int) -> Array:
-        """A component with no second eigenvector among these is one point, but for noise."""
+        """The first `n_dims` coordinates, as unit rows.
+
+        The nodes of a connected component that holds fewer than two of these eigenvectors differ only by
+        noise, so they all get the same point.
+        """
         leading = coordinates[:, :n_dims]
         is_whole = members @ squared_lengths(leading) < 1.5
         return normalize_rows(np.where(is_whole[parts, None], (members @ leading)[parts], leading))

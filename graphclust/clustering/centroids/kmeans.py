@@ -80,7 +80,7 @@ def kmeans(
         - "bisecting": split the costliest cluster in two, until there are enough.
         - "k-means++" and "random": the textbook starts, from single rows.
 
-        The first two then move spare centres to where they lower the cost most.
+        The first two are followed by split-and-merge trials, which escape local optima.
     graph : networkx graph or adjacency matrix, optional
         Similarities between the rows, with row i as the node ``list(graph)[i]``. The default links each
         row to its 15 nearest neighbours. The result holds this graph's nodes, or else the row numbers.
@@ -124,7 +124,7 @@ def kmeans(
     centers, splits = problem.start(n_clusters or problem.chosen_count(), init)
     fit = lloyd(points, centers, metric, max_iter)
     labels = np.full(len(rows), -1)
-    # Equal rows that were parted only to fill a cluster come together again.
+    # Assign once more, which reunites equal rows that `lloyd` separated only to fill an empty cluster.
     labels[usable], costs = nearest_centers(points, fit.centers, metric)
     found = KMeansPartition(range(len(rows)) if given is None else given.nodes, labels)
     order = by_size(labels)[1]

@@ -32,7 +32,7 @@ class KMeansFit(NamedTuple):
 def lloyd(X: Matrix, centers: Array, metric: str, max_iter: int) -> KMeansFit:
     """Move each centre to the mean of its nearest rows, until no row changes cluster.
 
-    An emptied cluster takes the row that its own centre serves worst, so none ends empty.
+    An emptied cluster is reseeded with the row that is furthest from its centre, so none ends empty.
     """
     fit = _assign(X, centers.copy(), metric, 0)
     with progress("K-means, step") as advance:
@@ -72,7 +72,7 @@ def nearest_centers(X: Matrix, centers: Array, metric: str) -> tuple[Array, Arra
 
 
 def _assign(X: Matrix, centers: Array, metric: str, n_iter: int) -> KMeansFit:
-    """Send rows to their nearest centres. A centre with none moves to the worst-served spare row."""
+    """Send rows to their nearest centres. An empty cluster takes the furthest row that is not alone."""
     labels, costs = nearest_centers(X, centers, metric)
     sizes = np.bincount(labels, minlength=len(centers))
     if sizes.min() == 0:

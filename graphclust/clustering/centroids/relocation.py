@@ -31,7 +31,7 @@ def relocate(X: Matrix, centers: Array, metric: str, rng: np.random.Generator) -
 
 
 def _split_costly(fit: KMeansFit, count: int, rng: np.random.Generator) -> Array:
-    """Labels in which random halves of `count` clusters, drawn by cost, are new ones. K-means parts them."""
+    """Split `count` clusters, drawn by their costs, into random halves for K-means to refine."""
     labels, members = fit.labels.copy(), groups(fit.labels)
     luck = np.bincount(labels, fit.costs) * rng.random(len(members))
     drawn = [cluster for cluster in np.argsort(-luck, kind="stable") if len(members[cluster]) > 1]

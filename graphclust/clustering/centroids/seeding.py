@@ -14,7 +14,7 @@ from graphclust.core.types import Array, Matrix
 from graphclust.graphs.similarity.builder import similarity_arrays
 
 N_NEIGHBORS = 15
-WHISPERS_ROUNDS = 3  # Stopping early keeps communities small and pure, and leaves no time to collapse.
+WHISPERS_ROUNDS = 3  # Stopping early keeps communities small and pure, before one can swallow the rest.
 LEAST_SAMPLE = 1000  # Fewer rows miss small clusters, and save no time that anyone would notice.
 
 

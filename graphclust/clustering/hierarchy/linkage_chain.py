@@ -8,8 +8,9 @@ Each cluster keeps a list of links in one shared pool. Lists are lazy: a merge o
 link may name a cluster that has since been absorbed. The next scan of the list tidies it.
 
 Scanning a hub's list again for each small merge would take quadratic time. A cluster that is scanned too
-often therefore turns its list into a hash table, which merges keep up to date, followed by a heap of its
-neighbours. A key in the heap may be too high, but never too low, so only the top needs a check.
+often therefore becomes a "hub": its list turns into a hash table, which merges keep up to date, and a
+max-heap of its neighbours is stored after the table. A key in the heap may be too high, but never too low, so
+only the top needs a check.
 """
 
 from typing import Any, TypeAlias
@@ -30,24 +31,25 @@ HUB_LINKS = 64  # A shorter list is quicker to scan than to keep in a heap.
 HUB_SCANS = 16  # Building a hub costs about as much as this many scans.
 WORK_PER_CALL = 20_000_000  # links read before the kernel returns, so that Ctrl-C works
 
-# `weight` is the sum, the greatest or the least of `edges` edges. A link with no edges is a hole.
+# A link stands for `edges` edges, and `weight` is their sum, maximum or minimum, depending on the linkage. A
+# link with no edges is an empty entry, or "hole".
 LINK = np.dtype([("target", "u4"), ("edges", "u4"), ("weight", "f8")], align=True)
 # What a scan reads about each neighbour. It is kept small, since these reads miss the cache.
 NODE = np.dtype([("parent", "u4"), ("size", "u4"), ("place", "u4")], align=True)
 CLUSTER = np.dtype(
     [
-        ("start", "i8"),  # of its list in the pool
+        ("start", "i8"),  # where its list starts in the pool
         ("length", "i8"),
-        ("volume", "i8"),  # its nodes and their edges: the smaller is merged into the larger
+        ("volume", "i8"),  # its number of nodes plus edges. The smaller cluster merges into the larger.
         ("room", "i8"),  # for further keys in its heap; positive exactly if it is a hub
         ("heap", "i8"),  # the size of its heap
-        ("scans", "i4"),  # since it last met its match in a merge
+        ("scans", "i4"),  # scans of its list since it last merged with a cluster of similar size
         ("chained", "i4"),
         ("joined", "f8"),  # the similarity at which it was formed
     ],
     align=True,
 )
-STEP = np.dtype([("cluster", "i8"), ("similarity", "f8")])  # to the step before it in the chain
+STEP = np.dtype([("cluster", "i8"), ("similarity", "f8")])  # the similarity is to the previous step
 MERGE = np.dtype([("kept", "i4"), ("absorbed", "i4"), ("similarity", "f8")])
 # The pool's first free place, the chain's length, the merges made, the next start to try, the living hubs.
 STATE = np.dtype([(name, "i8") for name in ("free", "depth", "merges", "next", "hubs")])

@@ -1,4 +1,8 @@
-"""Overlapping communities, by splitting each node into one persona for each circle of its neighbours."""
+"""Overlapping communities, by ego-splitting.
+
+A node's ego network is the graph among its neighbours, and a "circle" is a cluster of that network. The node
+is split into one copy, or "persona", for each circle, and the graph of the personas is clustered.
+"""
 
 from itertools import pairwise
 from typing import Any
@@ -18,12 +22,13 @@ from graphclust.core.progress import progress
 from graphclust.core.seeds import generator
 from graphclust.core.types import Array
 
-# Fewer neighbours that know each other, or a smaller share of them, are no evidence of a persona.
+# A circle needs at least this many of the node's neighbours, and this share of them.
 MIN_CIRCLE, CIRCLE_SHARE = 3, 0.2
-# For a further membership: its edges, and its weight beside the node's greatest.
+# To be in a further cluster, a node needs MIN_EDGES edges into it, and MIN_SHARE of the weight that it has in
+# its main cluster.
 MIN_EDGES, MIN_SHARE = 2, 0.3
 EGO_ROUNDS = 10
-SLOTS_AT_ONCE = 50_000  # of the nodes whose neighbourhoods are clustered together
+SLOTS_AT_ONCE = 50_000  # adjacency entries whose ego networks are clustered in one run
 
 
 def overlapping_communities(
@@ -68,7 +73,7 @@ def memberships(
 ) -> tuple[Array, Array, Array]:
     """Each membership's node, its cluster and its share of the node's weight: by node, the heaviest first.
 
-    The cluster that is the first of most nodes has the number 0, as in a `Partition` of those.
+    Clusters are numbered by how many nodes have them as their main cluster, largest first.
     """
     order, rng = graph.order, generator(seed)
     graph = tempered(graph)[0].subgraph(order)
@@ -89,9 +94,10 @@ def memberships(
 
 
 def _personas(graph: ArrayGraph, homes: Array, rng: np.random.Generator, n_jobs: int | None) -> Array:
-    """The persona that owns each slot.
+    """For each slot (one end of an edge), the persona of its node that takes the edge.
 
-    Neighbours that are in no circle go by their own communities, and a stray edge to the largest persona.
+    Neighbours that are in no circle are grouped by `homes`, their communities in the whole graph. A persona
+    with under `MIN_EDGES` edges is merged into the node's largest.
     """
     circles, places = np.empty(len(graph.indices), np.int64), np.full(len(graph), -1, np.int32)
     cuts = np.unique([*np.searchsorted(graph.indptr, np.arange(0, len(circles), SLOTS_AT_ONCE)), len(graph)])
@@ -110,7 +116,7 @@ def _personas(graph: ArrayGraph, homes: Array, rng: np.random.Generator, n_jobs:
 
 
 def _ego_networks(graph: ArrayGraph, first: int, stop: int, places: Array) -> ArrayGraph:
-    """Side by side, the graphs among the neighbours of a span of nodes. A slot of theirs is a node here."""
+    """The disjoint union of the ego networks of nodes `first` to `stop`, with a node for each slot."""
     indptr = np.zeros(graph.indptr[stop] - graph.indptr[first] + 1, np.int64)
     indices, slots = np.empty(0, np.int32), np.empty(0, np.int64)
     for _ in ("count", "fill"):

@@ -3,8 +3,8 @@
 Every random draw is a hash of the round's key and a node's rank, and totals are compared with a tolerance.
 So neither the threads nor the order of the nodes in memory can change the result.
 
-A vote also gives the margin by which the node's class leads. Its neighbours' moves reduce that, and the
-node is asked again only once nothing is left of it.
+A vote also records the node's margin: the weight by which its class leads the runner-up. Each move of a
+neighbour reduces the margin, and the node votes again only once the margin has fallen to zero.
 
 The kernels index with unsigned integers, which spares numba its test for negative indices.
 """
@@ -30,13 +30,14 @@ from graphclust.core.threads import thread_map
 from graphclust.core.types import Array
 
 TOLERANCE = 1e-9  # totals this close are a tie, whatever the order of their terms
-TABLE_BITS = 11  # the usual table of totals: it fits the first-level cache, and rarely has a collision
-SLACK = 8  # places in a larger table for each neighbour
-CACHED_LABELS = 2**17  # so many stay in the second-level cache
-# Once a smaller share of the nodes move, any vote against a node uses up its margin. A close call is then
-# asked in the round in which it tips, not in the next, which ends the run sooner.
+TABLE_BITS = 11  # A hash table of 2**11 vote totals fits the first-level cache, and rarely collides.
+SLACK = 8  # entries per neighbour in the larger hash table of a high-degree node
+CACHED_LABELS = 2**17  # This many labels fit the second-level cache. More need prefetching.
+# When under ENDGAME_SHARE of the nodes move, reductions are multiplied by ENDGAME_FACTOR, so that any vote
+# against a node uses up its margin. A node with a narrow lead then votes in the same round in which it loses
+# that lead, not in the next, and the run ends sooner.
 ENDGAME_SHARE, ENDGAME_FACTOR = 1 / 128, 1e9
-SHARED_SLOTS = 400_000  # of the moved nodes, for each thread that reduces margins
+SHARED_SLOTS = 400_000  # Reducing the margins gets one more thread for this many edges of moved nodes.
 EMPTY = np.uint32(0xFFFFFFFF)
 
 
@@ -55,7 +56,7 @@ class Adjacency(NamedTuple):
 
     @property
     def mean_degree(self) -> float:
-        """The slots of a node."""
+        """The mean number of neighbours."""
         return len(self.indices) / max(len(self.indptr) - 1, 1)
 
 
@@ -70,7 +71,7 @@ class _Tally(NamedTuple):
 
     @classmethod
     def empty(cls, most: int) -> Self:
-        """With room for so many ballots."""
+        """Scratch space for a node with up to `most` neighbours."""
         size = 2 ** max(TABLE_BITS, (SLACK * most).bit_length())
         lists = np.empty(most + 1, np.uint32), np.empty(most + 1), np.empty(most + 1, np.uint32)
         return cls(*lists, np.full(size, EMPTY), np.zeros(size))
@@ -88,7 +89,7 @@ class _VoteRound(NamedTuple):
 
 
 class OneWayVotes(ArrayGraph):
-    """A graph in which a slot holds the vote that its node hears, so that an edge's two may differ."""
+    """A graph with asymmetric weights: entry (u, v) is the vote that u receives from v."""
 
 
 class Voting:
@@ -113,7 +114,8 @@ class Voting:
         before = self.labels
         self.labels, margins, improved = self._vote(visits, bounds, key, mutation_rate)
         moved = np.flatnonzero(self.labels != before).astype(np.uint32)
-        # Finding the untouched nodes does not pay after so many moves, and needs votes that go both ways.
+        # Have every node vote again if most moved, since tracking margins would not pay, or if votes are
+        # asymmetric, since tracking needs symmetry.
         if len(moved) > len(before) // 2 or self.is_one_way:
             self.margins[:] = 0
         else:
@@ -128,7 +130,7 @@ class Voting:
         return not self._vote(visits, np.array([0, len(visits)]), 0, 0.0)[2]
 
     def _reduce_margins(self, moved: Array, before: Array, factor: float) -> None:
-        """The first thread works on the margins themselves, and each other one on zeros that are added."""
+        """Subtract the `moved` nodes' votes. Each extra thread sums into its own array, added after."""
 
         def work(share: int) -> Array:
             margins = np.zeros(len(before)) if share else self.margins

@@ -24,8 +24,10 @@ from graphclust.core.threads import thread_count
 from graphclust.core.types import Array
 
 WEIGHTINGS = ("top", "linear", "log", "auto")
-GIANT_SHARE = 2 / 3  # of the edge ends in one cluster. A sound split in two often gives one side over half.
-MIN_GIANT = 50  # nodes, from which on such a cluster gets a warning
+# A cluster with over this share of the edge ends counts as a collapse. One half would be too low, since a
+# good split in two often gives one side more than that.
+GIANT_SHARE = 2 / 3
+MIN_GIANT = 50  # the least number of nodes for which a collapse gets a warning
 
 Labelling = Mapping[Any, Hashable] | Partition
 
@@ -215,10 +217,11 @@ def _run(
     with progress("Chinese Whispers, round") as advance:
         for key, rate in rounds:
             n_iter += 1
-            if rate == 1:  # It would only rename the starting classes, and wipe the given ones.
+            if rate == 1:  # If all nodes mutate, the round only wipes the given labels.
                 continue
             converged = not voting.round(key, rate) and voting.is_stable()
-            if rate:  # Mutants are named past the number of nodes. Free those names for the next round.
+            # Mutated nodes got labels of n or more. Renumber, so that the next round can reuse those.
+            if rate:
                 voting.labels = by_size(voting.labels)[0].astype(np.uint32)
             advance(1)
             if converged:

@@ -1,11 +1,17 @@
 """Exchange clustering: fitting a block model to a directed graph, by moving one node at a time.
 
 The likelihood is that of the class-bigram model of Brown et al. (1992), with its transition probabilities
-integrated out, so that a rare node cannot vote for itself. As in Clark (2003), what the nodes look like is a
-prior on their classes, which decides where their own transitions are too few to.
+integrated out, so that a rare node's own counts do not hold it in its class. Up to a constant::
 
-Rare nodes move in `batches`, which threads share: each alone changes the counts too little to matter to the
-others.
+    ln L = Σ lnΓ(N[c, d] + a) - Σ lnΓ(out[c] + b) - Σ lnΓ(in[c] + b)
+
+N[c, d] counts the transitions from class c to class d, and out[c] and in[c] are its row and column sums. a is
+`SMOOTHING`, and b is about a k / 2 for k classes. A node's score for a class is the gain in ln L if it joins,
+plus a log prior from its `Traits`, such as its suffixes (Clark 2003). The prior decides for nodes with few
+transitions.
+
+Rare nodes move in `batches`, which threads share, since one rare node changes the counts too little to matter
+to the others.
 """
 
 import math
@@ -35,20 +41,27 @@ from graphclust.core.progress import progress
 from graphclust.core.threads import thread_count
 from graphclust.core.types import Array
 
-SMOOTHING = 0.7  # imaginary transitions between any two classes
+SMOOTHING = 0.7  # the pseudo-count of transitions between any two classes
 TABLE = 2**24  # values of the log gamma function that are worked out beforehand
-# A node whose class leads by so many times its temperature sits out the next sweep, and by twice that, two.
+# A node whose class leads the runner-up by LEAD times its temperature skips the next sweep. Twice that lead
+# skips two sweeps, and so on up to LONGEST_REST.
 LEAD, LONGEST_REST = 4.0, 3
 WORK_AT_ONCE = 100_000  # nodes times classes in one kernel call, which then takes well under a second
-BATCH_SHARE = 1 / 32  # of the nodes that a sweep has visited, which make its next batch
-VISIT_COST = 10  # Scoring one class for a node takes as long as reading so many slots.
-REPLICA_BYTES = 2**28  # for the tallies of all further threads
+BATCH_SHARE = 1 / 32  # A batch is this share of the nodes visited so far, so it grows as they get rarer.
+VISIT_COST = 10  # Scoring one class for a node takes as long as reading 10 adjacency entries.
+REPLICA_BYTES = 2**28  # the most memory for the extra threads' copies of the counts
 
 
 class Traits(NamedTuple):
-    """What nodes look like, as chains of ever more specific traits, such as "-g", "-ng" and "-ing".
+    """Features of the nodes, as chains of ever more specific traits, such as "-g", "-ng" and "-ing".
 
-    Each trait's distribution over the classes is smoothed towards that of the trait before it in its chain.
+    Along a chain, each trait t backs off to the one before it, and the first to P(c), the class's share of
+    the nodes::
+
+        P(c | t) = (n[t, c] + s P(c | the trait before t)) / (n[t] + s)
+
+    n[t, c] counts the nodes of class c with the trait, n[t] all nodes with it, and s is the chain's
+    `smoothing`. A node's log prior is ``ln P(c) + Σ weight * ln(P(c | last trait) / P(c))`` over the chains.
 
     Attributes
     ----------
@@ -57,7 +70,7 @@ class Traits(NamedTuple):
     bounds : int64 array
         Chain c is the columns from ``bounds[c]`` up to ``bounds[c + 1]``.
     weights, smoothing : float64 array
-        For each chain, how much its evidence counts, and how many nodes the trait before is worth.
+        Each chain's weight and its s.
     """
 
     ids: Array
@@ -67,11 +80,11 @@ class Traits(NamedTuple):
 
 
 class _Tallies(NamedTuple):
-    """The counts that the kernel keeps up to date. Past the k classes come the unplaced and the boundary."""
+    """The counts that the kernel updates. Class k holds the unplaced nodes, and k + 1 the boundary."""
 
     forward: Array  # transitions from a class (row) to a class (column)
     backward: Array  # its transpose, so that both are read along rows
-    outgoing: Array  # transitions from each class, with half of its imaginary ones
+    outgoing: Array  # transitions from each class, plus half of its row's pseudo-counts
     incoming: Array
     sizes: Array  # nodes in each of the k classes
     holders: Array  # nodes with each trait (row) in each of the k classes
@@ -107,8 +120,9 @@ def exchange(
     start : array of int
         Each node's class, or -1 where the first sweep is to choose. Every class must be in use.
     temperatures : sequence of float
-        One for each sweep. At 0 a node takes its likeliest class. Above, it draws one, which frees it from
-        poor optima. The temperature is multiplied by the square root of the node's count, as noise is.
+        One for each sweep. At 0 a node takes its likeliest class. At T > 0 it draws one in proportion to
+        ``exp(score / (T √count))``, to escape local optima. The noise in a node's score also grows with the
+        square root of its count.
     seed : int, numpy.random.Generator or None
     n_jobs : int or None
     """
@@ -174,7 +188,7 @@ def _arrays(matrix: sparse.csr_array) -> tuple[Array, Array, Array]:
 
 def _tally(graph: DirectedGraph, traits: Traits, labels: Array, k: int) -> _Tallies:
     table = graph.contracted(labels).matrix.toarray().astype(np.int64)
-    # Rows and columns share the imaginary transitions, since the model treats both directions alike.
+    # Rows and columns each get half of the pseudo-counts, since the model treats both directions alike.
     imaginary = round(SMOOTHING * k / 2)
     return _Tallies(
         table,

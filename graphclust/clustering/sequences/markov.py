@@ -23,8 +23,8 @@ class Posterior(NamedTuple):
     states : array
         Each token's likeliest state.
     transitions, emissions : array
-        The expected counts, in the shapes of the model's two parts. Normalised, they are Baum and Welch's
-        next model.
+        The expected counts, shaped like the arguments of the same names. Normalising them is the M-step of
+        Baum-Welch.
     """
 
     states: Array
@@ -44,8 +44,8 @@ def forward_backward(
     transitions : array of shape (states + 1, states + 1)
         From the row's state to the column's, all positive. The last state stands at both ends of a sequence.
     choices, emissions : array of shape (symbols, width)
-        The states that each symbol may have, and its likelihood in those, which a row may scale by any
-        factor. A row's positive entries come first, and the others take no time.
+        The states that each symbol may have, and its emission probability in each, up to a factor per row. A
+        row's positive entries must come first, and the zeros after them are skipped.
     """
     transitions, emissions = (np.ascontiguousarray(part, float) for part in (transitions, emissions))
     ids, offsets, states = ids.astype(np.uint32), offsets.astype(np.int64), np.empty(len(ids), np.int32)
