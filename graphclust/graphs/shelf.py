@@ -35,7 +35,7 @@ class Shelf(Generic[T]):
             return
         with self.path.open("ab") as file:
             for array in arrays:
-                # Given a real file, numpy writes by itself, and hides the cause of a failure.
+                # Given a real file, numpy bypasses its `write`, and an error then loses its cause.
                 np.save(SimpleNamespace(write=file.write), array)
         self.widths.append(len(arrays))
 
@@ -55,7 +55,7 @@ def parse_size(size: int | str) -> int:
 
 
 def _bytes(size: object) -> int:
-    """Those that `size` stands for, or -1 if it is no size."""
+    """The number of bytes that `size` stands for, or -1 if it is not a size."""
     match = (
         re.fullmatch(r"(\d+\.?\d*) *([KMGT]?)I?B?", size.strip().upper()) if isinstance(size, str) else None
     )

@@ -20,7 +20,7 @@ def association(measure: str, both: ArrayLike, left: ArrayLike, right: ArrayLike
 
     ==============  ========================================================================
     log-likelihood  G²: twice the sum of observed * ln(observed / expected) over four cells
-    poisson         -ln of the Poisson probability of k: λ - k ln λ + ln k!, over ln `total`
+    poisson         (λ - k ln λ + ln k!) / ln(total), from the Poisson probability of k
     pmi             log2(k / λ)
     npmi            ln(k / λ) / -ln(k / total), which is at most 1
     dice            2k / (left + right)

@@ -14,8 +14,9 @@ BOUNDARY = "<sentence boundary>"
 def bigram_graph(chain: Chain, most_pairs: int | None = None) -> DirectedGraph:
     """How often each term is followed by each. A last node stands for both ends of a sentence.
 
-    In a corpus of more tokens than `most_pairs`, at most about so many pairs are kept. A pair's chance is its
-    share of the uses of its rarer word, times a quota, so each word keeps its strong pairs and a sample.
+    If the corpus has more tokens than `most_pairs`, the pairs are sampled down to about that many or fewer. A
+    pair is kept with the probability ``min(1, quota * its count / the count of its rarer word)``, so each
+    word keeps its strong pairs and a sample of the weak ones.
     """
     lexicon, n_terms = chain.lexicon, len(chain.lexicon.terms)
     counts = np.append(lexicon.counts, np.inf)

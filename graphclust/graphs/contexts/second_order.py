@@ -145,7 +145,10 @@ def _context_vectors(bigrams: sparse.csr_array, is_kept: Array, rules: Rules) ->
 
 
 def _equally_long(neighbors: sparse.csr_array) -> sparse.csr_array:
-    """Pad rows of ones to one length, each in a column of its own, so that cosines rank shared ones."""
+    """Give all binary rows the same norm, so that the cosine ranks pairs by their shared neighbours.
+
+    Each row is padded in a column of its own, which changes no dot product between two rows.
+    """
     sizes = np.diff(neighbors.indptr)
     padding = np.sqrt(sizes.max(initial=0) - sizes)
     return sparse.hstack([neighbors, sparse.diags_array(padding)], format="csr", dtype=np.float32)

@@ -1,5 +1,14 @@
 """The distributional thesaurus: each word's nearest words, by the two words on either side of its uses.
 
+A context c is a word at one of the `DISTANCES`. For words u and v::
+
+    x[u, c]   = the distance's weight * max(0, ln((n[u, c] - DISCOUNT) / (n[u] P(c))))
+    s(u, v)   = cos(x[u], x[v]) * n[u] / (n[u] + SHRINKAGE) * n[v] / (n[v] + SHRINKAGE)
+    sim(u, v) = s(u, v) / ((r[u] + s(u, v)) (r[v] + s(u, v))) ** SCALING
+
+x is the positive PMI. n[u] counts the uses of u, and n[u, c] those with the context. P(c) is in proportion to
+the context word's count raised to `SMOOTHING`. r[u] is the mean of s over the `LOCAL` nearest words of u.
+
 Lin (1998). Automatic retrieval and clustering of similar words.
 Levy, Goldberg and Dagan (2015). Improving distributional similarity with lessons learned from word
 embeddings.
@@ -25,13 +34,13 @@ from graphclust.graphs.similarity.rows import Rows
 MIN_FREQ = 5
 DISTANCES, WEIGHTS = (-2, -1, 1, 2), (0.7, 1, 1, 0.7)
 SMOOTHING = 0.75  # A context's count is raised to this power, or the rarest would have the highest PMI.
-DISCOUNT = 0.5  # taken from each pair's count, since one meeting may be luck
-SHRINKAGE = 20  # With so many uses, a word's cosines count half.
-MOST_CONTEXTS, MOST_ENTRIES = 2000, 24_000_000  # of one word, and of all
-LOCAL = 10  # nearest words give a word's local scale
+DISCOUNT = 0.5  # subtracted from each pair's count, since a single co-occurrence may be chance
+SHRINKAGE = 20  # The cosines of a word with this many uses are halved.
+MOST_CONTEXTS, MOST_ENTRIES = 2000, 24_000_000  # the most contexts for one word, and for all together
+LOCAL = 10  # the number of nearest words whose mean cosine is a word's local scale
 SCALING = 0.4
 ROWS_AT_ONCE = 2_000
-EXACT_WORDS = 60_000  # Of more, not all pairs are compared.
+EXACT_WORDS = 60_000  # With more words, the search is approximate.
 
 
 class Entries(NamedTuple):
@@ -100,10 +109,10 @@ def thesaurus_entries(chain: Chain, min_freq: int, numbers: bool, n: int, client
 
 
 def entries_of(chain: Chain, terms: Array, n: int, most_entries: int, client: Any = None) -> Entries:
-    """The same among these `terms`, which come most frequent first."""
+    """The `n` most similar words of each of these `terms`, which must come most frequent first."""
     counts, vectors = chain.lexicon.counts, context_vectors(chain, terms, most_entries)
     others, cosines = _nearest(vectors, counts[terms], max(2 * n, LOCAL), chain.n_jobs, client)
-    similarities = _locally_scaled(others, cosines)  # which ranks twice as many again as are kept
+    similarities = _locally_scaled(others, cosines)  # It reranks 2n candidates, of which n are kept.
     best = np.argsort(-similarities, axis=1, kind="stable")[:, :n]
     return Entries(terms, vectors, *(np.take_along_axis(part, best, 1) for part in (others, similarities)))
 
@@ -135,7 +144,8 @@ def _nearest(
 ) -> tuple[Array, Array]:
     """Each row's `k` nearest and their cosines, shrunk by ``count / (count + SHRINKAGE)`` for both words.
 
-    A column of its own makes each row longer by just that much, so the search itself prefers frequent words.
+    Each row is padded, in a column of its own, so that its norm grows by the inverse of that factor. A plain
+    cosine search then returns the shrunk cosines.
     """
     shape = len(counts), min(k, len(counts))
     others, cosines = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
@@ -151,7 +161,7 @@ def _nearest(
 
 
 def _locally_scaled(others: Array, cosines: Array) -> Array:
-    """Measure each cosine against those of both words' nearest, so that hubs do not crowd every list.
+    """Divide each cosine by both words' local scales, so that hub words do not crowd every list.
 
     The pair's own cosine is added to each scale, which keeps the result below 1.
     """

@@ -26,10 +26,10 @@ from graphclust.text.scanning import Block, Vocabulary
 from graphclust.text.tokens import read_blocks, tokenizer_for
 
 BUDGET = "1G"
-SHELF_SHARE = 1 / 16  # of the budget. A longer chain moves to disk.
-NEIGHBOR_BYTES = 32  # of the budget for each neighbour that a pass collects
+SHELF_SHARE = 1 / 16  # the share of the budget for the chain itself. What does not fit goes to disk.
+NEIGHBOR_BYTES = 32  # bytes budgeted for each neighbour that a pass collects
 LEAST_ROW = 10
-PIECES = 64  # into which threads cut a full pass
+PIECES = 64  # A full pass is cut into this many pieces for the threads.
 
 R = TypeVar("R")
 
@@ -56,7 +56,7 @@ class Chain:
     n_jobs: int | None
 
     def sample(self, n_tokens: int) -> Array:
-        """Whole sentences of the chain: all, or evenly spread stretches of about so many tokens in all."""
+        """About `n_tokens` tokens of the chain, as evenly spread stretches of whole sentences."""
         share, edge, found = n_tokens / max(self.lexicon.counts.sum(), 1), len(self.lexicon.terms), []
         for (part,) in self.parts:
             edges = np.flatnonzero(part == edge)
@@ -66,10 +66,10 @@ class Chain:
     def neighbors(
         self, terms: Array, distances: Sequence[int], finish: Callable[[Array, sparse.csr_array], R]
     ) -> Iterator[R]:
-        """Count the neighbours of `terms`, and `finish` each piece of terms and rows in a thread.
+        """Count the neighbours of `terms`, and yield ``finish(terms, rows)`` for each piece, in threads.
 
-        A row has a block of columns for each of the signed `distances`, with one for each term and a last for
-        all that lies beyond the sentence. Its indices are not sorted.
+        A row has a block of columns for each of the signed `distances`. A block has a column for each term,
+        and a last one for positions outside the sentence. The rows' indices are not sorted.
         """
         width, steps = len(self.lexicon.terms) + 1, np.array(distances, np.int64)
         sizes, room = self.lexicon.counts[terms] * len(steps), self.budget // NEIGHBOR_BYTES

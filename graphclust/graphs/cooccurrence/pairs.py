@@ -122,8 +122,8 @@ def _sum(
     least: int,
     room: int,
 ) -> Pairs:
-    # With negative numbers for the rows, every token is a higher word.
-    # The room is an upper bound, and the system backs only the part that is written.
+    # A row counts only the words numbered above it, so a caller numbers the rows below 0 to count all. `room`
+    # is an upper bound, and only the pages that are written take up memory.
     found = Pairs(
         np.empty(len(starts) - 1, np.int64), np.empty(room + 1, np.int32), np.empty(room + 1, np.uint32)
     )

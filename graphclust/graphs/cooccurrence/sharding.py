@@ -1,8 +1,9 @@
 """Counting co-occurrences on a Dask cluster.
 
-Workers read their own shards. Their vocabularies are merged up a tree, and the terms' numbers come down it
-again. Each shard's pairs are counted in its own few terms, and then shuffled so that one task sums each range
-of words. No task of these steps takes over `FAN_IN` inputs. Only the finished graph reaches the client.
+Workers read their own shards. Their vocabularies are merged by a tree reduction, and the global term numbers
+are passed back down the tree. Each shard counts its pairs over its own small vocabulary. The counts are then
+shuffled, so that one task sums each range of words. No task of these steps takes over `FAN_IN` inputs. Only
+the finished graph reaches the client.
 """
 
 from itertools import accumulate
@@ -64,7 +65,7 @@ class _Words(NamedTuple):
 
 
 class _Numbers(NamedTuple):
-    """The number that each word of some shards has among more shards, and how many items come before."""
+    """A map from some shards' word numbers to a merged vocabulary's, and the count of earlier items."""
 
     table: Array
     items_before: int
@@ -116,7 +117,8 @@ def _number(
 ) -> tuple[Lexicon, _Numbers, Array]:
     """The lexicon, each word's term, and the bounds of `n_parts` ranges of terms with about equal work."""
     lexicon = build_lexicon(found.words.words, found.counts, tokenizer)
-    # A row holds only higher words, and a word meets new partners ever more slowly.
+    # Estimate each row's size. It holds only higher-numbered words, and the number of distinct partners grows
+    # more slowly than a word's count.
     costs = np.cumsum(lexicon.counts**0.8 * np.linspace(1, 0, len(lexicon.counts)))
     inner = np.searchsorted(costs, np.linspace(0, costs.max(initial=0), n_parts + 1)[1:-1])
     countable = rules.countable(lexicon.terms, lexicon.counts)
@@ -125,7 +127,7 @@ def _number(
 
 
 def _translate(block: Block, numbers: _Numbers, rules: Rules, n_parts: int) -> list[tuple[Array, Block]]:
-    """Parts of a shard, each with the shard's terms in order and its tokens as places among those, or -1."""
+    """Cut a shard into `n_parts`. Each has the shard's sorted terms, and tokens that index them, or -1."""
     terms, places = np.unique(np.append(numbers.table, np.array([-1, RARE], np.int32)), return_inverse=True)
     block = block.translate((places - 1).astype(np.int32))
     rules.check_length(block, numbers.items_before)

@@ -1,7 +1,7 @@
 """Bringing together, on a Dask cluster, the counts that many shards have of the same words.
 
-Sending each range of words from each shard would take a task for every such pair. So it goes in stages:
-each sums the runs of a few neighbouring groups of shards, in ranges that are as many times narrower.
+A direct shuffle would take a task for each shard and each range of words. So it goes in stages. With a fan-in
+of f, each stage sums the counts of f groups of shards, and splits each range of words into f narrower ones.
 """
 
 from collections.abc import Iterator, Sequence
@@ -39,16 +39,15 @@ class Run(NamedTuple):
 
 
 def shuffle_shape(n_runs: int) -> tuple[int, int]:
-    """The least fan-in that joins so many runs in the fewest stages, and those stages."""
+    """The fan-in and the number of stages for `n_runs`: the fewest stages, then the least fan-in."""
     n_stages = next(n for n in range(1, 64) if FAN_IN**n >= n_runs)
     return next(fan for fan in range(1, FAN_IN + 1) if fan**n_stages >= n_runs), n_stages
 
 
 def shuffle(job: Job, runs: Sequence[str], bounds: str, fan: int, n_stages: int) -> list[list[str]]:
     """For each of the ``fan ** n_stages`` ranges between `bounds`, a few runs that hold all its counts."""
-    groups = [
-        [[run]] for run in runs
-    ]  # for each group of shards and each of its ranges, the runs to be summed
+    # For each group of shards and each of its ranges, the runs to be summed.
+    groups = [[[run]] for run in runs]
     for stage in reversed(range(n_stages)):
         pieces = [
             [

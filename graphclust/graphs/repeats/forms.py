@@ -1,8 +1,8 @@
 """Finding forms: the fixed wording that many texts share, such as a footer, an advertisement or a template.
 
-A form grows from a seed, which is a shingle that many texts hold. It is all the wording that most of those
-texts have in common, wherever it stands in them, so it may have gaps for fields and for the writer's own
-words. Each task decides which forms it discounts.
+A form grows from a seed, which is a shingle (a run of four words) that many texts contain. It is all the
+wording that most of those texts have in common, wherever it stands in them, so it may have gaps for fields
+and for the writer's own words. Each task decides which forms it discounts.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,10 +15,11 @@ from graphclust.core.types import Array
 from graphclust.graphs.repeats.shingles import PAD, WIDTH, Shingles
 from graphclust.text.ngrams import is_among, spanned
 
-LEAST_TEXTS, LEAST_SHARE = 5, 0.005  # A seed stands in so many texts, and in this share of all.
+LEAST_TEXTS, LEAST_SHARE = 5, 0.005  # A seed must occur in at least this many texts, and this share of all.
 MOST = 0.75  # The wording of a form is in this share of the texts that hold its seed.
-# For each word of a seed, take the share of its uses that are in the seed. These add up to at least this.
-# They do not for a common turn of phrase, such as "at the end of", whose words mostly stand elsewhere.
+# A seed's "ownership" is the sum, over its content words, of the share of each word's uses that fall in the
+# seed. It must reach this value. A common turn of phrase, such as "at the end of", does not, since its words
+# mostly occur elsewhere.
 OWNERSHIP = 0.5
 SAMPLE = 200  # texts, from which a form is learnt
 
@@ -26,8 +27,9 @@ SAMPLE = 200  # texts, from which a form is learnt
 class Form(NamedTuple):
     """A form, as hashes.
 
-    In a text that holds the `seed`, it covers its `words` where they stand in one of its `shingles`. It also
-    covers the first use of each of its `lone` words, which stand between fields, in no fixed shingle.
+    A form applies to the texts that contain its `seed`. There it covers each of its `words` that lies inside
+    one of its `shingles`. It also covers the first use of each of its `lone` words: fixed words between two
+    variable fields, which are therefore in no fixed shingle.
     """
 
     seed: int
@@ -55,7 +57,7 @@ class Form(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """Discounted wording: how many texts hold it, one such `text`, and which of that text's tokens it is."""
+    """A form as an example: how many texts have it, one such `text`, and which of its tokens it covers."""
 
     n_texts: int
     text: int
@@ -68,7 +70,7 @@ class Passage(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """A form, the texts that are its `holders`, and a sample of those by which a task can judge it.
+    """A form, the texts that contain it (`holders`), and a sample of those for a task to judge it by.
 
     Attributes
     ----------
@@ -160,7 +162,7 @@ def runs(marks: Array) -> Array:
 
 
 def held_by_most(values: Array, rows: Array, n_texts: int) -> Array:
-    """The `values` that stand in most of so many texts, given the number of each one's text."""
+    """The `values` that occur in at least `MOST` of the `n_texts` texts. `rows` gives each one's text."""
     kinds, numbers = np.unique(values, return_inverse=True)
     return kinds[np.bincount(np.unique(numbers * n_texts + rows) // n_texts) >= MOST * n_texts]
 
@@ -170,8 +172,9 @@ def _wording(
 ) -> tuple[Array, Array, Array]:
     """The shingles, words and lone words that most of the texts at these places share.
 
-    The shingles are among the `candidates`, and the words are at free places. A lone word has most of its
-    uses in the form: `ownership` is the share that one use in each holder would be.
+    The shingles are among the `candidates`, and the words are at places that no other form covers. A lone
+    word must have most of its uses in the form. `ownership` estimates that share for each word, as the number
+    of texts with the form over the word's count.
     """
     n_texts, hashes, words = rows[-1] + 1, texts.hashes[places], texts.words[places]
     starts = np.flatnonzero(is_among(hashes, candidates))

@@ -11,10 +11,14 @@ from graphclust.graphs.repeats.shingles import Shingles
 from graphclust.text.ngrams import MULTIPLIER
 
 MIN_JACCARD = 0.6  # about one word in eight may differ
-LEAST_SHARED = 20  # pairs of words. In a shorter text one word can reverse the meaning, so none may differ.
-MANY_COPIES = 10  # Among so many, chance damages some beyond the limit, and those would pass for a topic.
-LOOSE_JACCARD = 0.35  # what a text must then share with one of them
-BANDS, BAND_WIDTH = 20, 3  # Two texts at the limit meet in some band 99 times in 100.
+# Near-copies must share this many word pairs. Shorter texts must be identical, since one word can reverse
+# their meaning.
+LEAST_SHARED = 20
+# In a set of this many copies, a few differ by more than MIN_JACCARD allows, and would pass for a topic.
+MANY_COPIES = 10
+LOOSE_JACCARD = 0.35  # A text joins such a set at this Jaccard index with any member.
+# For locality-sensitive hashing. Two texts at MIN_JACCARD share a bucket in some band 99 times in 100.
+BANDS, BAND_WIDTH = 20, 3
 
 # Multiplying by an odd number permutes the 32-bit hashes, so each factor gives another order.
 _FACTORS = np.cumprod(np.full(BANDS * BAND_WIDTH, 0x9E3779B1, np.uint32), dtype=np.uint32)
@@ -27,7 +31,7 @@ def near_copy_graph(texts: Shingles) -> ArrayGraph:
     the pairs in both, over the pairs in either. The first and the last word each make a pair with a blank.
 
     MinHash proposes the texts to compare (Broder 1997, "On the resemblance and containment of documents").
-    A text is compared only with the first of those that it meets in a band, so a thousand copies do not make
+    A text is compared only with the first text of its bucket in each band, so a thousand copies do not make
     a million edges.
     """
     n, pairs = len(texts), texts.pairs()
@@ -54,7 +58,8 @@ def near_copy_graph(texts: Shingles) -> ArrayGraph:
     )
     loose = loose[np.argsort(-jaccard[loose], kind="stable")]
     joining = sets[np.where(is_many[first], second, first)[loose]]
-    is_near[loose[np.unique(joining, return_index=True)[1]]] = True  # one edge each, so that none is a bridge
+    # Add only each joining set's best edge, so that it cannot connect two large sets.
+    is_near[loose[np.unique(joining, return_index=True)[1]]] = True
     return ArrayGraph.from_edges(range(n), first[is_near], second[is_near], jaccard[is_near])
 
 

@@ -60,7 +60,7 @@ class Shingles:
 
     @cached_property
     def uses(self) -> Array:
-        """How often each word stands."""
+        """Each word's number of occurrences."""
         return np.bincount(self.words, minlength=len(self.codes))
 
     @cached_property
@@ -112,7 +112,7 @@ class Shingles:
         return graph, starts[firsts]
 
     def recurring(self, least: float) -> tuple[sparse.csr_array, Array]:
-        """`holders` of the shingles that stand in at least so many texts."""
+        """Like `holders`, for the shingles that occur in at least `least` texts."""
         graph, starts = self.holders(is_frequent(self.hashes, least))
         rows = np.flatnonzero(np.diff(graph.indptr) >= least)
         return graph[rows], starts[rows]

@@ -1,4 +1,8 @@
-"""Scanners that look at a fixed number of promising rows, so that a search takes linear time."""
+"""Approximate neighbour search, which scores a fixed number of promising rows for each query.
+
+Dense rows use an inverted file over K-means cells (`CellScan`). Sparse rows use impact-ordered posting lists
+(`ImpactScan`).
+"""
 
 import numpy as np
 from scipy import sparse
@@ -13,16 +17,16 @@ from graphclust.graphs.similarity.select import Candidates
 
 POOL = 16_000  # dense rows compared with each cell
 CELL = 150  # rows in a mean cell: fewer make its pool fit better, more make the matrix products quicker
-CELL_ROUNDS = 3  # of moving the centres; more hardly raise the recall
+CELL_ROUNDS = 3  # K-means rounds that place the cells' centres; more hardly raise the recall
 SAMPLE = 32  # rows for each centre in those rounds
 VOTES = 8  # nearest cells that each row asks to have in its pool
 CACHED_CELLS = 2**18  # scores that stay in the cache while they are ranked
 
-POSTINGS = 3_500  # list entries read for each sparse row
+POSTINGS = 3_500  # posting-list entries read for each sparse row
 SURPLUS = 5  # candidates measured for each neighbour wanted, since partial scores rank roughly
 BATCH = 64  # queries for one call of the kernels, whose partial scores are all held at once
-HALVINGS = 48  # Scores that so many do not tell apart are as good as equal.
-MET = 1e-30  # a sum that is as good as zero, but shows that its row is listed already
+HALVINGS = 48  # the most bisection steps in `_bracket`. Scores that are closer count as equal.
+MET = 1e-30  # stands in for a score of zero, so that a row is not listed as a candidate twice
 
 
 class CellScan:
@@ -34,7 +38,8 @@ class CellScan:
         self.cells = nearest[:, 0]
         self.order = np.argsort(self.cells, kind="stable")
         self.members = membership(self.cells, nearest.max() + 1)
-        # A row's r-th nearest cell gets 1 / r of a vote. Cells that nobody names are reached in two steps.
+        # Each row links its own cell to its r-th nearest cell, with a weight of 1 / r. `_pool` follows these
+        # links for up to two steps.
         shares = np.tile(1 / np.arange(1, nearest.shape[1] + 1), len(rows))
         ends = np.repeat(self.cells, nearest.shape[1]), nearest.ravel()
         votes = sparse.csr_array((shares, ends), shape=(self.members.shape[0],) * 2)
@@ -86,7 +91,7 @@ def _nearest_cells(rows: Rows, n_jobs: int | None) -> Array:
 
 
 class ImpactScan:
-    """Scores sparse rows by the heads of their terms' lists, which are sorted with the heaviest first."""
+    """Scores sparse rows from the first entries of their terms' posting lists, sorted heaviest first."""
 
     def __init__(self, rows: Rows) -> None:
         self.rows, self.cost = rows, 4 * POSTINGS
@@ -102,7 +107,7 @@ class ImpactScan:
         self.order = np.argsort(
             _heaviest_terms(self.points.indptr, self.points.indices, self.points.data), kind="stable"
         )
-        self.bound = 2.0 if rows.metric == "cosine" else -4 * float(rows.bias.min())  # on any score's size
+        self.bound = 2.0 if rows.metric == "cosine" else -4 * float(rows.bias.min())  # on any absolute score
         # By distance, a short row can be near without sharing any term.
         self.shortest = np.empty(0, np.int64)
         if rows.metric == "euclidean":

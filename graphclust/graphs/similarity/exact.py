@@ -18,7 +18,7 @@ from graphclust.graphs.similarity.select import Candidates, shortlist
 
 BLOCK_CELLS = 2**22  # scores of one matrix product: BLAS is slow on narrow blocks
 WIDTH = 32  # sparse rows scored side by side; a power of two, and more would overflow the cache
-FREQUENT = 1 / 56  # From this share of the rows up, a term is quicker in vectors than by its list.
+FREQUENT = 1 / 56  # A term in this share of the rows or more is quicker in the dense block.
 AHEAD = 4  # rows or lists that are fetched before their turn
 
 
@@ -67,14 +67,15 @@ class SparseScan:
         frequent = holders >= FREQUENT * len(rows)
         self.n_frequent = int(frequent.sum())
         block = points[:, frequent]
-        # The processor predicts where a row ends if it is as long as the one before.
+        # Sort the rows by length, so that the branch predictor foresees where each one ends.
         self.targets = np.argsort(np.diff(block.indptr), kind="stable").astype(np.int32)
         self.places, self.bias = np.argsort(self.targets), rows.bias[self.targets]
         self.block = _compact(block[self.targets], self.n_frequent)
         self.rare = points[:, ~frequent][self.targets]
         entries = with_values(self.rare, np.arange(self.rare.nnz)).tocsc()
         self.lists = (*_compact(entries, len(rows))[:2], self.rare.data[entries.data])
-        self.ends = np.empty(self.rare.nnz, np.uint64)  # of each entry's list, if it stops with that entry
+        # For each entry, the position just after it in its term's posting list.
+        self.ends = np.empty(self.rare.nnz, np.uint64)
         self.ends[entries.data] = np.arange(1, self.rare.nnz + 1)
 
     def candidates(self, queries: Array, k: int, threshold: float) -> Candidates:
@@ -92,7 +93,8 @@ class SparseScan:
     def score(self, queries: Array, scores: Array, start: int | None = None) -> Iterator[tuple[int, int]]:
         """Fill `scores` for one span of the `queries` after another, with a row for each of the `targets`.
 
-        Queries that are themselves the targets from `start` on are scored in full only up to themselves.
+        With `start`, the queries are the targets from that position on, and each one's scores are complete
+        only for the targets up to itself. `SymmetricScan` needs no more.
         """
         places, starts, table = self.places[queries], self.lists[0], _aligned(self.n_frequent, scores.dtype)
         firsts = starts[(rare := self.rare[places]).indices]

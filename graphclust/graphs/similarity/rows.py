@@ -35,8 +35,8 @@ class Rows:
     norms : array
         The length of each row of `X`.
     points : CSR or dense array
-        For the cosine, unit rows in float32. For distances, float64, since squares cancel; dense rows are
-        centred for the same reason.
+        For the cosine, unit rows in float32. For distances, float64, since subtracting large squares loses
+        digits. Dense rows are centred for the same reason.
     bias : array
         Zero for the cosine. For distances, minus half of each point's squared length.
     """

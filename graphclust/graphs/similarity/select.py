@@ -7,8 +7,8 @@ import numpy as np
 from graphclust.core.jit import inline, lean_kernel
 from graphclust.core.types import Array
 
-LANES_PER_NEIGHBOR = 8  # so many that two of a query's best scores seldom share a lane
-FAN = 8  # parts of a lane that have a maximum of their own, so that a second look reads little of it
+LANES_PER_NEIGHBOR = 8  # enough lanes that two of a query's best scores seldom share one
+FAN = 8  # Each lane has this many parts with their own maxima, so that a second look can skip most.
 
 
 class Candidates(NamedTuple):
@@ -26,9 +26,9 @@ class Candidates(NamedTuple):
 def shortlist(scores: Array, k: int, floors: Array, slack: Array) -> Candidates:
     """Find, in each query's column, all scores that reach its floor and are within its slack of the `k` best.
 
-    The rows are dealt out into lanes, and one vectorised pass takes each lane's maximum. The k-th greatest of
-    those is a close lower bound on the k-th greatest score, so only about k lanes need a second look. A few
-    scores that fall just short may come along.
+    The rows are dealt out in turn into interleaved groups, or "lanes", and one vectorised pass takes each
+    lane's maximum. The k-th greatest of those is a close lower bound on the k-th greatest score, so only
+    about k lanes need a second look. A few scores that fall just short may come along.
     """
     middles = _fold(scores, FAN * LANES_PER_NEIGHBOR * k)
     tops = _fold(middles, LANES_PER_NEIGHBOR * k)

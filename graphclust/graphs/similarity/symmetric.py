@@ -1,7 +1,8 @@
 """The exact search among sparse rows under the cosine. Each pair is scored once, and offered to both rows.
 
-A block of queries meets only the rows before it. Those have fewer frequent terms, so that is well under half
-of the work. Each row keeps a heap of its best scores, whose least is a bound that prunes most later offers.
+The rows are sorted by their number of frequent terms, and a block of queries is scored only against the rows
+before it. Those are the shorter ones, so this is well under half of the work. Each row keeps a heap of its
+best scores, whose least is a bound that prunes most later offers.
 """
 
 from collections.abc import Callable
@@ -16,7 +17,7 @@ from graphclust.core.types import Array
 from graphclust.graphs.similarity.exact import WIDTH, SparseScan
 from graphclust.graphs.similarity.select import Candidates, sift_down
 
-SPARE = 3  # places in a heap past the neighbours that are wanted, for scores that rounding cannot part
+SPARE = 3  # extra entries in each heap, for scores within rounding error of the k-th best
 MOST_NEIGHBORS = 200  # Heaps for more take more memory than they save time.
 QUERIES_AT_ONCE = 32 * WIDTH
 
