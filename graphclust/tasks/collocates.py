@@ -58,11 +58,11 @@ def collocates(
     word : str or iterable of str
         A word or a phrase, or several. It is normalised as the texts are.
     language : str, optional
-        A code such as "en" or "fa". Its stop words are then no collocates.
+        A code such as "en" or "fa". Its stop words are then not listed as collocates.
     window : int, default 3
-        The tokens on each side, within the sentence. Stop words and punctuation take their places in it.
+        The tokens on each side, within the sentence. Stop words and punctuation count towards it.
     top : int or None, default 20
-        The rows for each side, or for each group. With `compare`, so many of each corpus.
+        The rows for each side, or for each group. With `compare`, this many from each corpus.
     min_pair_count : int, default 2
     compare : iterable, optional
         A second corpus.
@@ -134,12 +134,13 @@ class _Source(NamedTuple):
     def collocates(
         self, word: str, window: int, by: str | None, numbers: bool
     ) -> tuple[int, dict[Key, Collocate]]:
-        """The word's frequency f, and all that stands with it.
+        """The word's frequency f, and the figures of every word that occurs with it.
 
-        On each side, a token goes with the nearest use of the word, and a use counts each collocate once. So
-        the count k of a collocate with frequency g is at most f and at most g, and its logDice,
-        14 + log₂(2k / (f + g)), is at most 14. G² sets k against the tokens in the windows, g and the size of
-        the corpus. It takes a collocate's repeats in one window to lie outside.
+        On each side, a token is counted for the nearest use of the word only, and a use counts each collocate
+        once. So the count k of a collocate with frequency g is at most f and at most g, and its logDice,
+        14 + log₂(2k / (f + g)), is at most 14. G² tests k in a contingency table whose margins are g and the
+        number of tokens in the windows, and whose total is the size of the corpus. A collocate's repeats
+        within one window count as outside the windows.
         """
         tokens, (starts, stops, _) = self.reading.tokens, self.reading.occurrences(word)
         uses, places, groups = (

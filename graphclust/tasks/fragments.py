@@ -1,4 +1,4 @@
-"""Making words of the pairs of characters that stand for them in scripts without spaces."""
+"""Extending character bigrams into whole words, for showing terms in scripts without spaces."""
 
 import numpy as np
 
@@ -8,8 +8,9 @@ from graphclust.core.types import Array
 from graphclust.text.characters import is_unspaced
 from graphclust.text.tokens import Tokens
 
-SHARE = 0.7  # of a pair's uses that must go on in the same way
-FEWEST_USES, MOST_USES = 3, 200  # With fewer, a whole sentence would pass for a word. More add nothing.
+SHARE = 0.7  # A bigram is extended by a character that is next to it in this share of its uses.
+# With fewer uses, a whole sentence would pass for a word. More than MOST_USES add nothing.
+FEWEST_USES, MOST_USES = 3, 200
 REACH = 3  # characters on each side
 
 

@@ -1,4 +1,4 @@
-"""Noticing that texts are in several languages, which then pass for their topics or senses."""
+"""Noticing that texts are in several languages, which would be mistaken for topics or senses."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ def language_count(texts: Texts, labels: Array, tokenizer: Tokenize) -> int:
     """The number of languages that have clusters of their own, judged from an even sample of the texts.
 
     It is 1 if the tokenizer's stop list fits every cluster. Otherwise the sample's languages are separated,
-    and those count that hold most of some cluster.
+    and a language counts if it is the majority in some cluster.
     """
     items = np.flatnonzero(labels >= 0)
     items = items[np.linspace(0, len(items) - 1, min(SAMPLE, len(items))).astype(int)]

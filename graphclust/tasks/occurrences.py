@@ -87,7 +87,10 @@ class Reading:
         return starts, stops, np.array([*phrase, as_given])
 
     def window(self, starts: Array, stops: Array, width: int) -> tuple[Array, Array, Array]:
-        """The tokens within `width` of these spans, in their units: their span, place and signed distance."""
+        """The tokens within `width` of each span, inside its sentence or item.
+
+        Returns, for each such token, the span's number, the token's position, and its signed distance.
+        """
         offsets, units = self.tokens.offsets, self.units_at(starts)
         lefts, rights = (
             np.minimum(starts - offsets[units], width),

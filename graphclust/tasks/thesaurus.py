@@ -23,14 +23,14 @@ if TYPE_CHECKING:
     from graphclust.core.types import Array, Texts, Tokenize
     from graphclust.graphs.contexts.thesaurus import Entries
 
-CONTEXTS = 3  # that are shown for a pair
+CONTEXTS = 3  # shared contexts shown for each pair
 PATTERNS = "{} * _", "{} _", "_ {}", "_ * {}"  # how a context is shown, by its distance from the word
-EDGE = "|"  # and the end of a sentence
+EDGE = "|"  # how the boundary of a sentence is shown
 
 
 @dataclass(eq=False)
 class Thesaurus(Constrained):
-    """A distributional thesaurus: words are similar if the two words on either side of their uses are.
+    """A distributional thesaurus: words are similar if they share contexts, up to two words away.
 
     Parameters
     ----------

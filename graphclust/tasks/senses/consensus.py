@@ -27,22 +27,25 @@ from graphclust.tasks.senses.uses import WEIGHTING, Uses
 
 SPARE_GROUPS = (6, 10, 5, 14, 8, 12) * 3  # for each run, how many more groups than senses it looks for
 USES_A_GROUP = 12  # Fewer groups are looked for where they would be smaller.
-USUAL_SENSES = 2  # what those are added to when the count is not given
+USUAL_SENSES = 2  # the count that SPARE_GROUPS is added to, when none is given
 LEAST_SHARE, LEAST_USES = 0.03, 5  # A smaller group is more often a set phrase than a sense.
 DECISIVENESS = 3  # A use's votes are raised to this power, or stray votes would swamp a rare sense.
-IDF_SMOOTHING = 0.05  # Features in a smaller share of the uses weigh much the same, however many uses.
+# Added to a feature's share of the uses in its IDF, so that all rare features weigh much the same.
+IDF_SMOOTHING = 0.05
 
 # The mean cosine of unrelated sentences, which was much the same in English, Persian and Turkish. It is
 # higher without a language, since some function words then pass for content words.
 UNRELATED, UNRELATED_WITHOUT_LANGUAGE = 0.0087, 0.0098
-SPECIFIC = 0.15  # It is lower where the words of a genre count less, by this power of their mean factor.
+# That cosine is multiplied by the mean of `Uses.specificity` raised to this power, since down-weighting a
+# genre's words lowers it.
+SPECIFIC = 0.15
 FORMULAIC = 0.03  # In all but formulaic text, the mean cosine of a word's uses is below this.
 
 
 def sense_rule(
     uses: Uses, n_senses: int | None, n_runs: int, rng: np.random.Generator, n_jobs: int | None
 ) -> tuple[Rule, ArrayGraph]:
-    """The rule on which so many runs agree, and the `use_graph`."""
+    """The `Rule` learnt from the consensus of `n_runs` runs, and the `use_graph`."""
     contexts = uses.contexts(WEIGHTING)
     factors, X = uses.specificity(contexts), contexts.matrix
     specific = replace(contexts, matrix=with_values(X, X.data * factors[X.indices]))
@@ -57,7 +60,11 @@ def sense_rule(
 
 
 def use_graph(contexts: BipartiteGraph) -> ArrayGraph:
-    """Link all pairs of uses by the cosine of their features, of which the common ones count for less."""
+    """Link all pairs of uses by the cosine of their IDF-weighted features.
+
+    The IDF is ``ln((1 + a) / (p + a))``, for `IDF_SMOOTHING` a and the share p of the other uses that have
+    the feature.
+    """
     in_others = (contexts.feature_degrees - 1) / len(contexts)
     rarity = np.log((1 + IDF_SMOOTHING) / (in_others + IDF_SMOOTHING))
     rows = normalize_rows(
@@ -104,11 +111,16 @@ def consensus(
 
 
 def _threshold(graph: ArrayGraph, unrelated: float) -> float:
-    """The mean cosine under which two groups of uses are two senses, and not two topics of one sense."""
+    """The mean cosine under which two groups of uses are two senses, and not two topics of one sense.
+
+    For n uses whose pairs have the mean cosine m, it is::
+
+        min(max(unrelated, 0.7 (m - FORMULAIC)), (0.85 - 2.5 / √n) m)
+    """
     n = len(graph)
     mean = graph.weights.sum() / (n * (n - 1))
     in_formulaic_text = 0.7 * (mean - FORMULAIC)  # where even different senses share many words
-    by_chance = (0.85 - 2.5 / np.sqrt(n)) * mean  # The fewer the uses, the cleaner a split that luck allows.
+    by_chance = (0.85 - 2.5 / np.sqrt(n)) * mean  # With few uses, chance alone gives a clean split.
     return float(min(max(unrelated, in_formulaic_text), by_chance))
 
 

@@ -18,8 +18,8 @@ from graphclust.tasks.senses.rule import USES_AT_ONCE, Rule
 from graphclust.tasks.senses.uses import WEIGHTING, Uses
 from graphclust.tasks.terms import telling_terms
 
-CLUES = 5  # of one use
-SLIGHT_LEAD = 0.2  # times the median
+CLUES = 5  # clue words shown for one use
+SLIGHT_LEAD = 0.2  # A use whose lead is under this fraction of the median lead is doubtful.
 
 MEASURE = Measure(
     "lead",
@@ -71,7 +71,7 @@ def clues(uses: Uses, senses: Array) -> tuple[list[Terms], sparse.csr_array]:
 
 
 def leads(scores: Array) -> Array:
-    """How far each use's best sense is before its next."""
+    """Each use's lead: its best sense's score minus the second best."""
     best_two = np.sort(scores, axis=1)[:, -2:]
     return best_two[:, -1] - best_two[:, 0]
 

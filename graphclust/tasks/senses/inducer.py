@@ -27,10 +27,14 @@ from graphclust.text.tokenizer import Tokenizer, chosen_tokenizer, tokenizer_sta
 
 METHODS = ("uses", "classic")
 MIN_USES = 10  # Fewer contexts hardly share a word.
-SAMPLE = 2000  # uses, which show every sense of a few per cent. All pairs of them are compared.
-ODD_USES, SEARCHED = 500, 30_000  # So many of the sample are the oddest among so many.
+# The most uses that are clustered, which is enough to show a sense of a few per cent. All pairs of them are
+# compared.
+SAMPLE = 2000
+# For a frequent word, ODD_USES of the sample are not drawn at random: they are the uses with the rarest
+# context words among up to SEARCHED uses. Rare senses are concentrated there.
+ODD_USES, SEARCHED = 500, 30_000
 RUNS = 18
-MAX_SENSES = 100  # Such a sample has too few uses for more.
+MAX_SENSES = 100  # The sample has too few uses for more.
 
 
 @dataclass(eq=False, repr=False)
@@ -171,7 +175,7 @@ class SenseInducer(Task):
         return uses, rule.probabilities(rule.scores(uses))
 
     def _sample(self, uses: Uses, rng: np.random.Generator) -> Array:
-        """The uses to learn from, if there are enough. Copies would vouch for each other."""
+        """The uses to learn from. Duplicates would form a sense, so they go if enough uses remain."""
         if not len(uses):
             raise uses.corpus.absent(self.word)
         if len(uses) < (needed := max(MIN_USES, self.n_clusters or 0)):
@@ -201,7 +205,11 @@ def fit_each(models: Sequence[SenseInducer], texts: Texts, client: Any = None) -
 
 
 def _drawn(uses: Uses, rng: np.random.Generator) -> Array:
-    """A `SAMPLE` of the uses. Of many, some are those least like the others, where rare senses hide."""
+    """Draw `SAMPLE` uses. From over twice that many, `ODD_USES` of them are the least familiar ones.
+
+    A use's familiarity is the mean log frequency of its content words among the searched uses. It is smoothed
+    with three words of average frequency, so that short contexts do not come out as extremes.
+    """
     order = rng.permutation(len(uses))
     if len(order) <= 2 * SAMPLE:
         return np.sort(order[:SAMPLE])

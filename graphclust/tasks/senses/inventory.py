@@ -98,7 +98,7 @@ def inventory(
 
 def _entry(uses: Uses, n_senses: int | None, rng: np.random.Generator, describe: bool) -> Entry:
     uses = uses.take(np.sort(rng.permutation(len(uses))[:SAMPLE]))
-    distinct = uses.take(distinct_rows(uses.contexts(WEIGHTING).matrix)[0])  # Copies vouch for each other.
+    distinct = uses.take(distinct_rows(uses.contexts(WEIGHTING).matrix)[0])  # Duplicates would form a sense.
     if len(distinct) >= max(LEAST_USES / 3, n_senses or 0):
         rule = sense_rule(distinct, n_senses, RUNS, rng, 1)[0]
     else:
@@ -113,7 +113,7 @@ def _entry(uses: Uses, n_senses: int | None, rng: np.random.Generator, describe:
         uses.tokens.forms[uses.target[0]], uses, senses, strength, clues(uses, senses)[0]
     )
     why = explained(rule.select(kept), uses, scores, senses, shown) if describe else []
-    # A fresh copy has none of the contexts, which thousands of words could not keep.
+    # `replace` drops the cached contexts, which would take too much memory over thousands of words.
     return Entry(
         overview, shown.tolist(), replace(uses.take(shown)), dict(zip(shown.tolist(), why, strict=False))
     )

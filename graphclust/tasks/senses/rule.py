@@ -30,7 +30,7 @@ class Rule:
     by_overlap : bool
         Whether the features are just the content words, each worth 1, and not those of `Uses.contexts`.
     weighting : ContextWeighting
-        That of the latter.
+        How `Uses.contexts` weighs the features.
     """
 
     names: list[str]
@@ -55,9 +55,10 @@ class Rule:
         """Each use's probability of each sense, from its `scores`.
 
         A sense whose score is d behind the best has a probability in proportion to exp(-√d / T). The words
-        of a context are far from independent, so a lead counts by its root. Each method's temperature T
-        was chosen by the squared error on the labelled uses of ``benchmarks/senses.py``. For the default,
-        models of 60 uses, of 300 and of all had an equal say, since the fewer need a higher one.
+        of a context are far from independent, so the square root damps a large lead. Each method's
+        temperature T was chosen by the squared error on the labelled uses of ``benchmarks/senses.py``. For
+        the default, the error was averaged over models fitted to 60 uses, to 300 and to all, since small
+        samples need a higher temperature.
         """
         behind = scores.max(axis=1, keepdims=True) - scores
         return softmax(-np.sqrt(behind) / (OVERLAP_TEMPERATURE if self.by_overlap else TEMPERATURE), axis=1)

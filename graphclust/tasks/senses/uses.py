@@ -15,12 +15,9 @@ from graphclust.text.interning import Numbering
 from graphclust.text.tokens import Tokens
 
 WINDOW = 40  # tokens on each side that count as context, which is a long sentence or two
-STEM_LENGTH = 5  # Without a stemmer, so many first letters bring the forms of a word together.
+STEM_LENGTH = 5  # Without a stemmer, a word's first 5 letters serve as its stem.
 
-FULL_LIFT, LEAST_FACTOR = (
-    5,
-    0.3,
-)  # A word nearby counts fully from so many times its expected count, and at least so.
+FULL_LIFT, LEAST_FACTOR = 5, 0.3  # the bounds in `Uses.specificity`
 PRIOR_USES = 0.3  # added to the expected count
 
 _DIGIT = regex.compile(r"\d")
@@ -52,9 +49,9 @@ class Passages(Reading):
 
     @cached_property
     def features(self) -> tuple[list[str], Array, Array]:
-        """Their names, and each term's number as a word nearby and as the word beside.
+        """The features' names, and each term's feature number as a word nearby and as an adjacent word.
 
-        Numbers of one length are one feature, so that all years are alike.
+        Every digit becomes 0, so that all years are one feature.
         """
         terms, numbering = (
             [term if term.isalpha() else _DIGIT.sub("0", term) for term in self.tokens.terms],
@@ -70,7 +67,7 @@ class Passages(Reading):
 
     @cached_property
     def feature_counts(self) -> dict[str, float]:
-        """The tokens of the corpus that have each of those names as a word nearby."""
+        """For each "word nearby" feature, by name, its number of tokens in the whole corpus."""
         names, near, _ = self.features
         return dict(zip(names, np.bincount(near, self.tokens.counts, len(names)).tolist(), strict=True))
 
@@ -109,7 +106,7 @@ class Uses:
 
     @property
     def tokens(self) -> Tokens:
-        """Those of the corpus."""
+        """The tokens of the whole corpus."""
         return self.corpus.tokens
 
     def take(self, uses: Array) -> Self:
@@ -169,10 +166,15 @@ class Uses:
         return uses[kept], places[kept], np.abs(distances[kept]), named
 
     def specificity(self, contexts: BipartiteGraph) -> Array:
-        """For each feature of these uses' `contexts`, how far it goes with the word and not just its genre.
+        """A factor for each feature of `contexts`: how far it goes with the word and not just its genre.
 
-        A word nearby counts fully only if it is much commoner there than in the whole corpus. Where the word
-        is in much of the corpus, there is nothing to compare its contexts with, and all count fully.
+        For a word nearby::
+
+            lift   = the uses that have it / (the count expected from the whole corpus + PRIOR_USES)
+            factor = clip(ln lift / ln FULL_LIFT, LEAST_FACTOR, 1) ** max(0, 1 - FULL_LIFT * spread)
+
+        Other features get 1. The spread is the target word's occurrences per item. If the word is in much of
+        the corpus, there is nothing to compare its contexts with, and the exponent makes every factor 1.
         """
         counts, share = self.corpus.feature_counts, len(self._window[1]) / len(self.tokens.ids)
         expected = share * np.array([counts[name[1:]] if name[0] == "~" else 0 for name in contexts.features])

@@ -14,8 +14,10 @@ from graphclust.graphs.contexts.thesaurus import entries_of
 from graphclust.graphs.contexts.word_chain import Chain
 
 LEAST_USES, MOST_WORDS = 15, 10_000  # Rarer words are alike by chance.
-MOST_USES = 0.001  # of the tokens. A commoner word has the evidence to stand apart from its like.
-NEAREST, TRIANGLES = 6, 2  # Two words of a set list each other, and so many others that list both.
+MOST_USES = 0.001  # A word with a greater share of the tokens has enough evidence to be classed alone.
+# Two words are linked if each is among the other's NEAREST, and they have TRIANGLES such mutual neighbours in
+# common. The sets are the connected components, of up to LARGEST words.
+NEAREST, TRIANGLES = 6, 2
 LARGEST = 16
 MOST_ENTRIES = 5_000_000  # in the words' vectors, which are held while the classes are made
 

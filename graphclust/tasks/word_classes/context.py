@@ -23,17 +23,16 @@ from graphclust.tasks.word_classes.spelling import in_small_letters
 from graphclust.tasks.word_classes.tagger import Guesser
 from graphclust.text.tokens import Tokens
 
-CHOICES, LEAST_SHARE, LEAST_USES = 4, 0.05, 1  # A further class needs this share of the uses, and so many.
-FREQUENT = 4  # uses
-FIRST_SHARE = 0.3  # of a word's uses starts outside its main class, and is spread by its spelling
-MAIN_USES = 2.0  # imaginary uses in the main class
-ROUNDS = 8  # of Baum and Welch
-SMOOTHING = 0.5  # imaginary transitions between any two classes
-SAMPLE, WORK, CELLS = (
-    4_000_000,
-    500_000_000,
-    4_000_000,
-)  # at most: tokens, those times classes, and words times classes
+# A word has at most CHOICES classes. Each one after its main class needs LEAST_SHARE of its uses, and at
+# least LEAST_USES.
+CHOICES, LEAST_SHARE, LEAST_USES = 4, 0.05, 1
+FREQUENT = 4  # the uses that a word needs to have several classes
+FIRST_SHARE = 0.3  # At first, this share of a word's uses is spread over the classes by its spelling.
+MAIN_USES = 2.0  # the pseudo-count of uses in the main class
+ROUNDS = 8  # iterations of Baum-Welch
+SMOOTHING = 0.5  # the pseudo-count of transitions between any two classes
+# Limits on the sampled tokens, on tokens times classes, and on ambiguous words times classes.
+SAMPLE, WORK, CELLS = 4_000_000, 500_000_000, 4_000_000
 
 
 @dataclass(frozen=True)
@@ -61,9 +60,9 @@ class Ambiguity:
         words = np.append(word_of, edge).astype(np.int32)[chain.sample(min(SAMPLE, WORK // k))]
         uses = np.bincount(words, minlength=edge + 1)[:edge]
         frequent = np.argsort(-uses, kind="stable")[: min(np.sum(uses >= FREQUENT), CELLS // k)]
-        symbols = np.append(
-            classes, k
-        )  # A word with one class is that class, and the others follow the edge.
+        # The model's symbols: below k, a word that has only that class; k, the sentence boundary; above k,
+        # one for each frequent word.
+        symbols = np.append(classes, k)
         tags, symbols[frequent] = symbols[words], k + 1 + np.arange(len(frequent))
         priors = softmax(
             trait_priors(traits._replace(ids=traits.ids[frequent]), guesser.holders, guesser.sizes), axis=1
@@ -95,7 +94,7 @@ class Ambiguity:
     ) -> tuple[Array, Array]:
         """The places of the tokens whose word has several classes, and each one's probability of each class.
 
-        Each such token is made a word of its own, whose expected uses in the classes are then its posterior.
+        Each such token gets its own symbol, so its expected counts from forward-backward are its posterior.
         """
         rows, symbols, first = self._token_rows(tokens, known), tags.copy(), len(self.transitions)
         places = np.flatnonzero(rows >= 0)
@@ -139,13 +138,17 @@ class Ambiguity:
         return np.array([self._rows.get(term, -1) for term in terms], np.int64)[tokens.ids]
 
     def _infer(self, symbols: Array, offsets: Array, n_jobs: int | None) -> Posterior:
-        """A word is as likely in a class as its share there, over the share of the class in all text."""
+        """Run forward-backward on sequences of `symbols`.
+
+        By Bayes' rule, P(word | c) is in proportion to P(c | word) / P(c). So the words' `shares` serve as
+        the emissions, and the transitions are P(c | previous class) / P(c).
+        """
         counts = self.transitions + SMOOTHING
         lifts = counts * counts.sum() / np.outer(counts.sum(axis=1), counts.sum(axis=0))
         return forward_backward(symbols, offsets, lifts, *self._with_classes(), n_jobs)
 
     def _with_classes(self) -> tuple[Array, Array]:
-        """The `choices` and `shares`, after a row for each class and for the edge."""
+        """The `choices` and `shares` of all symbols: the classes, the boundary, the ambiguous words."""
         classes = np.arange(len(self.transitions))[:, None] * (alone := np.arange(self.choices.shape[1]) == 0)
         return np.vstack([classes, self.choices]), np.vstack(
             [np.broadcast_to(alone, classes.shape), self.shares]

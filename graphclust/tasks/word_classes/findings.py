@@ -82,8 +82,9 @@ class ClassFindings(NamedTuple):
 def class_overview(words: Sequence[str], labels: Array, bigrams: sparse.csr_array) -> Overview:
     """Name each class by its most frequent words, and note the words that stand on either side of it.
 
-    A word or a class has a profile: the shares of the classes before and after it. A word's strength is the
-    overlap of its profile with that of its class, and two classes' affinity is the overlap of theirs.
+    A word or a class has a profile: the shares of the classes before and after it. Profiles p and q are
+    compared by the Bhattacharyya coefficient, Σ √(p q). A word's strength is the coefficient of its profile
+    and its class's, and two classes' affinity is that of their profiles.
     """
     counts, members = bigrams.sum(axis=1)[:-1], membership(labels, dtype=np.float64)
     sides = bigrams.T.tocsr()[:-1], bigrams[:-1]

@@ -37,7 +37,7 @@ from graphclust.text.tokenizer import Tokenizer, chosen_tokenizer, tokenizer_sta
 from graphclust.text.tokens import Tokens, encode
 
 METHODS = ("refined", "classic")
-MOST_PAIRS = 16_000_000  # of words, which bounds the memory
+MOST_PAIRS = 16_000_000  # the most distinct bigrams that are kept, which bounds the memory
 MAX_CLASSES = 5000  # The tables grow with the square of the count, and so does the time for a frequent word.
 
 

@@ -17,15 +17,16 @@ from graphclust.graphs.cooccurrence.linking import Rules
 
 # The most frequent words share neighbours with every class, and would pull them all together.
 HUB_SHARE, MOST_HUBS = 0.02, 2000
-LEAST_SHARED = 4  # neighbours for a classic edge. Fewer are often shared by chance.
+LEAST_SHARED = 4  # shared neighbours that an edge needs in the classic method. Fewer are often chance.
 LEAST_WORDS = 1000  # In a small corpus fewer neighbours must do, so that this many words keep an edge.
 CLASSIC_RULES = Rules(n_neighbors=200)
 
 START_RULES = Rules(measure="npmi", min_freq=5, n_neighbors=5)  # few, sure edges make small, pure clusters
 START_WORDS = 20_000  # Rarer words add little to a start, and comparing all pairs takes quadratic time.
 DAMPING = 0.7  # A pair's count is raised to this power, so that set phrases do not use up the classes.
-HOT, COOL = 1.3, 0.2  # the temperatures of the first sweep that draws, and of the last
-# A small corpus gains from more sweeps that draw, and a large one does not. They cover about so many tokens.
+HOT, COOL = 1.3, 0.2  # the temperatures of the first annealing sweep and of the last
+# The number of annealing sweeps is SWEPT / the corpus's tokens, within the bounds SWEEPS. A small corpus
+# gains from more sweeps, and a large one does not.
 SWEEPS, SWEPT = (8, 40), 9_000_000
 NEIGHBOR_WEIGHT, NEIGHBOR_SMOOTHING = 0.45, 4.0  # of a word's commonest neighbour on each side, as a trait
 TRIAL_CLASSES = 32  # well above the number of parts of speech
@@ -82,7 +83,10 @@ def block_model(
 
 
 def _with_neighbors(traits: Traits, bigrams: sparse.csr_array) -> Traits:
-    """The very word beside a rare word says more than its class does, so it is a trait too."""
+    """Add each word's commonest left and right neighbours as traits.
+
+    For a rare word, the neighbouring word itself says more than that word's class does.
+    """
     ids, first = [traits.ids], traits.ids.max(initial=-1) + 1
     for side in bigrams, bigrams.T.tocsr():
         keys = np.append(side.data.astype(np.int64) << 32 | side.indices, 0)
@@ -121,6 +125,6 @@ def start_classes(clusters: Array, counts: Array, k: int) -> Array:
 
 
 def effective_count(sizes: Array) -> int:
-    """How many classes of equal size would have the entropy that these `sizes` have."""
+    """The perplexity ``exp(-Σ p ln p)`` of the classes' shares p, rounded: their effective number."""
     shares = sizes / sizes.sum()
     return round(np.exp(-shares @ np.log(shares)))

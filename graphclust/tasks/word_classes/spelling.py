@@ -114,7 +114,7 @@ def _traits(columns: Sequence[Any]) -> Traits:
 
 
 def _traits_by_kind(words: Sequence[str], cases: Array) -> Iterator[tuple[str, list[str]]]:
-    """The start of the names of each kind of trait, and the rest for each word, or "" where it has none."""
+    """For each kind of trait, the prefix that marks it and each word's value, or "" for none."""
     words = [in_small_letters(word) for word in words]
     yield "", [_shape(word, case) for word, case in zip(words, cases.tolist(), strict=True)]
     for length in SUFFIXES:

@@ -16,7 +16,8 @@ from graphclust.text.letter_model import TAIL
 PASSES, TOLERANCE = 4, 0.01  # They end when a smaller share of the words changes its language.
 # Nats a letter. A foreign word that is counted teaches its spelling, so learning errs towards leaving it out.
 SUSPICION = 0.3
-MISSED = 1.5  # There are so many switches for each that the likeliest tags show, since those miss short ones.
+# The switch rate is multiplied by this, since the likeliest tags miss short switches and so undercount them.
+MISSED = 1.5
 VOTES, VOTING_SWITCH_RATE = 4, 0.1
 MINORITY = 0.25  # Votes count relative to a language's size, but to no less than this share of the largest.
 OWN_VOTE = 0.5  # beside the 1 of each neighbour
