@@ -8,7 +8,7 @@ from numba.extending import intrinsic
 
 @intrinsic
 def fetch_add(_: Any, counters: Any, index: Any, amount: Any) -> Any:
-    """Add to ``counters[index]``, an int64, and return its earlier value. Earlier writes become visible."""
+    """Atomically add to the int64 ``counters[index]``, with acquire-release order. Returns the old value."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.atomic_rmw("add", _address(context, builder, signature, args), args[2], "acq_rel")
@@ -18,7 +18,7 @@ def fetch_add(_: Any, counters: Any, index: Any, amount: Any) -> Any:
 
 @intrinsic
 def load(_: Any, counters: Any, index: Any) -> Any:
-    """Read ``counters[index]``, an int64, along with all that was written before it was added to."""
+    """Atomically read the int64 ``counters[index]``. Writes made before a `fetch_add` on it are visible."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load_atomic(_address(context, builder, signature, args), "acquire", 8)

@@ -185,7 +185,7 @@ def _from_frame(frame: Any, weight: str | None) -> ArrayGraph:
     is_square = len(frame) == len(frame.columns) == frame.columns.unique().isin(frame.index).sum()
     if is_square and (len(frame) > 3 or not is_row_numbers(frame.columns.tolist())):
         frame = frame[frame.index]  # The columns of a matrix may come in another order than its rows.
-    # Edges with default labels also have equal axes, if they are as many as the columns.
+    # A small edge table with default labels, such as 3 rows by 3 columns, has equal axes too.
     if frame.index.equals(frame.columns) and (len(frame) > 3 or frame.equals(frame.T)):
         return _weighted_by(_from_matrix(frame.to_numpy(), frame.index), weight)
     named = {str(name).strip().lower(): name for name in frame.columns}

@@ -15,7 +15,9 @@ from graphclust.core.matrices import membership
 from graphclust.core.partition import Partition, by_size, cluster_sizes
 from graphclust.core.types import Array
 
-ADOPTION_ROUNDS = 8  # Each round reaches one step further from the clusters. The tree places the rest.
+# Outliers are assigned by their edges, one hop further from the clusters in each round. Any that are left
+# over are assigned by their place in the tree.
+ADOPTION_ROUNDS = 8
 
 
 class Dendrogram(Displayed):
@@ -88,11 +90,12 @@ class Dendrogram(Displayed):
         self._check_cut(n_clusters, threshold, min_size)
         if len(self.nodes) < 2:
             return Partition(self.nodes, np.zeros(len(self.nodes), np.int64))
-        if n_clusters is not None:  # Merges at zero come last, and only tie up unconnected parts.
+        if n_clusters is not None:  # Merges of similarity 0 come last, and only join unconnected parts.
             n_kept = len(self.linkage) if self._graph is None else int(np.count_nonzero(self.similarities))
         else:
             n_kept = self._chosen_merges() if threshold is None else self._merges_reaching(threshold)
-        # Scraps that meet only above those merges do not add up to a cluster.
+        # A branch's `bulk` is its size. Above the first `n_kept` merges it is that of its larger child, so
+        # that small unconnected parts do not add up to a cluster.
         _sum_up(self._children, bulk := np.append(self._sizes, np.zeros(len(self.linkage))), n_kept)
         smaller = bulk[self._children].min(axis=1)
         if n_clusters is not None:
@@ -151,7 +154,7 @@ class Dendrogram(Displayed):
         return int(np.argmax(gains >= gains.max() - 1e-12))  # The earliest of equals, whatever the rounding.
 
     def _adopt(self, graph: ArrayGraph, pieces: Array, labels: Array) -> Array:
-        """Move each numbered piece to the cluster with the greatest average weight to it."""
+        """Move each outlying branch, numbered in `pieces`, to the cluster with the greatest mean weight."""
         outliers = pieces >= 0
         names, labels = np.unique(labels, return_inverse=True)
         placed = np.where(outliers, -1, labels)
@@ -238,8 +241,8 @@ def _hand_down(children: Array, undone: Array, tops: Array) -> None:
 def _weights_by_merge(children: Array, indptr: Array, indices: Array, weights: Array) -> Array:
     """The weight of the edges that each merge brings inside a cluster.
 
-    The merges are replayed in a forest that hangs the smaller tree under the larger, so it is shallow. An
-    edge belongs to the last link on the path between its ends.
+    The merges are replayed with union by size, which keeps the forest shallow. An edge belongs to the latest
+    merge on the path between its ends.
     """
     n = len(children) + 1
     forest = np.arange(2 * n - 1), np.arange(n), np.ones(n, np.int64), np.full(n, n)

@@ -21,7 +21,7 @@ R = TypeVar("R")
 
 CONNECT_SECONDS = 5
 WORKER_SECONDS = 60  # how long a cluster may be without any worker
-SHARD_BYTES = 32 * 2**20  # of a file; the pairs of so much text take a few hundred megabytes
+SHARD_BYTES = 32 * 2**20  # bytes of text in a shard, whose pair counts take a few hundred megabytes
 
 
 @contextmanager
@@ -72,7 +72,7 @@ class Job:
         return key
 
     def given(self, value: Any) -> str:
-        """The key of any `value`, which Dask does not search for tasks and keys as it does a container."""
+        """Add a constant, and return its key. It is boxed, or Dask would search it for tasks and keys."""
         return self.add(_unboxed, cast(Any, _Box(value)))
 
     def parts(self, key: str, n: int) -> list[str]:
@@ -135,7 +135,7 @@ def shards_of(texts: Any, client: Any) -> list[Iterable[Any]]:
 
 
 def shard_weights(shards: list[Any], client: Any) -> list[int]:
-    """How many usual shards each is worth: one, or more if it has a large file that cannot be cut."""
+    """Each shard's size in units of a usual shard: 1, or more if it has a large file that cannot be cut."""
     sizes = [getattr(shard, "text_bytes", 0) for shard in shards]
     n_shards = _shard_count(total := sum(sizes), worker_threads(client))
     return [max(1, round(size * n_shards / max(total, 1))) for size in sizes]

@@ -152,7 +152,7 @@ class ArrayGraph:
 
     def moderated(self) -> ArrayGraph:
         """The graph with its weights scaled, if they are extreme, so that no sum or product overflows."""
-        exponent = excess_exponent(self.weights.max(initial=0, keepdims=True))  # None is negative.
+        exponent = excess_exponent(self.weights.max(initial=0, keepdims=True))  # No weight is negative.
         return replace(self, weights=scaled_down(self.weights, exponent)) if exponent else self
 
     def matrix(self, values: Array | None = None) -> sparse.csr_array:

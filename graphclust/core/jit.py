@@ -77,7 +77,8 @@ def mix(key: Any, value: Any) -> np.uint64:
 def vector_log(x: float) -> float:
     """The logarithm of a positive number, to about 1e-7, in plain arithmetic that LLVM can vectorise."""
     bits = np.float32(x).view(np.int32)
-    exponent = np.int32(bits - np.int32(0x3F3504F3)) >> np.int32(23)  # of 2, which leaves 0.71 to 1.41
+    # X = rest * 2**exponent, with `rest` from 0.71 to 1.41.
+    exponent = np.int32(bits - np.int32(0x3F3504F3)) >> np.int32(23)
     rest = np.int32(bits - np.int32(exponent << np.int32(23))).view(np.float32)
     z = (rest - np.float32(1)) / (rest + np.float32(1))
     square = z * z

@@ -51,7 +51,7 @@ def with_values(X: sparse.csr_array, values: Array) -> sparse.csr_array:
 
 
 def excess_exponent(X: Matrix) -> int:
-    """The power of two of the greatest magnitude in `X`, or 0 where that is moderate."""
+    """The binary exponent of the greatest magnitude in `X`, or 0 if that magnitude is within `MODERATE`."""
     values = X if isinstance(X, np.ndarray) else X.data
     top = max(float(values.max(initial=0)), -float(values.min(initial=0)))
     return 0 if MODERATE[0] < top < MODERATE[1] else math.frexp(top)[1]
@@ -74,7 +74,7 @@ def squared_lengths(X: Matrix, dtype: Any = None) -> Array:
 
 
 def row_products(X: Matrix, first: Array, second: Array) -> Array:
-    """The product of each of the `first` rows with its `second`."""
+    """The dot product of row ``first[i]`` with row ``second[i]``, for each i."""
     return (X[first] * X[second]).sum(axis=1)
 
 
@@ -100,7 +100,8 @@ def strongest(X: sparse.csr_array, n: int) -> list[list[tuple[int, float]]]:
 def distinct_rows(X: Matrix) -> tuple[Array, Array]:
     """The first of each set of equal rows, in order, and each row's place among those."""
     direction = np.random.default_rng(0).random(X.shape[1])
-    # Unlike BLAS, einsum sums every row in the same order, so equal rows get equal prints.
+    # A random projection fingerprints each row. Unlike BLAS, einsum sums every row in the same order, so
+    # equal rows get equal fingerprints.
     prints = X @ direction if sparse.issparse(X) else np.einsum("ij,j->i", X, direction)
     _, firsts, kinds = np.unique(prints, return_index=True, return_inverse=True)
     in_order = np.sort(firsts)

@@ -48,7 +48,7 @@ def one_of(choices: Collection[Any]) -> Constraint:
 
 
 def whole_number(least: int = 1, most: float = inf) -> Constraint:
-    """An integer within these bounds. True and False are none."""
+    """An integer within these bounds. True and False do not count as integers."""
     return Constraint(
         f"a whole number {_bounds(least, most)}", lambda value: _is_whole(value) and least <= value <= most
     )
@@ -68,7 +68,7 @@ def instance_of(kind: type, description: str) -> Constraint:
 
 
 def optional(constraint: Constraint) -> Constraint:
-    """The same, or None. The description leaves that out, since it is what leaving the option out means."""
+    """Allow None too. The description does not mention it, since None means that the option is left out."""
     return Constraint(constraint.description, lambda value: value is None or constraint.accepts(value))
 
 

@@ -11,16 +11,19 @@ from graphclust.core.display import Displayed
 from graphclust.core.partition import groups
 from graphclust.core.types import Array, Matrix
 
-DOUBTFUL = 0.5  # a confidence below this
-MANY_ITEMS, FEW_CLUSTERS = 1_000_000, 200  # Sorting those cluster by cluster takes much less memory.
+DOUBTFUL = 0.5  # An item with a lower confidence is doubtful.
+# With over MANY_ITEMS items in under FEW_CLUSTERS clusters, `members` sorts each cluster by itself, which
+# takes much less memory.
+MANY_ITEMS, FEW_CLUSTERS = 1_000_000, 200
 
 Terms = list[tuple[str, float]]  # of one cluster, best first, with their weights
 
 
 class Measure(NamedTuple):
-    """A task's strength in plain words: its `name` and `meaning`, and titles for its `high` and `low` end.
+    """What `Overview.strength` measures in a task, in words for the reader.
 
-    `doubt` says which items count as doubtful.
+    It has a `name`, a `meaning`, and titles for the members at its `high` and `low` ends. `doubt` says which
+    items count as doubtful.
     """
 
     name: str = "strength"
@@ -91,7 +94,7 @@ class Overview(Displayed):
         The group, cluster number, size and share of each cluster in each group of items.
     measure : Measure
     headwords : sequence of str
-        For senses, the word that each is a sense of. Each word's are numbered apart.
+        For senses, the word that each is a sense of. Each word numbers its senses from 0.
     explain : callable, optional
         Gives the `Explanation` of each of some items, by their ascending numbers.
     subtopics : callable, optional

@@ -14,8 +14,8 @@ from graphclust.core.types import Array, Matrix
 
 OVERSAMPLING = 8  # Extra columns speed the convergence of the last wanted ones.
 LSA_STEPS = 8  # With fewer, the last directions depend on the seed, most of all for short texts.
-ENTRIES_AT_ONCE = 100_000  # of a matrix, for each thread
-NOISE = 1e-5  # In single precision, a direction so much weaker than the strongest is mostly rounding.
+ENTRIES_AT_ONCE = 100_000  # A sparse product gets one thread for this many nonzeros.
+NOISE = 1e-5  # In float32, a direction weaker than this share of the strongest is mostly rounding.
 
 
 def lsa(X: Matrix | LinearOperator, n_dims: int, seed: Any) -> tuple[Array, Array]:
@@ -25,7 +25,7 @@ def lsa(X: Matrix | LinearOperator, n_dims: int, seed: Any) -> tuple[Array, Arra
 
 
 def threaded(X: Matrix, n_jobs: int | None) -> LinearOperator:
-    """`X`, whose products with tall matrices threads share by rows. No sum changes its order."""
+    """`X` as an operator whose products are split by rows among threads, with the same rounding."""
     if isinstance(X, np.ndarray) or (threads := min(thread_count(n_jobs), X.nnz // ENTRIES_AT_ONCE)) < 2:
         return aslinearoperator(X)
 

@@ -47,7 +47,7 @@ def _affinity() -> frozenset[int]:
 
 @cache
 def _cores(affinity: int) -> int:
-    """It takes longer than clustering a small graph, so it is asked again only when the affinity changes."""
+    """The core count, cached for each size of affinity, since asking is slower than a small clustering."""
     from joblib import cpu_count
 
     return int(cpu_count())
@@ -69,7 +69,7 @@ def borrowed_pool(threads: int) -> Iterator[ThreadPoolExecutor]:
 
 @lru_cache(maxsize=2)
 def _spare_pools(threads: int, process: int, affinity: frozenset[int]) -> deque[ThreadPoolExecutor]:
-    """A forked process has none of its parent's threads, and a thread keeps its first affinity."""
+    """The idle pools, by process and affinity: a fork inherits no threads, and a thread keeps its cores."""
     return deque(maxlen=3)
 
 
@@ -83,7 +83,8 @@ def thread_map(function: Callable[[T], R], items: Iterable[T], n_jobs: int | Non
     with borrowed_pool(threads) as pool:
         try:
             for item in items:
-                pending.append(pool.submit(copy_context().run, function, item))  # so that hidden bars stay so
+                # The copied context keeps hidden progress bars hidden.
+                pending.append(pool.submit(copy_context().run, function, item))
                 if len(pending) > threads:
                     yield pending.popleft().result()
             while pending:
@@ -133,7 +134,7 @@ class _SerialBlas(ContextDecorator):
 
 @cache
 def _libraries(has_scipy: bool) -> ThreadpoolController:
-    """Listing them takes milliseconds, so it is done again only once scipy has loaded a BLAS of its own."""
+    """The loaded BLAS libraries. Listing them is slow, so it is redone only once scipy has loaded its own."""
     return ThreadpoolController()
 
 
