@@ -1,6 +1,7 @@
 """``graphclust compile``, and the processes that compile ahead of a command's first run.
 
-numba compiles one kernel at a time in a process, so only other processes can help. They meet in the cache.
+numba compiles one kernel at a time in a process, so only other processes can help. They share their results
+through the kernel cache.
 """
 
 import subprocess
@@ -14,8 +15,8 @@ from graphclust.cli.options import jobs_option
 from graphclust.cli.terminal import say
 from graphclust.core.errors import InputError
 
-#: The exercises that each command is likely to need after it has read its input, in the order in
-#: which one helper best stays out of the command's way.
+#: The exercises that each command is likely to need after it has read its input, ordered so that a helper
+#: process seldom compiles the same kernel as the command.
 AHEAD = {
     "cluster": ["leiden", "parts"],
     "documents": ["linkage", "kmeans", "parts", "whispers"],
@@ -61,7 +62,7 @@ def compiling_ahead(name: str, n_jobs: int | None) -> Iterator[None]:
 
     def start() -> None:
         names, spare = AHEAD[name], thread_count(n_jobs) - 1 if jit.cache_folder() else 0
-        with suppress(OSError):  # The command needs no help.
+        with suppress(OSError):  # If no helper starts, the command compiles by itself.
             for turn in range(min(spare, len(names))):
                 helpers.enter_context(_started(names[turn::spare], subprocess.DEVNULL))
 

@@ -86,7 +86,7 @@ def _decoding() -> None:
 
 
 def _large_searches() -> None:
-    """The searches that begin past some number of rows."""
+    """The neighbour searches that only large inputs use."""
     from scipy import sparse
 
     from graphclust.graphs.similarity.builder import similarity_graph

@@ -1,4 +1,4 @@
-"""What holds for every flag: it is not repeated in vain, and messages name it for a Python keyword."""
+"""Rules for all flags: a repeat that would be ignored is refused, and messages name flags, not keywords."""
 
 import re
 from collections import Counter

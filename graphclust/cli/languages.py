@@ -148,7 +148,7 @@ def _example_files(folder: Path | None) -> dict[str, Path]:
 
 
 def _columns(model: LanguageSeparator, verdict: LineVerdict) -> dict[str, Array]:
-    """The confidence is rounded down, so that a row never shows a value that its line failed to reach."""
+    """The table's columns. The confidence is rounded down, so that it is never overstated."""
     import numpy as np
 
     confidence = (np.multiply(verdict.confidence, 10_000, dtype=float).astype(np.int16) / 10_000).astype(

@@ -229,5 +229,5 @@ def _settings() -> dict[str, Any]:
 
 
 def judged_columns(labels: Array, confidence: Array) -> dict[str, Any]:
-    """Cluster and confidence. That is rounded down, so that no row shows a value that it failed to reach."""
+    """The columns cluster and confidence. The confidence is rounded down, so that it is never overstated."""
     return {"cluster": labels, "confidence": (confidence * 10_000).astype(int) / 10_000}

@@ -5,6 +5,7 @@ MAX_NESTING = 100  # levels of JSON, GML or XML; real files use fewer than ten
 MAX_NODES = 10_000_000  # as a header declares them: a few bytes of header must not claim all memory
 
 # A small file must not claim all memory with empty cells or packed bytes. No real file comes near these.
-MANY_CELLS, SPARSEST = 10_000_000, 200  # A table with more cells must fill one in so many.
-MANY_BYTES, TIGHTEST = 100_000_000, 200  # A workbook that unpacks to more must be packed less tightly.
+MANY_CELLS, SPARSEST = 10_000_000, 200  # A table of over MANY_CELLS cells must have 1 in SPARSEST filled.
+# A workbook that unpacks to over MANY_BYTES may be compressed by a factor of at most TIGHTEST.
+MANY_BYTES, TIGHTEST = 100_000_000, 200
 MAX_MARKUP = 10_000_000  # bytes in one XML tag or comment, which expat reads in quadratic time

@@ -81,7 +81,7 @@ def draw_terms(G: Any, partition: Any = None, *, ax: Axes | None = None) -> Axes
 
 
 def terms_size(panels: int) -> tuple[float, float]:
-    """The width and height in inches that suit so many clusters' terms."""
+    """The figure's width and height in inches, for the terms of `panels` clusters."""
     rows = max(math.ceil(panels / 5), 1)
     return max(2.2 * math.ceil(panels / rows), 4.4), 0.5 + 2.2 * rows
 

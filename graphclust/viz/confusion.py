@@ -65,7 +65,7 @@ def draw_confusion(clusters: Any, gold: Any, *, ax: Axes | None = None) -> Axes:
 
 
 def confusion_size(rows: int, columns: int) -> tuple[float, float]:
-    """The width and height in inches that suit so many clusters and classes."""
+    """The figure's width and height in inches, for `rows` clusters and `columns` classes."""
     return 4 + 0.33 * min(columns, MAX_SIDE), 2.2 + 0.3 * min(rows, MAX_SIDE)
 
 
@@ -94,7 +94,8 @@ def _confusion(clusters: Any, gold: Any) -> tuple[Array, list[str], list[str]]:
 def _task_labels(task: Any, overview: Overview, gold: Any) -> Any:
     """Each item's cluster by its id or, where ids repeat, by its place.
 
-    Texts that are only numbered meet a Series by the index of the Series that they came in, or else by place.
+    If the texts have no ids and `gold` is a Series, they are joined on the index of the Series that the task
+    was fitted on. If there was none, they are matched by position.
     """
     ids = overview.ids
     if isinstance(ids, range) and index_of(gold) is not None:
@@ -104,7 +105,10 @@ def _task_labels(task: Any, overview: Overview, gold: Any) -> Any:
 
 
 def _commonest(labels: list[Any], *, apart: list[Any]) -> tuple[list[int], list[Any]]:
-    """Number the commonest labels, then all the rest as one, then those set `apart`. Also lists the first."""
+    """A number for each of `labels`, and the `MAX_SIDE` commonest labels.
+
+    The commonest are numbered first. All the rest share the next number, and those in `apart` come last.
+    """
     ranked = [label for label, _ in Counter(labels).most_common() if label not in apart][:MAX_SIDE]
     numbers = {label: number for number, label in enumerate([*ranked, object(), *apart])}
     return [numbers.get(label, len(ranked)) for label in labels], ranked

@@ -21,7 +21,7 @@ from graphclust.viz.results import as_overview
 from graphclust.viz.wording import LEFT_TO_RIGHT, headline, listed
 
 WORDS = 4  # in a branch's name
-SAMPLE_SIZE = 150  # So many of a branch's texts are enough to find its terms.
+SAMPLE_SIZE = 150  # the texts of a branch that are sampled to find its terms
 OUTLIER_RATIO = 10  # A side branch is not drawn if it is this many times smaller than the average branch.
 
 
@@ -71,12 +71,12 @@ def draw_dendrogram(
 
 
 def dendrogram_size(branches: int) -> tuple[float, float]:
-    """The width and height in inches that suit so many branches."""
+    """The figure's width and height in inches, for this number of `branches`."""
     return 9.5, 1.3 + 0.21 * branches
 
 
 def _described(dendrogram: Dendrogram, clusters: Any) -> Overview:
-    """A bare partition ranks no nodes, but the tree does: those that merged first are the core."""
+    """The overview of `clusters`. A bare partition's nodes are ranked by how early they were merged."""
     overview = as_overview(clusters)
     if not isinstance(clusters, Partition):
         return overview
@@ -104,7 +104,7 @@ def _leaf_of_each_item(dendrogram: Dendrogram, overview: Overview) -> Array:
 
 
 def _min_branch_size(overview: Overview, leaves: int, max_branches: int) -> int:
-    """The fewest leaves that a branch needs to be drawn. Where every cluster has room, every cluster is."""
+    """The fewest leaves that a branch needs to be drawn. If all clusters fit, even the smallest is."""
     least = leaves // (OUTLIER_RATIO * max_branches)
     return min(least, len(overview.members[-1]) // 2) if 0 < len(overview.members) <= max_branches else least
 

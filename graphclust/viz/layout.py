@@ -42,7 +42,8 @@ class ClusterMap:
         gaps = np.abs(self.centers[:, None] - self.centers) - self.radii[:, None] - self.radii
         hues: list[int] = []
         for disc, row in enumerate(gaps):
-            clear = np.full(len(PALETTE), 1.5 * self.radii[disc])  # how far off each colour is, up to enough
+            # The distance to the nearest disc of each colour, capped at 1.5 radii.
+            clear = np.full(len(PALETTE), 1.5 * self.radii[disc])
             np.minimum.at(clear, hues, row[:disc])
             usual = disc % len(PALETTE)
             hues.append(usual if clear[usual] == clear.max() else int(clear.argmax()))
@@ -98,7 +99,7 @@ def stress_layout(lengths: Array, *, min_distance: Array | float) -> Array:
     centring = np.eye(n) - 1 / n
     values, vectors = np.linalg.eigh(-centring @ distances**2 @ centring / 2)
     points = vectors[:, -2:] * np.sqrt(np.abs(values[-2:])) @ np.array([1j, 1])
-    points = points + 0.01 * np.min(min_distance) * _sunflower(n)  # parts coinciding points
+    points = points + 0.01 * np.min(min_distance) * _sunflower(n)  # separates coinciding points
     for _ in range(60 if n < 400 else 15):  # A round takes n² steps, and in a crowd the detail is lost.
         targets = points + distances * np.sign(points[:, None] - points)
         points = (points + 3 * (weights * targets).sum(axis=1) / weights.sum(axis=1)) / 4  # damped
@@ -124,7 +125,10 @@ def centered(points: Array, radii: Array | float = 0) -> list[Array]:
 
 
 def _strongest_links(affinity: Array) -> Array:
-    """Each cluster's `N_NEIGHBORS` best ties, discounted so that a hub is no one's nearest."""
+    """Each cluster's `N_NEIGHBORS` strongest ties.
+
+    An affinity is first divided by the square roots of both clusters' totals, so that hubs do not dominate.
+    """
     ties = affinity * (1 - np.eye(len(affinity)))
     totals = np.sqrt(ties.sum(axis=1))
     ties = np.divide(ties, np.outer(totals, totals), out=np.zeros_like(ties), where=ties > 0)
@@ -137,7 +141,8 @@ def _pack_circles(points: Array, radii: Array, aspect: float, rounds: int = 300)
     touching = radii[:, None] + radii
     np.fill_diagonal(touching, 0)
     mobility = radii / (radii[:, None] + radii)  # The smaller of two discs moves further.
-    for pressure in np.r_[np.geomspace(0.1, 0.003, rounds), np.zeros(rounds // 5)]:  # At 0 they only part.
+    # At pressure 0, overlapping discs are only pushed apart.
+    for pressure in np.r_[np.geomspace(0.1, 0.003, rounds), np.zeros(rounds // 5)]:
         x, y = centered(points, radii)
         reach = np.array([(np.abs(x) + radii) / aspect, np.abs(y) + radii])
         across, up = 1 - pressure * (reach / reach.max()) ** 6  # The high power acts like the walls of a box.

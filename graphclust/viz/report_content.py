@@ -51,7 +51,7 @@ class Members:
         }
 
     def _explained(self, why: Explanation, places: dict[int, int]) -> dict[str, Any]:
-        """A confidence is rounded down, so that none shows a value that it failed to reach."""
+        """An explanation for the page. Its confidence is rounded down, so that it is never overstated."""
         near = [[places[other], _rounded(weight)] for other, weight in why.neighbors if other in places]
         second, chance = why.second or (None, None)
         return {

@@ -15,7 +15,7 @@ MAX_BYTES = 9_500_000  # of packed data, so that the page opens at once and can 
 MAX_CLUSTERS = 20_000
 MAX_MEMBERS = 150_000
 MAX_CHARACTERS = 60_000_000  # The index of more text than this would not fit, so it is not even tried.
-MAX_SHOWN = 25_000_000  # characters, and the same holds
+MAX_SHOWN = 25_000_000  # The most characters of text to try, since more would not fit either.
 SHORTEST = 120  # characters. Less tells nothing about a text.
 MAX_ROWS, TABLE_SHARE = 1_000_000, 0.25  # for the table to download, and its share of the bytes
 LONGEST_WORD = 40  # characters
@@ -97,7 +97,7 @@ def _end(text: str, length: int) -> str:
 
 
 def _word_index(texts: list[str]) -> dict[str, list[Any]]:
-    """The distinct words, and for each the steps from one text that has it to the next, which zip well."""
+    """An inverted index: each word's text numbers, as differences, which compress well."""
     if not any(texts):
         return {"words": [], "steps": []}
     from graphclust.text.tokenizer import Tokenizer  # loads numba

@@ -54,7 +54,8 @@ def _of_sets(clusters: Any, graph: ArrayGraph) -> tuple[Partition, sparse.csr_ar
     nodes = np.array([node for members in sets for node in members], int)
     cells = nodes, np.repeat(np.arange(len(sets)), np.array([len(members) for members in sets], int))
     belongs = sparse.csr_array((np.ones(len(nodes)), cells), (len(graph), len(sets)))
-    pulls = ((graph.moderated().matrix() @ belongs) * belongs + 1e-200 * belongs).tocsr()  # None is lost.
+    # The tiny term keeps a membership that has no edge weight.
+    pulls = ((graph.moderated().matrix() @ belongs) * belongs + 1e-200 * belongs).tocsr()
     main = np.where(np.diff(pulls.indptr) > 0, pulls.argmax(axis=1), -1) if len(nodes) else -1
     labels, kept = by_size(np.broadcast_to(main, len(graph)))
     return Partition(graph.nodes, labels), normalize_rows(pulls, pulls.sum(axis=1))[:, kept]

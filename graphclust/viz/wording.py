@@ -29,7 +29,7 @@ def paragraphs(text: str) -> str:
 
 
 def listed(words: Iterable[object]) -> str:
-    """Words in a row. A dot parts them, since a comma has a direction and may itself be a word."""
+    """Words separated by dots, since a comma has a writing direction and may itself be a word."""
     return " \N{MIDDLE DOT} ".join(shorten(word, 30) for word in words)
 
 

@@ -51,7 +51,7 @@ def _judged(part: Part) -> tuple[Part, bool]:
 
 
 def _within(lines: Iterable[str], n_characters: int) -> Iterator[str]:
-    """The first lines, up to the one that brings them to so many characters."""
+    """The first lines, up to the one that brings their total length to `n_characters`."""
     for line in lines:
         yield line[:n_characters]
         if (n_characters := n_characters - len(line)) <= 0:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-TITLE_LINES = 10  # A file of the project names it within so many lines that are not blank.
+TITLE_LINES = 10  # A Gutenberg file names the project within its first 10 non-blank lines.
 
 _MARK = re.compile(
     r"""\W*(?:

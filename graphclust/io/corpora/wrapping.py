@@ -14,7 +14,7 @@ from graphclust.io.files import batches
 
 FULL = 0.9  # A line is full at this share of the margin, since proportional type and typists vary.
 MARGINS = range(30, 201)  # in columns. Narrower lines are phrases or verse, and wider ones are excerpts.
-LONGEST_SENTENCE = 10  # lines, on average. With fewer sentence ends than that, a text is no prose.
+LONGEST_SENTENCE = 10  # A text with less than one sentence end in this many lines is not prose.
 CHUNK = 4096  # lines that are split into sentences at a time
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}ー\u3001-\u303f\uff01-\uff65]"
@@ -57,7 +57,7 @@ def is_wrapped(lines: Sequence[str], *, is_book: bool = False) -> bool:
 
 
 def is_double_spaced(lines: Sequence[str], *, is_book: bool = False) -> bool:
-    """Whether the text is wrapped, but with a blank line after each line, bar at most one in ten."""
+    """Whether the text is wrapped, and at least nine lines in ten are followed by a blank line."""
     is_filled = [bool(line.strip()) for line in lines]
     n_adjacent = sum(first and second for first, second in pairwise(is_filled))
     return 10 * n_adjacent <= sum(is_filled) and is_wrapped(list(single_spaced(lines)), is_book=is_book)
@@ -73,11 +73,11 @@ def single_spaced(lines: Iterable[str]) -> Iterator[str]:
 
 
 def _vote(line: str, following: str, margin: float) -> float:
-    """1 for a line break that looks like a wrap, and -1 for one that looks meant.
+    """1 for a line break that looks like a wrap, and -1 for one that looks deliberate.
 
-    It looks meant after a terminal mark, in a row of cells, or where the next word had room on the line.
-    Otherwise it is a wrap if a letter that is no capital follows. A capital mostly starts a new item or a
-    verse, but may start a name, so it counts -1/2.
+    It looks deliberate after sentence-final punctuation, in a line with tabs, or where the next word would
+    have fitted on the line. Otherwise it is a wrap if the next line starts with a letter that is not a
+    capital. A capital mostly starts a new item or a verse, but may start a name, so it counts -1/2.
     """
     if _FINAL_END.match(line) or "\t" in line.lstrip():
         return -1
@@ -114,7 +114,7 @@ class Hyphenation:
     def keeps_hyphen(self, left: str, right: str) -> bool:
         """Whether the hyphen between these halves belongs to the word.
 
-        The commoner of the two spellings wins. Where that settles nothing, it does if both halves are words,
+        The commoner of the two spellings wins. On a tie, the hyphen stays if both halves are words,
         or if the second starts with a digit, or with a capital that follows a small letter.
         """
         first, second = left.casefold(), right.casefold()

@@ -19,14 +19,16 @@ from graphclust.io.tables.numbers import is_number
 from graphclust.io.tables.table_files import too_many_cells
 from graphclust.text.interning import Numbering
 
-SEEN = 20  # columns that tell a matrix from an edge list
-LEAST_ZEROS = 0.2  # share of a matrix's column; few edges end at the node 0, and few weigh 0
-WORDS = {"true": "1", **dict.fromkeys(("false", "na", "nan", "-", ""), "0")}  # that stand for a number
+SEEN = 20  # the leading columns that are inspected to tell a matrix from an edge list
+# A table looks like a matrix if this share of each of its first two columns is 0. An edge list seldom does,
+# since few edges end at the node 0, and few weigh 0.
+LEAST_ZEROS = 0.2
+WORDS = {"true": "1", **dict.fromkeys(("false", "na", "nan", "-", ""), "0")}  # cells read as numbers
 TOTALS = set(map(column_key, ("total", "grand total", "sum", "all")))
 
 
 def is_matrix(source: Source, sample: list[Row]) -> bool:
-    """Whether a table that starts so is a matrix and no edge list. If it may be either, the user is told."""
+    """Whether the first rows show a matrix, not an edge list. If it may be either, the user is told."""
     top, *body = [cells for _, cells in below_title(sample)] or [[""]]
     if len(top) < 3 or not body or names_ends(top) or any(column_key(n) in WEIGHT_NAMES for n in top[1:]):
         return False
@@ -104,7 +106,7 @@ def read_matrix(source: Source, sample: list[Row], rows: Iterable[Row], delimite
 
 
 def matrix_edges(cells: GraphTables, weights: Array) -> GraphTables:
-    """The edges for a matrix's cells. Two triangles that agree are one set of edges, and others add up."""
+    """The edges of a matrix. A symmetric one gives each edge once, and otherwise both directions add up."""
     shape = (len(cells.nodes),) * 2
     graph = as_arrays(sparse.coo_array((weights, (cells.sources, cells.targets)), shape=shape))
     sources, targets, slots = graph.edges()
@@ -112,14 +114,14 @@ def matrix_edges(cells: GraphTables, weights: Array) -> GraphTables:
 
 
 def _names_agree(top: list[str], labels: list[str], body: list[list[str]]) -> bool:
-    """Whether most rows are named as columns are, beside cells that are mostly numbers."""
+    """Whether most row labels are also column names, and most other cells are numbers."""
     shared = {label.casefold() for label in labels if not is_number(label)} & {n.casefold() for n in top[1:]}
     cells = [is_number(_spelled(cell)) for row in body for cell in row[1:SEEN]]
     return len(shared - {""}) > max(2, len(labels) / 2) and 3 * sum(cells) > 2 * len(cells)
 
 
 def _lacks_labels(top: list[str], firsts: list[str], n_rows: int, is_cut: bool) -> bool:
-    """Whether names stand above a square of numbers, and none beside it."""
+    """Whether the table is a square of numbers with column names but no row labels."""
     is_header = top == list(map(str, range(len(top)))) or (top[0] != "" and not any(map(is_number, top)))
     is_square = n_rows == len(top) or (is_cut and n_rows < len(top) and len(set(firsts)) < n_rows)
     return is_header and is_square and all(is_number(_spelled(cell)) for cell in firsts)
@@ -137,14 +139,14 @@ def _row_names(names: list[str], labels: list[str]) -> list[str]:
 
 
 def _numbers(rows: list[list[str]], start: int, stop: int) -> list[list[str]]:
-    """The first of these columns if they hold only numbers, and are not all empty. Otherwise nothing."""
+    """Columns `start` to `stop`, up to `SEEN`, if they hold only numbers and are not all empty. Else []."""
     table = [(cells[:SEEN] + [""] * SEEN)[start : min(stop, SEEN)] for cells in rows]
     spelled = [list(map(_spelled, row)) for row in table]
     return spelled if any(map(any, table)) and all(all(map(is_number, row)) for row in spelled) else []
 
 
 def _looks_adjacent(values: list[list[str]]) -> bool:
-    """Whether numbers are symmetric as far as they go, or are too many and too often zero for edges."""
+    """Whether sampled cells look like a matrix: symmetric, or over three columns with many zeros."""
     size = min(len(values), len(values[0])) if values else 0
     mirrored = size > 2 and all(values[i][j] == values[j][i] for i in range(size) for j in range(i))
     return mirrored or (size > 2 and len(values[0]) > 3 and _has_zeros(values))

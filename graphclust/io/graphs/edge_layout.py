@@ -25,7 +25,7 @@ END_NAMES = [
 ]
 # The best come first.
 WEIGHT_NAMES = ["weight", "weights", "value", "similarity", "score", "combinedscore", "strength", "count"]
-ID_DIGITS = 7  # Counts that are so large seldom all have the same length.
+ID_DIGITS = 7  # Numbers of one length, with 7 digits or more, are taken for ids and not counts.
 CHOOSE_ENDS = "name the two end columns with `source=` and `target=`"
 
 _NAMES_NO_QUANTITY = re.compile(
@@ -217,7 +217,10 @@ def _numbers_rows(header: list[str], weight: int | None) -> bool:
 
 
 def _other_header(rows: list[Row], header: bool | None) -> Row | None:
-    """The first row, if it has a word for a column, among the first three, that holds numbers below it."""
+    """The first row, if it looks like a header although it does not name the two ends.
+
+    The usual sign is a word above a column of numbers, among the first three columns.
+    """
     rows = below_title(rows)
     if header or len(rows) < 2:
         return rows[0] if header and rows else None
@@ -253,7 +256,11 @@ def _is_word(cell: str) -> bool:
 
 
 def _likeliest_delimiter(samples: dict[str, list[Row]], suffix: str) -> str:
-    """Names may hold spaces, so spaces win only if they show more weights or no mark splits most rows."""
+    """The delimiter under which the most rows split and show a weight.
+
+    Names may contain spaces, so the space wins only if it shows more weights than the others, or if no other
+    delimiter splits most rows.
+    """
     split = {mark: sum(len(cells) > 1 for _, cells in rows) for mark, rows in samples.items()}
     weighted = {
         mark: sum(has_dictionary(cells) or any(map(is_number, cells[2:3])) for _, cells in rows)

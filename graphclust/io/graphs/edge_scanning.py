@@ -63,7 +63,7 @@ def _scan(source: Source, dialect: Dialect, layout: EdgeLayout) -> GraphTables:
 
 
 class _Cells:
-    """Columns of text as numbers, so that Python meets only each distinct cell."""
+    """Interns columns of text as numbers, so that Python handles each distinct cell only once."""
 
     def __init__(self) -> None:
         self.numbering, self.blocks = SpanNumbering(), list[Array]()

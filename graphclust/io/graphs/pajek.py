@@ -80,7 +80,7 @@ class _Reader:
         self.source, self.edges, self.about = source, list[Edge](), dict[str, str]()
         self.vertices: dict[int, dict[str, Any]] = {}
         self.count: int | None = None
-        self.first_mode = 0  # In a two-mode network, so many vertices are of the first kind.
+        self.first_mode = 0  # in a two-mode network, the number of vertices of the first kind
         self.section, self.has_links = "", False
         self.cells = 0  # of the current matrix, read so far
 
