@@ -16,7 +16,7 @@ UNSPACED, MARK, DIGIT, SYLLABLE, LETTER, LOWER, UPPER = range(10, 17)
 _PATTERNS = {
     SYMBOL: r"\p{P}\p{S}",
     CONNECTOR: r"\p{Pc}",
-    DASH: r"\-\u2010\u2011\uff0d",  # hyphens only: a longer dash parts words
+    DASH: r"\-\u2010\u2011\uff0d",  # hyphens only: a longer dash separates words
     AMPERSAND: "&＆",
     PLUS: "+＋",
     SHARP: "#＃♯",
@@ -29,7 +29,7 @@ _PATTERNS = {
     UPPER: r"\p{Lu}\p{Lt}",
     DIGIT: r"\p{N}",
     UNSPACED: r"[\p{L}\p{Nl}\p{Radical}]&&[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}ーｰ]",
-    MARK: r"[\p{M}\p{Cf}\p{Emoji_Modifier}ﾞﾟ]--\u200b",  # The zero-width space is the one that parts words.
+    MARK: r"[\p{M}\p{Cf}\p{Emoji_Modifier}ﾞﾟ]--\u200b",  # but for the zero-width space, which separates words
 }
 
 

@@ -18,7 +18,7 @@ _HANDLE = re.compile(r"@(?<![\w@]@)[A-Za-z_][^\W\u3000-\u9fff]*(?:[.@][a-z0-9-]+
 _RETWEET = re.compile(r"RT(?<!\wRT)(?=:? ?@\w)")
 _ENTITY = re.compile(r"&(?:amp;)*(\w{2,31}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});")  # Feeds often escape twice.
 _HIDDEN = {"script", "style", "template"}
-# These may stand inside a word. Any other tag parts two blocks of text.
+# These may stand inside a word. Any other tag separates two blocks of text.
 _INLINE = {
     *("a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "del", "dfn", "em", "font", "i", "ins", "kbd"),
     *("mark", "q", "s", "samp", "small", "span", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"),

@@ -12,11 +12,11 @@ FIRST_UNSPACED = 0xE00  # Thai comes first of the scripts without spaces.
 
 
 def find_gaps(codes: Array) -> Array:
-    """The places of the spaces that part no words, in code points that end with a newline.
+    """The positions of the spaces that are not word breaks, in code points that end with a newline.
 
-    A line is spaced out if two characters of a script without spaces stand one space apart, and no two stand
-    together. Text that is segmented into words has some that do. The gaps of such a line are its single
-    spaces, except those beside a word or a number of several characters.
+    A line is "spaced out" if two characters of a script without spaces are one space apart, and no two are
+    adjacent. Text that is segmented into words does have adjacent ones. The gaps of a spaced-out line are its
+    single spaces, except those beside a word or a number of several characters.
     """
     kinds = character_kinds(codes)
     gaps = np.empty(len(codes) // 2 if len(kinds) > FIRST_UNSPACED else 0, np.int64)

@@ -1,4 +1,4 @@
-"""Numbering words, so that Python meets each distinct word of a corpus once, instead of each token."""
+"""Interning: numbering words, so that Python handles each distinct word once, and not each token."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -55,9 +55,8 @@ class Spans(NamedTuple):
         if len(text) == np.sum(lengths + 2) == lengths.sum() + text.count("\0") and np.all(
             self.starts[:1] == 1
         ):
-            return (
-                text[1:-1].split("\0\0") if text else []
-            )  # A `SpanNumbering` puts a NUL at each end of each.
+            # `SpanNumbering.spans` puts a NUL before and after each word.
+            return text[1:-1].split("\0\0") if text else []
         return [
             text[start:stop] for start, stop in zip(self.starts.tolist(), self.stops.tolist(), strict=True)
         ]
@@ -88,7 +87,7 @@ class SpanNumbering:
                 self(known)
             used = self._starts[len(self)]
             room = used + (stops[done:] - starts[done:]).sum() + 2 * (len(ids) - done)
-            if room > len(self._codes):  # The system backs only the part that is written.
+            if room > len(self._codes):  # Only the pages that are written take up memory.
                 self._codes, written = np.empty(room + used, np.uint32), self._codes[:used]
                 self._codes[:used] = written
             table = self._slots, self._codes, self._starts
@@ -128,10 +127,11 @@ def _intern(
     the next.
     """
     mask = np.uint64(len(slots) - 1)
-    for token in range(first, len(starts)):  # A span's hash waits in the place of its number.
+    for token in range(first, len(starts)):  # `ids` holds each span's hash until it gets its number.
         ids[token] = _hash(codes, starts[token], stops[token] - starts[token]) & mask
     for token in range(first, len(starts)):
-        if len(slots) > FIRST_SLOTS and token + 32 < len(starts):  # Fetch a coming slot, and a nearer word.
+        # Prefetch the slot 32 tokens ahead, and the word 16 ahead.
+        if len(slots) > FIRST_SLOTS and token + 32 < len(starts):
             prefetch(slots, ids[token + 32])
             near = slots[np.uint64(ids[token + 16])]
             prefetch(known, near - 1)

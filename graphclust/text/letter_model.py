@@ -1,8 +1,13 @@
-"""How likely a language is to use a word: by the word's count, and by the way it is spelt.
+"""A language's probability of a word, from the word's count and from its spelling.
 
-A language draws a word that it has used before in proportion to its count less `DISCOUNT`. The share so
-saved goes to all words by their spelling, under a model of character 4-grams that backs off to shorter ones.
-That model counts each distinct word once, so it follows the language's orthography and not its topics.
+It is absolute discounting that backs off to a model of character 4-grams::
+
+    P(word)  = (max(n - DISCOUNT, 0) + (1 + DISCOUNT * V) * Π P(c | h)) / (1 + N)
+    P(c | h) = (count(h c) + SMOOTHING * P(c | h without its first character)) / (count(h) + SMOOTHING)
+
+n is the word's count, N the language's number of tokens, and V its number of distinct words. The product is
+over the word's characters c and its end, each after its history h of up to three characters. The n-gram
+counts take each distinct word once, so they follow the language's orthography and not its topics.
 """
 
 from collections.abc import Callable, Sequence
@@ -32,7 +37,7 @@ class Spellings:
     Attributes
     ----------
     order : array of int
-        The words from short to long, in which order the processor foresees where each one ends.
+        The words from short to long, an order that helps the branch predictor.
     offsets, grams : array of int
         Word ``order[i]`` is ``grams[offsets[i]:offsets[i + 1]]``: the longest n-gram that ends at each of its
         letters, and at its closing edge.

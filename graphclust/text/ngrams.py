@@ -20,7 +20,7 @@ def ngram_hashes(stream: Array, n: int) -> Array:
 
 
 def is_frequent(hashes: Array, least: float) -> Array:
-    """Whether each of the `hashes` stands at `least` so many times, which is more than once."""
+    """Whether each of the `hashes` occurs at least `least` times. `least` must be above 1."""
     ordered, reach = np.sort(hashes), int(np.ceil(least)) - 1
     return is_among(hashes, np.unique(ordered[reach:][ordered[reach:] == ordered[:-reach]]))
 

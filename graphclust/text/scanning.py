@@ -25,8 +25,8 @@ from graphclust.text.words import Words
 
 R = TypeVar("R")
 
-BLOCK_SIZE = 4_000_000  # characters. Each block's distinct words are looked up again, so large is quick.
-TOKEN_SIZE = 16  # A token in a list takes about as much memory as so many characters of a block.
+BLOCK_SIZE = 4_000_000  # characters. Each block looks up its distinct words, so large blocks are quicker.
+TOKEN_SIZE = 16  # A token in a list takes about as much memory as 16 characters of a block.
 CHARACTER_BYTES = 64  # of memory for each character of a batch, while it is worked on
 CHUNK = 512  # items at most
 MOST_THREADS = 4  # More would only hold more blocks in memory while they wait for Python.

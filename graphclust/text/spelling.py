@@ -25,8 +25,10 @@ _OPEN_INITIALS = re.compile(r"\.(?<=[^\W\d]\.)(?<!\w\w\w\.)[^\W\d]$", re.MULTILI
 
 LONG_TEXT = 50_000  # characters
 TELLING_LENGTH = 6  # letters. Shorter words often differ only in a diacritic.
-MIXED_SHARE = 0.05  # of the uses of words that have diacritics. Edited text stays well under it.
-LEAST_TOKENS = 100  # So many long words cannot all lack diacritics by chance.
+# If this share of the uses of words with diacritics is spelt in a minority way, the corpus counts as typed
+# without them. Edited text stays well under it.
+MIXED_SHARE = 0.05
+LEAST_TOKENS = 100  # This many long words cannot all lack diacritics by chance.
 
 
 def unchanged(text: str) -> str:
@@ -47,7 +49,7 @@ def replace_all(text: str, replacements: Mapping[str, str]) -> str:
 
 
 def without(characters: Any, text: str) -> str:
-    """Remove a pattern's `characters`. A long text is quicker searched for just those that it has."""
+    """Remove a pattern's `characters`. In a long text, it is quicker to replace just those that occur."""
     if len(text) < LONG_TEXT:
         return characters.sub("", text)
     is_present = np.zeros(0x110000, bool)
@@ -80,7 +82,7 @@ def standard_signs(lines: str) -> str:
 
 
 def is_typed_plainly(words: list[str], plain: list[str], counts: list[int]) -> bool:
-    """Whether a corpus often leaves out diacritics, given its distinct `words` and those without any."""
+    """Whether a corpus often omits diacritics. `plain` has its distinct `words` with theirs removed."""
     groups: dict[str, list[int]] = {}  # the counts of each word's spellings
     marked, n_marked = set(), 0
     for word, key, count in zip(words, plain, counts, strict=True):

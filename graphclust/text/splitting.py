@@ -21,7 +21,7 @@ from graphclust.text.kinds import kind_at
 
 PERIOD, NEWLINE = map(ord, ".\n")
 SHORT_WORD = 3  # letters, as in "etc." and "vol."; longer words before a period mostly end a sentence
-SHORT_TITLE = 2  # letters. So short a capitalised word is mostly a title: "Dr.", "Sn.", "Ул."
+SHORT_TITLE = 2  # letters. A capitalised word this short is mostly a title: "Dr.", "Sn.", "Ул."
 
 # Longer abbreviations that stand before a name or a label. Only a list tells "Gen." from "Bob.".
 TITLES = """

@@ -12,10 +12,12 @@ from graphclust.core.types import Array
 
 LEAST_SHARE = 0.002  # of all tokens. Below it, content words outnumber function words.
 LEAST_COUNT = 20  # A smaller count says little about a word's share.
-LONG_WORDS = 3  # One or two long words near the top may be an accident, or the subject of the whole corpus.
+# The head of the frequency list ends at the third long word. One or two may be an accident, or the subject of
+# the whole corpus.
+LONG_WORDS = 3
 PASSAGE = 50  # tokens
 TOPICAL = 2  # Function words mostly score 1 to 1.7 on this ratio, and the words of a topic 3 to 100.
-PRIOR_PASSAGES = 3  # average ones that are counted among those without a word, in case there are no others
+PRIOR_PASSAGES = 3  # Average passages added to those that lack a word, in case all passages have it.
 
 
 def derive_stop_words(counts: Mapping[str, int], spread: Mapping[str, float]) -> list[str]:
@@ -30,8 +32,9 @@ def derive_stop_words(counts: Mapping[str, int], spread: Mapping[str, float]) ->
 def spread_words(words: list[str], ids: Array, offsets: Array) -> dict[str, float]:
     """The short, frequent words that go with no topic, each with its share of the tokens.
 
-    A word goes with a topic if the passages that hold it are over `TOPICAL` times as like each other as they
-    are like the rest. Likeness is the mean cosine of their other words, weighted by inverse frequency.
+    A word goes with a topic if ``within > TOPICAL * between``. `within` is the mean cosine among the passages
+    that contain it, and `between` the mean cosine from those to the other passages. The vectors are
+    IDF-weighted, and leave out all the short, frequent words.
 
     Parameters
     ----------

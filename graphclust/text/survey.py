@@ -26,10 +26,13 @@ SAMPLE, EXCERPT = 200_000, 10_000  # characters: in all, and of one text
 MOST_ITEMS = 10_000
 COMMONEST_WORDS = 300
 TELLING_LENGTH = 3  # letters. Shorter words, such as "de" and "a", are on many languages' lists by chance.
-LEAST_LISTED = 3  # different words
-LEAST_SHARE = 0.12  # of the uses of the commonest words
-FEW_WORDS, LEAST_SHARE_OF_FEW = 2000, 0.05  # So small a corpus cannot show its own function words.
-LEAST_UNPAIRED, UNPAIRED_SHARE = 3, 0.01  # of the words. Possessives and stray quotation marks stay under it.
+LEAST_LISTED = 3  # the distinct words of a stop list that must occur
+LEAST_SHARE = 0.12  # A list fits if it covers this share of the uses of the commonest words.
+# Under FEW_WORDS tokens, a corpus is too small to derive a stop list from, so a smaller share will do.
+FEW_WORDS, LEAST_SHARE_OF_FEW = 2000, 0.05
+# Apostrophes are letters if the unpaired ones number LEAST_UNPAIRED plus UNPAIRED_SHARE of the words.
+# Possessives and stray quotation marks stay under that.
+LEAST_UNPAIRED, UNPAIRED_SHARE = 3, 0.01
 
 _SYLLABLE = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}"  # These follow a closing mark with no space.
 _LETTER = rf"[[\pL\pM\u200c]--[{_SYLLABLE}]]"
@@ -103,7 +106,10 @@ def _commonest(text: str) -> tuple[dict[str, int], float]:
 
 
 def _fits(listed: dict[str, int], least: float) -> bool:
-    """The commonest listed word is left out, since one word may be another language's too, as "nie" is."""
+    """Whether the longer `listed` words have at least `least` uses.
+
+    The commonest is left out, since one word may be another language's too, as "nie" is.
+    """
     telling = sorted(n for word, n in listed.items() if len(word) >= TELLING_LENGTH or is_unspaced(word))
     return len(telling) >= LEAST_LISTED and sum(telling[:-1]) >= least
 

@@ -20,7 +20,7 @@ from graphclust.text.languages import Language, Stem, get_language, listed_langu
 from graphclust.text.spelling import is_typed_plainly, on_lines, standard_signs, unchanged
 from graphclust.text.stop_words import derive_stop_words
 
-_WORD_BREAK = "\u200b"  # the zero-width space, which parts words and leaves the text looking the same
+_WORD_BREAK = "\u200b"  # the zero-width space, which separates words and leaves the text looking the same
 _SWITCHES = ("html", "punctuation", "pretokenized", "fold_case")
 _STEPS = ("clean", "normalize", "stem")  # switches that a function may replace
 _HAS_WORD = regex.compile(r"[\pL\pN]").search
@@ -95,7 +95,8 @@ class Tokenizer:
     _is_plain: bool | None = None  # whether the corpus often left out diacritics
     _evident_language: str | None = None  # whose stop list fits a corpus for which no language was given
     _apostrophes: str | None = None  # at which edges of the corpus's words they are letters
-    _spread_words: Mapping[str, float] | None = field(default=None, compare=False)  # from survey to `learn`
+    # Set by `surveyed`, for `learn`.
+    _spread_words: Mapping[str, float] | None = field(default=None, compare=False)
 
     _joins_signs: ClassVar[bool] = True  # as in IL-6 and C++
 

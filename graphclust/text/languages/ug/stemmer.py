@@ -11,8 +11,8 @@ from graphclust.text.languages.ug.stems import shape_probability, underlying_ste
 from graphclust.text.languages.ug.suffixes import LATIN, UYGHUR, ending_probability, harmony
 
 KINDS = {"noun": 0.75, "verb": 0.25}  # shares of all stems. Adjectives and the rest inflect as nouns do.
-NOVELTY = 100  # the support that unknown stems share. Anything from 3 to 2,000 gives much the same stems.
-ROUNDS = 10  # by which the shares have settled
+NOVELTY = 100  # the prior's total pseudo-count. Anything from 3 to 2,000 gives much the same stems.
+ROUNDS = 10  # of EM, by which the shares have settled
 
 _TO_LATIN, _FROM_LATIN = str.maketrans(UYGHUR, LATIN), str.maketrans(LATIN, UYGHUR)
 _is_uyghur = re.compile(f"[{UYGHUR}]{{3,60}}").fullmatch  # Shorter words have no suffix, and none is longer.
@@ -23,10 +23,13 @@ Stem = tuple[str, str]  # its letters, and "noun" or "verb"
 class UyghurStemmer:
     """Cuts inflectional suffixes off words, and undoes the sound changes that they caused.
 
-    A reading of a word is a stem and a chain of suffixes in grammatical order. Its score is the probability
-    of the chain and of the sound changes, times the stem's support. That is the number of other words in the
-    corpus that have the same stem, plus a little for any stem of a plausible shape, which decides alone when
-    there is no corpus. Scores and support depend on each other, so they are estimated in turns.
+    A reading of a word is a stem and a chain of suffixes in grammatical order. It scores::
+
+        P(suffixes and sound changes | stem) * (s exp(-1 / s) + NOVELTY * P(stem))
+
+    s, the stem's support, is the expected number of other words in the corpus that have it. P(stem) is a
+    prior from its kind, length and shape, which decides alone when there is no corpus. Scores and support
+    depend on each other, so they are estimated by leave-one-out EM.
 
     Parameters
     ----------
@@ -97,5 +100,5 @@ def _shares(owners: Array, stems: Array, fits: Array, novelty: Array) -> Array:
 
 
 def _discount(support: Array) -> Array:
-    """Shrink support of well under one word to nothing, or two words could talk each other into any stem."""
+    """Shrink support of well under one word to nothing, or two words could reinforce any shared stem."""
     return support * np.exp(-1 / np.maximum(support, 1e-9))
