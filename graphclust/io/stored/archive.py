@@ -1,6 +1,6 @@
 """The container of stored graphs and models: a ZIP file of .npy arrays and one JSON header, with no pickle.
 
-The arrays are not compressed and start at multiples of 64 bytes, so they can be used where they lie.
+The arrays are not compressed and start at multiples of 64 bytes, so they can be memory-mapped.
 """
 
 import io

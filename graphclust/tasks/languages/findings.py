@@ -23,7 +23,7 @@ from graphclust.tasks.terms import distinctive_terms
 from graphclust.text.characters import script_of
 
 SCRIPT_WORDS = 300  # the commonest words, whose letters stand for the language's
-SCRIPT_SHARE = 0.15  # of the letters, for a further script to be named, as Japanese needs
+SCRIPT_SHARE = 0.15  # A second script is named if it has this share of the letters, as in Japanese.
 
 MEASURE = Measure(
     "fit",

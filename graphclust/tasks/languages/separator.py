@@ -38,7 +38,7 @@ from graphclust.text.tokens import encode, tokenizer_for
 
 METHODS = ("refined", "classic")
 SCORES_AT_ONCE = 20_000_000  # words times languages. A larger text is read again, in batches.
-LEAST_WORDS = 100  # that keep a language which is the main one of no line
+LEAST_WORDS = 100  # A language that is no line's main one is kept if it has this many words.
 TOO_LITTLE = "too little text for the classic method: no words recur together; use the default"
 
 
@@ -60,7 +60,7 @@ class LanguageSeparator(Task):
     min_confidence : float, default 0
         Lines with a lower confidence get -1, as those with no letters or in no known language always do.
     examples : mapping of str to texts, optional
-        A few sentences under the name of their language. They name the clusters, and part near twins.
+        A few sentences under the name of their language. They name the clusters, and separate close ones.
     keep_litter : bool, default False
         Let repeated text count too, such as a footer or a chat's speakers. It always does for "classic".
     language : str, optional
@@ -175,7 +175,8 @@ class LanguageSeparator(Task):
     def predict_with_confidence(self, texts: Texts, *, client: Any = None) -> tuple[Array, Array]:
         """The labels and the confidence of new lines, as in `labels_` and `confidence_`.
 
-        Unlike `predict_proba`, the confidence allows that a line is mixed, or in none of the languages.
+        Unlike `predict_proba`, the confidence includes the chance that a line is mixed, or in none of the
+        languages.
         """
         if client is not None:
             return on_cluster(type(self).predict_with_confidence, self, texts, client)

@@ -1,7 +1,7 @@
 """The boilerplate of the document models of formats 2 and 3.
 
-They hold it as hashes of runs of terms. Today's forms are hashes of words as they were typed, and no hash
-gives its words back.
+They hold it as hashes of runs of terms. Today's forms are hashes of words as they were typed, and a hash
+cannot be turned back into words.
 """
 
 from collections.abc import Mapping

@@ -1,7 +1,7 @@
 """The repeated text of the language models of format 3.
 
-They hold it as hashes of runs of word numbers. Today's forms are hashes of spellings, and no hash gives its
-words back.
+They hold it as hashes of runs of word numbers. Today's forms are hashes of spellings, and a hash cannot be
+turned back into words.
 """
 
 from collections.abc import Mapping

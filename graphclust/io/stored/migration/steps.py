@@ -1,10 +1,10 @@
 """Upgrading a stored model, one format version at a time, so that the tasks know only today's form.
 
-To change a task's state, raise `VERSION` and add a step to `STEPS`. A step's numbers are those of its own
-time, so it never imports them from a task.
+To change a task's state, raise `VERSION` and add a step to `STEPS`. A step uses the constants of its own
+format version, so it never imports them from a task.
 
-A release that loaded an older model saved it again under its own version, with the older content. So a step
-fills in only what is missing.
+An earlier release could load an older model and save it under its own version, with the older content. So a
+step fills in only what is missing.
 """
 
 from collections.abc import Callable
@@ -40,7 +40,7 @@ def _documents_2(state: State) -> State:
 
 
 def _classes_3(state: State) -> State:
-    """Add the further classes of words, which had none."""
+    """Add the entry for words with several classes, which earlier formats did not have."""
     return {"ambiguity": None} | state
 
 

@@ -12,7 +12,8 @@ from graphclust.tasks.languages.labelling.verdict import NO_LETTERS, LineVerdict
 from graphclust.text.scanning import checked_items
 
 SAMPLE = 8_000_000  # characters: over a million words
-MISFITS, MISFITS_SIZE = 20_000, 3_000_000  # the most lines that are added for fitting worst, and characters
+# Limits on the worst-fitting lines that are added to the sample: their number, and their characters.
+MISFITS, MISFITS_SIZE = 20_000, 3_000_000
 EXCERPT = 20_000  # characters. A longer text is sampled in parts, so that a few cannot fill the sample.
 TOKEN_SIZE = 6  # the characters that a ready-made token counts for
 BATCH = 10_000  # lines
