@@ -200,7 +200,7 @@ def _share_table(shares: Mapping[str, list[Any]], by: str) -> dict[str, Sequence
 def _count_remarks(model: DocumentClusterer) -> list[str]:
     asked, found = model.n_clusters, model.n_clusters_
     if asked is None:
-        return [f"The graph's communities chose k = {found:,}. -k N asks for another number."]
+        return [f"graphclust chose k = {found:,} from the documents. -k N asks for another number."]
     if found == asked:
         return []
     if model.method != "kmeans":
