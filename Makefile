@@ -3,7 +3,7 @@ NEWEST_PYTHON ?= python3.14
 BIN := .venv/bin
 PYTEST := -m pytest -q -rs -n 2
 
-.PHONY: demo test test-bounds test-newest test-lowest docs serve-docs examples bench
+.PHONY: demo test test-bounds test-newest test-lowest docs serve-docs examples bench bench-toy
 
 demo: .venv/.base
 	$(BIN)/graphclust demo
@@ -44,6 +44,10 @@ examples: .venv/.dev
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# The peers' OpenMP threads would spin while they wait.
+bench-toy: .venv/.bench
+	GRAPHCLUST_TOY=1 OMP_WAIT_POLICY=passive $(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.metrics.cluster import contingency_matrix
 
-from benchmarks.harness import Row, at_least, at_most
+from benchmarks.harness import Row, at_least, at_most, few
 from benchmarks.samples import Sample, collection
 from graphclust import DocumentClusterer
 from graphclust.clustering.centroids.confidence import WEIGHTS, cues, probabilities
@@ -59,9 +59,11 @@ def bench_reliability() -> Iterator[Row]:
 
 
 def _samples(names: tuple[str, ...], seed: int, *, vectors: bool = False) -> Iterator[Sample]:
-    for name in names:
+    for name in few(names):
         whole = collection(name, vectors=vectors)
-        for sample in whole, whole.skewed(seed), whole.with_strays(seed), whole.with_strays(seed + 9, 0.1):
+        for sample in few(
+            [whole, whole.skewed(seed), whole.with_strays(seed), whole.with_strays(seed + 9, 0.1)]
+        ):
             yield sample.at_most(SIZE, seed)
 
 

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from benchmarks.harness import Row, at_least, at_most, in_new_process, lines, race
+from benchmarks.harness import Row, at_least, at_most, few, in_new_process, lines, race
 from graphclust import Tokenizer, WordClassInducer, evaluate
 
 ACCURACY_TARGETS = {
@@ -21,7 +21,7 @@ AS_TYPED = Tokenizer(pretokenized=True)
 
 def bench_quality() -> Iterator[Row]:
     """Many-to-one accuracy: the share of all tokens whose tag is the commonest in their class."""
-    for name, target in ACCURACY_TARGETS.items():
+    for name, target in few(ACCURACY_TARGETS.items()):
         yield at_least(f"{name}, 45 classes: many-to-one", _scores(name, 45)["many_to_one"], target)
     yield at_least("eng_brown, 282 classes: many-to-one", _scores("eng_brown", 282)["many_to_one"], 0.935)
     scores = _scores("eng_brown", None)
@@ -30,7 +30,7 @@ def bench_quality() -> Iterator[Row]:
 
 def bench_unseen() -> Iterator[Row]:
     """Fit on nine tenths of the sentences, and tag the words of the rest that are new."""
-    for name in ("eng_ewt", "fas_perdt", "tur_kenet", "uig_udt"):
+    for name in few(["eng_ewt", "fas_perdt", "tur_kenet", "uig_udt"]):
         texts, tags = tagged(name)
         model = WordClassInducer(45, tokenizer=AS_TYPED).fit(texts[: len(texts) * 9 // 10])
         table, known = model.tag(texts), set(model.words_)
@@ -72,11 +72,11 @@ def bench_speed() -> Iterator[Row]:
 
 def bench_growth() -> Iterator[Row]:
     """All of the raw English text against every fourth line of it."""
-    (few, quick), small = in_new_process(_fit_raw, 4)
+    (fewer, quick), small = in_new_process(_fit_raw, 4)
     (many, slow), large = in_new_process(_fit_raw, 1)
-    work = f"45 classes for {many / 1e6:.1f}M tokens against {few / 1e6:.1f}M"
-    yield at_most(f"{work}: time ({slow:.1f} s)", slow / quick, many / few, "times")
-    yield at_most(f"{work}: memory", large / small, many / few, "times")
+    work = f"45 classes for {many / 1e6:.1f}M tokens against {fewer / 1e6:.1f}M"
+    yield at_most(f"{work}: time ({slow:.1f} s)", slow / quick, many / fewer, "times")
+    yield at_most(f"{work}: memory", large / small, many / fewer, "times")
     yield at_most(f"45 classes for {many / 1e6:.1f}M tokens: peak memory", large, 2, "GB")
 
 
@@ -99,7 +99,7 @@ def tagged(name: str) -> tuple[list[str], np.ndarray]:
 def _scores(name: str, k: int | None) -> dict[str, float]:
     """Means over three seeds, since a seed can move them by a point."""
     texts, tags = tagged(name)
-    models = (WordClassInducer(k, tokenizer=AS_TYPED, random_state=seed).fit(texts) for seed in range(3))
+    models = (WordClassInducer(k, tokenizer=AS_TYPED, random_state=seed).fit(texts) for seed in few(range(3)))
     runs = [{**evaluate(model.tag(texts)["cluster"], tags), "k": model.n_clusters_} for model in models]
     return {score: np.mean([run[score] for run in runs]) for score in ("many_to_one", "v_measure", "k")}
 

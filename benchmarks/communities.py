@@ -8,7 +8,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from benchmarks.harness import Row, at_least, at_most, data, race, seconds
+from benchmarks.harness import Row, at_least, at_most, data, few, race, seconds, sized
 from benchmarks.planted import SIZES, planted, planted_overlap, power_law_planted
 from graphclust import (
     Corpus,
@@ -66,7 +66,7 @@ def bench_quality() -> Iterator[Row]:
     """Adjusted mutual information, beside the best with hindsight of Infomap and Leiden at four scales."""
     from sklearn.metrics import adjusted_mutual_info_score
 
-    for name, shape in HARD_GRAPHS.items():
+    for name, shape in few(HARD_GRAPHS.items()):
         graph, truth = power_law_planted(*shape)
         peer = _igraph(graph)
         tried = [peer.community_leiden("modularity", resolution=r) for r in (1, 2, 4, 16)]
@@ -92,7 +92,7 @@ def bench_overlap() -> Iterator[Row]:
     """Overlapping NMI (McDaid, Greene and Hurley 2011), and the F score at finding the nodes that overlap."""
     import networkit
 
-    for size, shared, mixing in (20, 0.2, 0.1), (50, 0.1, 0.3), (50, 0.3, 0.1), (200, 0.2, 0.2):
+    for size, shared, mixing in few([(20, 0.2, 0.1), (50, 0.1, 0.3), (50, 0.3, 0.1), (200, 0.2, 0.2)]):
         graph, truth = planted_overlap(4_000, size, shared, mixing)
         theirs = _networkit(graph)
         cover = networkit.community.LFM(theirs, networkit.scd.LFMLocal(theirs)).run().getCover()
@@ -108,7 +108,7 @@ def bench_overlap() -> Iterator[Row]:
 def bench_kmeans() -> Iterator[Row]:
     """K-means on a bare graph, against average linkage, without reading the graph."""
     cluster(planted(5_000, 50_000)[0], method="kmeans"), cluster(nx.path_graph(9), method="linkage")
-    for n in 20_000, 200_000:
+    for n in sized([20_000, 200_000], [400]):
         graph, truth = planted(n, 10 * n)
         for k in None, n // 100:
             slow, quick = (seconds(partial(cluster, graph, k, method=name)) for name in ("kmeans", "linkage"))

@@ -11,10 +11,10 @@ import numpy as np
 from scipy import sparse
 from scipy.special import xlogy
 
-from benchmarks.harness import Row, at_most, in_new_process, lines, race
+from benchmarks.harness import Row, at_most, few, in_new_process, lines, race, sized, workers
 from graphclust import Corpus, Tokenizer, cooccurrence_graph
 from graphclust.core.convert import as_arrays
-from graphclust.core.distributed import Job, connect
+from graphclust.core.distributed import Job
 from graphclust.core.graph import ArrayGraph
 from graphclust.graphs.cooccurrence.linking import Rules
 from graphclust.graphs.cooccurrence.pairs import Contexts
@@ -50,11 +50,11 @@ def bench_spilling() -> Iterator[Row]:
 
 def bench_dask() -> Iterator[Row]:
     """Two single-threaded worker processes against one."""
-    with tempfile.TemporaryDirectory() as folder, connect("local", 1) as one, connect("local", 2) as two:
+    with tempfile.TemporaryDirectory() as folder, workers(1) as one, workers(2) as two:
         small = Corpus(_zipfian(Path(folder, "small.txt"), 1_000_000))
         for client in one, two:
             cooccurrence_graph(small, client=client)
-        for millions, rounds in (50, 3), (100, 2):
+        for millions, rounds in few([(50, 3), (100, 2)]):
             corpus = Corpus(_zipfian(Path(folder, "corpus.txt"), millions * 10**6))
             work = f"{millions}M Zipfian tokens on Dask, two workers against one"
             on_two, on_one = (partial(cooccurrence_graph, corpus, client=client) for client in (two, one))
@@ -63,20 +63,22 @@ def bench_dask() -> Iterator[Row]:
 
 def bench_shards() -> Iterator[Row]:
     """Many small compressed files, of 10,000 tokens each, on two workers."""
-    with tempfile.TemporaryDirectory() as folder, connect("local", 2) as client:
+    with tempfile.TemporaryDirectory() as folder, workers(2) as client:
         texts = _zipfian(Path(folder, "corpus.txt"), 10**7).read_text().splitlines()
-        paths = [Path(folder, f"{i}.txt{('.gz', '.zst')[i % 2]}") for i in range(1000)]
+        n_files = sized(1000, 10)
+        paths = [Path(folder, f"{i}.txt{('.gz', '.zst')[i % 2]}") for i in range(n_files)]
+        each = len(texts) // n_files
         for i, path in enumerate(paths):
-            write_lines(path, texts[500 * i : 500 * (i + 1)])
+            write_lines(path, texts[each * i : each * (i + 1)])
         cooccurrence_graph(texts[:1000], client=client)
         times = []
-        for n in 100, 1000:
+        for n in n_files // 10, n_files:
             job, shards = Job(), [Corpus(path) for path in paths[:n]]
             key = plan(job, shards, [1] * n, job.given(Tokenizer()), job.given(Rules()), None)
             start = time.perf_counter()
             found = next(job.run(client, [key]))
             times.append(time.perf_counter() - start)
-            same = _checksums(found) == _checksums(cooccurrence_graph(texts[: 500 * n]))
+            same = _checksums(found) == _checksums(cooccurrence_graph(texts[: each * n]))
             result = f"{len(job.tasks):,} tasks, {times[-1]:.0f} s; {'the same' if same else 'another'} graph"
             yield Row(f"{n:,} shards on Dask", result, "the same graph", same)
     yield at_most("ten times the shards: time", times[1] / times[0], 20, "times")
@@ -85,7 +87,7 @@ def bench_shards() -> Iterator[Row]:
 def bench_bytes() -> Iterator[Row]:
     """The unmerged counts of about one Dask shard, and of one run under a budget of 1G."""
     with tempfile.TemporaryDirectory() as folder:
-        for millions in 5, 17:
+        for millions in few([5, 17]):
             tokens = encode(Corpus(_zipfian(Path(folder, "corpus.txt"), millions * 10**6)), Tokenizer())
             contexts = Contexts.of(tokens.ids, tokens.offsets, len(tokens.terms), None)
             size = sum(array.nbytes for array in contexts.count(0, len(tokens.terms)))
@@ -108,13 +110,13 @@ def _with_scikit_learn(texts: list[str]) -> sparse.coo_array:
 
 def _zipfian(path: Path, n_tokens: int, n_words: int = 500_000) -> Path:
     """Write sentences of 20 five-letter words, drawn with chances of 1 / rank."""
-    rng = np.random.default_rng(0)
+    rng, n_words = np.random.default_rng(0), sized(n_words, 300)
     codes = rng.choice(26**5, n_words, replace=False)
     words = np.full((n_words, 6), ord(" "), np.uint8)
     words[:, :5] = ord("a") + codes[:, None] // 26 ** np.arange(5) % 26
     with path.open("wb") as file:
-        for _ in range(n_tokens // 10**6):
-            ranks = ((n_words + 1) ** rng.random(10**6)).astype(int) - 1
+        for _ in few(range(n_tokens // 10**6)):
+            ranks = ((n_words + 1) ** rng.random(sized(10**6, 4_000))).astype(int) - 1
             text = words[ranks].reshape(-1, 120)
             text[:, -1] = ord("\n")
             file.write(text.data)

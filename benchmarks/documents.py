@@ -5,7 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from benchmarks.harness import Row, at_least, at_most, documents, race, seconds
+from benchmarks.harness import Row, at_least, at_most, documents, few, race, seconds, sized
 from graphclust import DocumentClusterer, TextVectorizer, Tokenizer, average_linkage, evaluate, kmeans
 from graphclust.clustering.hierarchy.linkage import outlier_size
 from graphclust.graphs.similarity.builder import similarity_arrays
@@ -23,7 +23,7 @@ TARGETS = {
     "ug_sib200": 0.32,
 }
 SHORT_TEXTS = {"en_agnews", "en_stackoverflow", "ug_sib200"}
-SEEDS = range(5)
+SEEDS = few(range(5))
 
 collection = cache(documents)
 
@@ -31,7 +31,7 @@ collection = cache(documents)
 def bench_quality() -> Iterator[Row]:
     """The default with k given, over five seeds."""
     means, spreads = [], []
-    for name, target in TARGETS.items():
+    for name, target in few(TARGETS.items()):
         scores = [_nmi(name, _fitted(name, random_state=seed)) for seed in SEEDS]
         means.append(np.mean(scores))
         spreads += [] if name in SHORT_TEXTS else [np.std(scores)]
@@ -49,7 +49,7 @@ def bench_other_ways() -> Iterator[Row]:
         ("from a sample", {"init": "sample"}, 0.67),
     ]
     for way, options, target in ways:
-        models = {name: _fitted(name, **options) for name in TARGETS}
+        models = {name: _fitted(name, **options) for name in few(TARGETS)}
         yield at_least(
             f"documents {way}, mean NMI", np.mean([_nmi(*pair) for pair in models.items()]), target
         )
@@ -80,7 +80,7 @@ def bench_side_by_side() -> Iterator[Row]:
 
 def bench_stems() -> Iterator[Row]:
     """Words beside stems: the terms of two or more documents, and the NMI."""
-    for name in ("en_bbc", "fa_hamshahri", "tr_ttc3600", "ug_sib200"):
+    for name in few(["en_bbc", "fa_hamshahri", "tr_ttc3600", "ug_sib200"]):
         results = []
         for kind, stem in (("words", False), ("stems", True)):
             tokenizer = Tokenizer(name[:2], stem=stem)
@@ -113,8 +113,8 @@ def bench_speed() -> Iterator[Row]:
 def bench_growth() -> Iterator[Row]:
     """Ten times the documents, which takes the search for neighbours from exact to approximate."""
     model, times = DocumentClusterer(20, language="en", n_jobs=2), []
-    model.fit(_spliced(1000)[0])
-    for n in (20_000, 200_000):
+    model.fit(_spliced(sized(1000, 50))[0])
+    for n in sized((20_000, 200_000), (50, 200)):
         texts, truth = _spliced(n)
         times.append(seconds(partial(model.fit, texts)))
         nmi = evaluate(model.labels_, truth)["nmi"]

@@ -1,17 +1,32 @@
-"""Interleaved timing, peak memory, and the rows of the results table."""
+"""Interleaved timing, peak memory, and the rows of the results table.
+
+With GRAPHCLUST_TOY=1, every benchmark runs once on tiny inputs, without fresh processes. That measures
+nothing, but shows that it still runs. A benchmark gives its toy sizes through `sized` and `few`.
+"""
 
 import gc
 import gzip
+import io
 import json
 import multiprocessing
 import os
 import statistics
+import subprocess
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, chdir, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from graphclust.cli.main import run
+from graphclust.core.distributed import connect
+
+T = TypeVar("T")
+
+TOY = os.environ.get("GRAPHCLUST_TOY") == "1"
 
 
 class Skipped(Exception):
@@ -28,8 +43,22 @@ class Row:
     met: bool | None = None
 
 
+def sized(full: T, toy: T) -> T:
+    """The `full` size of a benchmark, or the `toy` one in a toy run."""
+    return toy if TOY else full
+
+
+def few(cases: Iterable[T], count: int = 1) -> list[T]:
+    """All the `cases`, or the first `count` in a toy run."""
+    return list(cases)[: sized(None, count)]
+
+
 def data(name: str) -> Path:
     """A file of the public corpora, in the folder that GRAPHCLUST_DATA names."""
+    if TOY:
+        from benchmarks.toy_data import toy_file
+
+        return toy_file(name)
     path = Path(os.environ.get("GRAPHCLUST_DATA", "data")) / name
     if not path.exists():
         raise Skipped(f"needs {name} under GRAPHCLUST_DATA")
@@ -49,7 +78,8 @@ def documents(name: str) -> tuple[list[str], list[str]]:
 
 def seconds(work: Callable[[], Any]) -> float:
     """The wall time of one call."""
-    gc.collect()
+    if not TOY:
+        gc.collect()
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
@@ -65,9 +95,9 @@ def race(
     warm: bool = True,
 ) -> Row:
     """Time the two in turns, and report how many times faster ours is: the median and the range."""
-    if warm:
+    if warm and not TOY:
         ours()
-    pairs = [(seconds(ours), seconds(peer)) for _ in range(rounds)]
+    pairs = [(seconds(ours), seconds(peer)) for _ in few(range(rounds))]
     ratios = [theirs / mine for mine, theirs in pairs]
     ratio = statistics.median(ratios)
     mine, theirs = map(statistics.median, zip(*pairs, strict=True))
@@ -87,8 +117,52 @@ def at_least(work: str, value: float, floor: float) -> Row:
 
 def in_new_process(function: Callable[..., Any], *args: Any) -> tuple[Any, float]:
     """Call a module-level function in a fresh process. Returns its result and the peak resident GB."""
+    if TOY:
+        return _with_peak(function, *args)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(_with_peak, function, *args).result()
+
+
+def command(*arguments: object, cwd: Path | str = ".", **environment: str) -> None:
+    """Run ``graphclust`` in a fresh process, with more variables in its `environment`. It must succeed."""
+    if TOY:
+        with chdir(cwd):
+            command_here(*arguments)
+    else:
+        line = [sys.executable, "-m", "graphclust", *map(str, arguments)]
+        subprocess.run(line, cwd=cwd, env=os.environ | environment, capture_output=True, check=True)
+
+
+def command_here(*arguments: object) -> None:
+    """Run ``graphclust`` in this process, and drop what it prints. It must succeed."""
+    with (
+        Path(os.devnull).open("w") as nowhere,
+        redirect_stdout(nowhere),
+        redirect_stderr(io.StringIO()) as said,
+    ):
+        status = run(list(map(str, arguments)))
+    assert status == 0, said.getvalue()
+
+
+@contextmanager
+def workers(count: int) -> Iterator[Any]:
+    """A Dask client of `count` single-threaded workers on this machine."""
+    from distributed import LocalCluster
+
+    with ExitStack() as stack:
+        address = "local"
+        if TOY:  # Threads start much sooner than processes.
+            cluster = LocalCluster(
+                n_workers=count,
+                threads_per_worker=1,
+                processes=False,
+                protocol="tcp://",
+                host="127.0.0.1",
+                dashboard_address=None,
+                scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            )
+            address = stack.enter_context(cluster).scheduler_address
+        yield stack.enter_context(connect(address, count))
 
 
 def resident(field: str) -> float:

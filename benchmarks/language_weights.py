@@ -16,7 +16,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.harness import Row, lines
+from benchmarks.harness import Row, few, lines, sized
 from benchmarks.languages import every_code
 from graphclust import Tokenizer
 from graphclust.clustering.bipartite.reassignment import reassign
@@ -26,9 +26,9 @@ from graphclust.tasks.languages.discovery import distance
 from graphclust.tasks.languages.discovery.splitting import splits
 from graphclust.text.tokens import encode
 
-SIZES = (30, 100, 300, 1_000)  # lines of a language
+SIZES = sized((30, 100, 300, 1_000), (100,))  # lines of a language
 RELATIVES = 3  # Merging only ever asks about a cluster's nearest neighbours.
-SEEDS = range(3)
+SEEDS = few(range(3))
 
 
 def bench_weights() -> Iterator[Row]:

@@ -3,7 +3,6 @@
 import os
 import random
 import subprocess
-import sys
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -13,7 +12,22 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import average_precision_score
 
-from benchmarks.harness import Row, Skipped, at_least, at_most, data, in_new_process, lines, race, seconds
+from benchmarks.harness import (
+    TOY,
+    Row,
+    Skipped,
+    at_least,
+    at_most,
+    command,
+    command_here,
+    data,
+    few,
+    in_new_process,
+    lines,
+    race,
+    seconds,
+    sized,
+)
 from graphclust import LanguageSeparator
 from graphclust.io.files import write_lines
 
@@ -24,7 +38,9 @@ RELATIVES = "ces slk spa por cat rus ukr bul dan swe"
 
 def bench_seven() -> Iterator[Row]:
     """Precision, recall and F for each language, under both methods."""
-    for source, size, target in (("web", 100, 0.99), ("web", 1_000, 0.995), ("common-voice", 10_000, 0.995)):
+    for source, size, target in few(
+        [("web", 100, 0.99), ("web", 1_000, 0.995), ("common-voice", 10_000, 0.995)]
+    ):
         texts, truth = mix(source, SEVEN, size)
         for method in ("classic", "refined"):
             model = LanguageSeparator(method=method).fit(texts)
@@ -41,12 +57,14 @@ def bench_seven() -> Iterator[Row]:
 
 def bench_mixes() -> Iterator[Row]:
     """Mean F and the count, on mixes that defeat the classic method."""
-    for name, source, codes, sizes, target in (
-        ("Arabic script", "common-voice", "ara fas urd uig ckb", 2_000, 0.98),
-        ("close relatives", "web", RELATIVES, 1_000, 0.97),
-        ("10,000 + 500 + 100 lines", "common-voice", "eng fra tur", [10_000, 500, 100], 0.98),
-        ("English alone", "common-voice", "eng", 10_000, 0.995),
-        ("web sentences", "web", every_code("web"), 500, 0.92),
+    for name, source, codes, sizes, target in few(
+        [
+            ("Arabic script", "common-voice", "ara fas urd uig ckb", 2_000, 0.98),
+            ("close relatives", "web", RELATIVES, 1_000, 0.97),
+            ("10,000 + 500 + 100 lines", "common-voice", "eng fra tur", [10_000, 500, 100], 0.98),
+            ("English alone", "common-voice", "eng", 10_000, 0.995),
+            ("web sentences", "web", every_code("web"), 500, 0.92),
+        ]
     ):
         texts, truth = mix(source, codes, sizes)
         model = LanguageSeparator().fit(texts)
@@ -67,21 +85,17 @@ def bench_speed() -> Iterator[Row]:
 def bench_thirty() -> Iterator[Row]:
     """30,000 lines in 30 languages, in CPU seconds of the whole command, beside the first release."""
     with TemporaryDirectory() as folder:
-        archive = subprocess.run(
-            ["git", "archive", FIRST_RELEASE, "graphclust"], capture_output=True, check=False
-        )
-        if archive.returncode:
-            raise Skipped("needs the repository's history")
-        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        if not TOY:  # The toy run has no time to compile another release, so it runs this one twice.
+            _unpack_first_release(folder)
         corpus, homes = Path(folder, "mix.txt"), (Path.cwd(), Path(folder))
-        for source in ("common-voice", "web"):
+        for source in few(["common-voice", "web"]):
             texts, _ = mix(source, " ".join(every_code(source).split()[:30]), 1_000)
             write_lines(corpus, texts[:2_000])
             for home in homes:
                 _cpu_seconds(home, corpus)  # which compiles
             write_lines(corpus, texts)
             ours, first = np.median(
-                [[_cpu_seconds(home, corpus) for home in homes] for _ in range(3)], axis=0
+                [[_cpu_seconds(home, corpus) for home in homes] for _ in few(range(3))], axis=0
             )
             result = f"{first / ours:.2f}x; {ours:.3g} s against {first:.3g} s"
             yield Row(
@@ -92,23 +106,29 @@ def bench_thirty() -> Iterator[Row]:
             )
 
 
+def _unpack_first_release(folder: str) -> None:
+    archive = subprocess.run(
+        ["git", "archive", FIRST_RELEASE, "graphclust"], capture_output=True, check=False
+    )
+    if archive.returncode:
+        raise Skipped("needs the repository's history")
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+
+
 def _cpu_seconds(home: Path, corpus: Path) -> float:
     """The processor time that the package in the folder `home` takes."""
-    before = sum(os.times()[2:4])
-    command = [sys.executable, "-m", "graphclust", "languages", str(corpus)]
-    subprocess.run(
-        command, cwd=home, env=os.environ | {"PYTHONPATH": str(home)}, capture_output=True, check=True
-    )
-    return sum(os.times()[2:4]) - before
+    before = sum(os.times()[:4])
+    command("languages", corpus, cwd=home, PYTHONPATH=str(home))
+    return sum(os.times()[:4]) - before
 
 
 def bench_ten_million() -> Iterator[Row]:
     """The command on one and ten million lines, of which 200 are in an eighth language."""
     pools = [lines(f"sentences/common-voice/{code}.txt.gz") for code in SEVEN.split()]
-    rare, times = mix("common-voice", "tur", 200)[0], []
+    rare, times = mix("common-voice", "tur", sized(200, 20))[0], []
     with TemporaryDirectory() as folder:
         corpus, table = Path(folder, "mix.txt"), Path(folder, "table.tsv")
-        for total in (1_000_000, 10_000_000):
+        for total in sized((1_000_000, 10_000_000), (8 * len(rare), 16 * len(rare))):
             step = total // len(rare)  # The first line of each step is the rare one.
             steps = (
                 [line, *chain(*(spliced(pool, step // 7, i) for pool in pools))]
@@ -128,9 +148,7 @@ def bench_ten_million() -> Iterator[Row]:
 
 
 def _timed_command(*arguments: str) -> float:
-    from graphclust.cli.main import run
-
-    return seconds(lambda: run(arguments))
+    return seconds(lambda: command_here(*arguments))
 
 
 def bench_detectors() -> Iterator[Row]:
@@ -138,7 +156,8 @@ def bench_detectors() -> Iterator[Row]:
     import py3langid
 
     known, _ = mix("common-voice", SEVEN, 20_000)
-    model, new = LanguageSeparator(n_jobs=1).fit(known[:20_000]), known[20_000:90_000]
+    n_fitted = sized(20_000, 200)
+    model, new = LanguageSeparator(n_jobs=1).fit(known[:n_fitted]), known[n_fitted:90_000]
     work = f"predict {len(new):,} new sentences on one thread, against"
     yield race(f"{work} pycld2", lambda: model.predict(new), lambda: list(map(_cld2, new)), 1, rounds=7)
     yield race(
@@ -148,11 +167,13 @@ def bench_detectors() -> Iterator[Row]:
         1,
         rounds=1,
     )
-    for name, source, codes, sizes in (
-        ("7 languages", "web", SEVEN, 1_000),
-        ("Arabic script", "common-voice", "ara fas urd uig ckb", 2_000),
-        ("close relatives", "web", RELATIVES, 1_000),
-        ("75 languages", "web", every_code("web"), 500),
+    for name, source, codes, sizes in few(
+        [
+            ("7 languages", "web", SEVEN, 1_000),
+            ("Arabic script", "common-voice", "ara fas urd uig ckb", 2_000),
+            ("close relatives", "web", RELATIVES, 1_000),
+            ("75 languages", "web", every_code("web"), 500),
+        ]
     ):
         texts, truth = mix(source, codes, sizes)
         theirs = np.unique(["un", *map(_cld2, texts)], return_inverse=True)[1]
@@ -180,7 +201,7 @@ def bench_switching() -> Iterator[Row]:
         [[row[0] for row in rows] for rows in sentences],
         np.array([row[1] for row in chain(*sentences)]),
     )
-    models = [LanguageSeparator(random_state=seed).fit(texts) for seed in range(3)]
+    models = [LanguageSeparator(random_state=seed).fit(texts) for seed in few(range(3))]
     scores = [matched_scores(truth[truth != "-"], _tags(model, texts)[0][truth != "-"]) for model in models]
     yield at_least(
         "Turkish and German within lines: mean F of the tokens", np.mean(list(map(mean_f, scores))), 0.975
@@ -200,26 +221,27 @@ def _tags(model: LanguageSeparator, texts: list) -> tuple[np.ndarray, np.ndarray
 
 def bench_cleaning() -> Iterator[Row]:
     """3,000 sentences, and from each other language three lines, four scraps and three halves of lines."""
-    for code, target in (("uig", 0.97), ("fas", 0.97), ("eng", 0.96), ("spa", 0.95)):
+    n_own, n_spare = sized((3_000, 200), (60, 60))
+    for code, target in few([("uig", 0.97), ("fas", 0.97), ("eng", 0.96), ("spa", 0.95)]):
         rng, strays = random.Random(0), []
-        own = rng.sample(lines(f"sentences/common-voice/{code}.txt.gz"), 3_200)
+        own = rng.sample(lines(f"sentences/common-voice/{code}.txt.gz"), n_own + n_spare)
         for other in every_code("common-voice").replace(code, "").split():
             given = rng.sample(lines(f"sentences/common-voice/{other}.txt.gz"), 10)
             strays += given[:3] + [" ".join(line.split()[:3]) for line in given[3:7]]
             strays += [f"{own.pop()} {line}" for line in given[7:]]
-        model = LanguageSeparator().fit(own[:3_000] + strays)
+        model = LanguageSeparator().fit(own[:n_own] + strays)
         kept = (model.labels_ == 0) * model.confidence_
-        precision = average_precision_score(np.arange(len(kept)) >= 3_000, -kept)
-        n_left, n_lost = np.sum(kept[3_000:] >= 0.5), np.sum(kept[:3_000] < 0.5)
+        precision = average_precision_score(np.arange(len(kept)) >= n_own, -kept)
+        n_left, n_lost = np.sum(kept[n_own:] >= 0.5), np.sum(kept[:n_own] < 0.5)
         counts = f"{n_left} of {len(strays)} strays stay and {n_lost} lines go"
         yield at_least(f"cleaning {code}: average precision (at 0.5, {counts})", precision, target)
 
 
 def bench_examples() -> Iterator[Row]:
     """Near twins of 950 lines each, with 50 more as examples: the share of lines that get the right name."""
-    for twins in ("ind msa", "nob nno", "bos hrv", "xho zul"):
+    for twins in few(["ind msa", "nob nno", "bos hrv", "xho zul"]):
         shares = []
-        for seed in range(3):
+        for seed in few(range(3)):
             rng = random.Random(seed)
             pools = {
                 code: rng.sample(pool := lines(f"sentences/web/{code}.txt.gz"), len(pool))
@@ -251,7 +273,7 @@ def spliced(sentences: list[str], count: int, seed: int = 0) -> list[str]:
 
 def every_code(source: str) -> str:
     """The codes of all the languages in a collection."""
-    return " ".join(sorted(path.name[:3] for path in data(f"sentences/{source}").iterdir()))
+    return " ".join(few(sorted(path.name[:3] for path in data(f"sentences/{source}").iterdir()), 4))
 
 
 def mix(source: str, codes: str, sizes: int | list[int]) -> tuple[list[str], list[str]]:

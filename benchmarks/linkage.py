@@ -7,7 +7,7 @@ from statistics import median
 import numpy as np
 from scipy import sparse
 
-from benchmarks.harness import Row, at_most, documents, in_new_process, lines, race, seconds
+from benchmarks.harness import Row, at_most, documents, in_new_process, lines, race, seconds, sized
 from benchmarks.planted import planted
 from graphclust import TextVectorizer, average_linkage, similarity_graph
 from graphclust.compat import chinese_whispers_clustering
@@ -19,6 +19,7 @@ from graphclust.graphs.similarity.rows import Rows
 
 THREADS = 2
 NEIGHBORS = 15
+N_PASSAGES = sized(200_000, 2_000)
 
 
 def bench_top_k() -> Iterator[Row]:
@@ -42,7 +43,7 @@ def bench_peers() -> Iterator[Row]:
     import fastcluster
     from sknetwork.hierarchy import Paris
 
-    graph = similarity_arrays(_passages()[:20_000], n_neighbors=NEIGHBORS)
+    graph = similarity_arrays(_passages()[: N_PASSAGES // 10], n_neighbors=NEIGHBORS)
     n, (sources, targets, slots) = len(graph), graph.edges()
     sources = sources.astype(np.int64)
     distances = np.ones(n * (n - 1) // 2)
@@ -59,7 +60,7 @@ def bench_large() -> Iterator[Row]:
     yield Row("average linkage, 1M nodes and 10M edges", f"{large:.3g} s")
     yield at_most("the same, over the time for 100,000 nodes", large / small, 15, "times")
     yield at_most("the same, peak memory with making the graph", peak, 2, "GB")
-    small, large = _star_seconds(10**5), _star_seconds(10**6)
+    small, large = map(_star_seconds, sized((10**5, 10**6), (10, 100)))
     yield Row("average linkage, stars of 100,000 and 1M nodes", f"{small:.3g} s and {large:.3g} s")
 
 
@@ -68,17 +69,19 @@ def bench_approximate() -> Iterator[Row]:
     from sklearn.utils.extmath import randomized_svd
 
     X = _passages()
-    directions = randomized_svd(X[:20_000], 100, n_iter=2, random_state=0)[2]
+    directions = randomized_svd(X[: N_PASSAGES // 10], 100, n_iter=2, random_state=0)[2]
     for name, rows in [("TF-IDF", X), ("LSA(100)", X @ directions.T)]:
         similarity_arrays(rows[:1000], n_neighbors=NEIGHBORS, exact=False)
-        works = partial(_graph, rows[:20_000]), partial(_graph, rows)
+        works = partial(_graph, rows[: N_PASSAGES // 10]), partial(_graph, rows)
         before, large, after = (seconds(works[size]) for size in (0, 1, 0))
         small = (before + after) / 2
         work = f"graph of 200,000 passages as {name}"
         yield at_most(f"{work} ({large:.3g} s), over the time for 20,000", large / small, 20, "times")
-        yield Row(f"{work}, on 2,000 of them", _recall(rows, 2000))
-    noise = np.random.default_rng(0).standard_normal((200_000, 100), np.float32)
-    yield Row("graph of 200,000 rows of noise in 100 dimensions, on 200 of them", _recall(noise, 200))
+        yield Row(f"{work}, on 2,000 of them", _recall(rows, sized(2000, 20)))
+    noise = np.random.default_rng(0).standard_normal((N_PASSAGES, 100), np.float32)
+    yield Row(
+        "graph of 200,000 rows of noise in 100 dimensions, on 200 of them", _recall(noise, sized(200, 20))
+    )
 
 
 def bench_descriptors() -> Iterator[Row]:
@@ -103,8 +106,8 @@ def _passages() -> sparse.csr_matrix:
     """The English corpora, cut into 200,000 passages of about 60 words and shuffled."""
     texts = [*lines("raw/eng_oanc_general.txt.gz"), *lines("raw/eng_oanc_technical.txt.gz")]
     words = " ".join(texts + documents("en_20ng")[0] + documents("en_bbc")[0]).split()
-    length = len(words) // 200_000
-    starts = np.random.default_rng(0).permutation(200_000) * length
+    length = len(words) // N_PASSAGES
+    starts = np.random.default_rng(0).permutation(N_PASSAGES) * length
     return _tfidf([" ".join(words[start : start + length]) for start in starts])
 
 
@@ -143,8 +146,8 @@ def _star_seconds(n: int) -> float:
 
 def _cluster_descriptors(n_people: int) -> tuple[float, int]:
     """Groups that are about 0.4 across and 0.9 apart, as faces are."""
-    rng = np.random.default_rng(0)
-    descriptors = rng.normal(0, 0.025, (50_000, 128))
-    descriptors += rng.normal(0, 0.05, (n_people, 128))[np.arange(50_000) % n_people]
+    rng, n = np.random.default_rng(0), sized(50_000, 100)
+    descriptors = rng.normal(0, 0.025, (n, 128))
+    descriptors += rng.normal(0, 0.05, (n_people, 128))[np.arange(n) % n_people]
     labels = []
     return seconds(lambda: labels.extend(chinese_whispers_clustering(descriptors, 0.5))), len(set(labels))

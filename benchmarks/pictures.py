@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import graphclust as gc
-from benchmarks.harness import Row, Skipped, at_most, documents, seconds
+from benchmarks.harness import Row, Skipped, at_most, documents, few, seconds
 from benchmarks.planted import planted
 
 QUIET_BROWSER = [
@@ -65,6 +65,6 @@ def _visits(path: Path) -> Iterator[tuple[float, float]]:
         raise Skipped("needs chromium on the PATH")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
-        for _ in range(3):
+        for _ in few(range(3)):
             with browser.new_page() as page:
                 yield seconds(partial(load, page)), seconds(partial(search, page))

@@ -4,15 +4,18 @@ from functools import cache
 
 import numpy as np
 
+from benchmarks.harness import sized
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.partition import groups
 
 SIZES = {"S": (100_000, 1_000_000), "L": (1_500_000, 15_000_000)}
+TOY_SIZE = 400, 4_000
 
 
 @cache
 def planted(n_nodes: int, n_edges: int, seed: int = 0) -> tuple[ArrayGraph, np.ndarray]:
     """A graph and its truth: communities of 100, a fifth of the edges between them, shuffled ids."""
+    n_nodes, n_edges = sized((n_nodes, n_edges), TOY_SIZE)
     rng = np.random.default_rng(seed)
 
     def distinct(count: int, inside: bool) -> np.ndarray:
@@ -33,6 +36,7 @@ def power_law_planted(
     n_nodes: int, degree: int, sizes: tuple[int, int], mixing: float, seed: int = 0
 ) -> tuple[ArrayGraph, np.ndarray]:
     """A graph and its truth, with unequal degrees and sizes. A share `mixing` of the edges fall anywhere."""
+    n_nodes = sized(n_nodes, TOY_SIZE[0])
     rng = np.random.default_rng(seed)
     drawn = np.exp(rng.uniform(*np.log(sizes), n_nodes // sizes[0] + 1)).astype(int)
     truth = rng.permutation(np.repeat(np.arange(len(drawn)), drawn)[:n_nodes])
@@ -44,6 +48,7 @@ def planted_overlap(
     n_nodes: int, size: int, shared: float, mixing: float
 ) -> tuple[ArrayGraph, list[list[int]]]:
     """A graph with a mean degree of 20, and its communities. The share `shared` of the nodes are in two."""
+    n_nodes = sized(n_nodes, TOY_SIZE[0])
     rng = np.random.default_rng(0)
     seats = rng.permutation(np.append(np.arange(n_nodes), np.arange(round(shared * n_nodes))))
     members = [np.unique(part) for part in np.array_split(seats, len(seats) // size)]

@@ -2,19 +2,17 @@
 
 import json
 import random
-import subprocess
-import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from benchmarks.harness import Row, at_least, at_most, data, lines, seconds
+from benchmarks.harness import Row, at_least, at_most, command, data, few, lines, seconds, sized
 from graphclust import SenseInducer, evaluate
 from graphclust.core.types import Array
 
-ENOUGH = 100  # uses of one sense to try it alone
+ENOUGH = sized(100, 10)  # uses of one sense to try it alone
 
 
 def bench_quality() -> Iterator[Row]:
@@ -68,10 +66,12 @@ def bench_inventory() -> Iterator[Row]:
     corpus = [str(data(f"raw/eng_oanc_{part}.txt.gz")) for part in ("general", "technical")]
 
     def timed(*flags: str) -> float:
-        command = [sys.executable, "-m", "graphclust", "senses", *corpus, "--language", "en", *flags]
-        return seconds(lambda: subprocess.run(command, capture_output=True, check=True))
+        return seconds(lambda: command("senses", *corpus, "--language", "en", *flags))
 
-    one, every = min(timed("--word", "interest") for _ in range(2)), timed("--all", "--top", "5000")
+    one, every = (
+        min(timed("--word", "interest") for _ in few(range(2))),
+        timed("--all", "--top", sized("5000", "3")),
+    )
     yield at_most(f"senses of 5,000 words ({every:.0f} s), over one word's time", every / one, 20, "times")
 
 

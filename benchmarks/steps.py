@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks import classes, languages, senses
-from benchmarks.harness import Row, lines
+from benchmarks.harness import Row, few, lines, sized
 from benchmarks.samples import collection
 from graphclust import LanguageSeparator, SenseInducer, WordClassInducer, evaluate
 from graphclust.clustering.bipartite.mixture import Mixture
@@ -20,12 +20,12 @@ from graphclust.core.types import Array
 from graphclust.tasks.senses.uses import WEIGHTING
 from graphclust.tasks.word_classes.spelling import learn_traits
 
-SEEDS = range(2)
+SEEDS = few(range(2))
 
 
 def bench_documents() -> Iterator[Row]:
     """With k given: NMI over six collections, then mean F over skewed samples, then NMI under litter."""
-    names = ("en_bbc", "en_agnews", "en_stackoverflow", "fa_hamshahri", "tr_ttc3600", "ug_sib200")
+    names = few(["en_bbc", "en_agnews", "en_stackoverflow", "fa_hamshahri", "tr_ttc3600", "ug_sib200"])
 
     def balanced(seed: int) -> Iterator[float]:
         for sample in map(collection, names):
@@ -71,9 +71,10 @@ def bench_documents() -> Iterator[Row]:
 def bench_languages() -> Iterator[Row]:
     """Mean F over five mixes: few lines, close relatives, one script, and rare languages at two sizes."""
     rare, codes = languages.mix("common-voice", "tur fas deu", [100, 30, 60])
+    n_common = sized(100_000, 100)
     for code in ("eng", "fra"):
-        rare += languages.spliced(lines(f"sentences/common-voice/{code}.txt.gz"), 100_000)
-        codes += [code] * 100_000
+        rare += languages.spliced(lines(f"sentences/common-voice/{code}.txt.gz"), n_common)
+        codes += [code] * n_common
     mixes = [
         languages.mix("web", languages.SEVEN, 100),
         languages.mix("web", languages.RELATIVES, 500),
@@ -83,12 +84,12 @@ def bench_languages() -> Iterator[Row]:
     ]
 
     def scores(seed: int) -> Iterator[float]:
-        for texts, truth in mixes:
+        for texts, truth in few(mixes):
             labels = LanguageSeparator(random_state=seed).fit_predict(texts)
             yield languages.mean_f(languages.matched_scores(truth, labels))
 
     def miscounts(seed: int) -> Iterator[float]:
-        for texts, truth in mixes:
+        for texts, truth in few(mixes):
             yield abs(LanguageSeparator(random_state=seed).fit(texts).n_clusters_ - len(set(truth)))
 
     here = "tasks.languages.discovery.search."
@@ -109,8 +110,8 @@ def bench_classes() -> Iterator[Row]:
     """Many-to-one accuracy over four tagged corpora: 45 classes, and 12 for the first 500 sentences."""
 
     def scores(seed: int) -> Iterator[float]:
-        for texts, tags in map(classes.tagged, ("eng_ewt", "fas_perdt", "tur_kenet", "uig_udt")):
-            for part, k in (texts, 45), (texts[:500], 12):
+        for texts, tags in map(classes.tagged, few(["eng_ewt", "fas_perdt", "tur_kenet", "uig_udt"])):
+            for part, k in few([(texts, 45), (texts[:500], 12)]):
                 model = WordClassInducer(k, tokenizer=classes.AS_TYPED, random_state=seed).fit(part)
                 found = model.tag(part)["cluster"]
                 yield evaluate(found, tags[: len(found)])["many_to_one"]

@@ -9,8 +9,7 @@ from functools import partial
 from pathlib import Path
 from threading import Event, Thread, main_thread
 
-from benchmarks.harness import Row, data, lines, race
-from graphclust.cli.main import run
+from benchmarks.harness import Row, command_here, data, lines, race, sized
 
 SAMPLING = 0.005  # seconds
 
@@ -28,7 +27,7 @@ def bench_threads() -> Iterator[Row]:
     """In one process, so that imports and loading the kernels do not count."""
     with tempfile.TemporaryDirectory() as folder:
         mixed, graph, out = (Path(folder, name) for name in ("mixed.txt", "words.npz", "out.tsv"))
-        names = sorted(path.name for path in data("sentences/web").iterdir())[:30]
+        names = sorted(path.name for path in data("sentences/web").iterdir())[: sized(30, 3)]
         mixed.write_text("\n".join(line for name in names for line in lines(f"sentences/web/{name}")))
         text = data("raw/eng_oanc_technical.txt.gz")
         commands = {
@@ -42,13 +41,11 @@ def bench_threads() -> Iterator[Row]:
             "collocates": [text, "--word", "cell", "--language", "en", "-o", out],
         }
         for name, arguments in commands.items():
-            one, two = (partial(_run, *name.split(), *arguments, "--jobs", jobs) for jobs in (1, 2))
+            one, two = (
+                partial(command_here, *name.split(), *arguments, "--quiet", "--jobs", jobs) for jobs in (1, 2)
+            )
             yield race(f"`{name}`, two threads against one", two, one, 1.6, rounds=2)
             yield Row("its time on two", _split(two))
-
-
-def _run(*arguments: object) -> None:
-    assert run([*map(str, arguments), "--quiet"]) == 0
 
 
 def _split(work: Callable[[], None]) -> str:

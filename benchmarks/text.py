@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.harness import Row, at_least, documents, lines, race
+from benchmarks.harness import Row, at_least, documents, lines, race, sized
 from graphclust import TextVectorizer, Tokenizer
 from graphclust.text.tokens import encode
 
-SEEDS = 4
+SEEDS = sized(4, 1)
 SAMPLE = 0.85  # of the documents, redrawn for each seed, since one clustering of 1,000 texts is noisy
 
 

@@ -1,7 +1,5 @@
 """The thesaurus beside word2vec, and the memory of the tasks that need only counts."""
 
-import subprocess
-import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,7 +7,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.cooccurrence import _zipfian
-from benchmarks.harness import Row, at_least, at_most, in_new_process, lines, race, seconds
+from benchmarks.harness import Row, at_least, at_most, command, in_new_process, lines, race, seconds
 from graphclust import Corpus, Thesaurus, Tokenizer, WordClassInducer, save_model
 from graphclust.text.tokens import encode
 
@@ -33,16 +31,13 @@ def bench_word2vec() -> Iterator[Row]:
     def peer() -> None:
         vectors = Word2Vec(sentences, workers=2).wv
         points = vectors.get_normed_vectors()
-        blocks = np.array_split(points, len(points) // 1_000)
+        blocks = np.array_split(points, max(1, len(points) // 1_000))
         nearest = np.vstack([np.argpartition(block @ points.T, -11)[:, -11:].copy() for block in blocks])
         found["word2vec"] = lambda word: [vectors.index_to_key[i] for i in nearest[vectors.get_index(word)]]
 
     with TemporaryDirectory() as folder:
         save_model(ours(), path := Path(folder, "model"))
-        command = [sys.executable, "-m", "graphclust", "similar", str(path), "--word", "plant"]
-        taken = min(
-            seconds(lambda: subprocess.run(command, capture_output=True, check=True)) for _ in range(3)
-        )
+        taken = min(seconds(lambda: command("similar", path, "--word", "plant")) for _ in range(3))
     yield at_most("a saved thesaurus answers one word", taken, 1, "s")
     yield race(
         "thesaurus of the OANC, against word2vec and its neighbours", ours, peer, 3, rounds=1, warm=False

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 from sklearn.metrics import normalized_mutual_info_score, roc_auc_score
 
-from benchmarks.harness import Row, at_least, at_most
+from benchmarks.harness import Row, at_least, at_most, few
 from benchmarks.samples import Sample, collection
 
-NAMES = "en_bbc", "en_20ng", "en_stackoverflow", "fa_isna", "tr_ttc3600", "zh_thucnews"
-SEEDS = range(3)
+NAMES = few(["en_bbc", "en_20ng", "en_stackoverflow", "fa_isna", "tr_ttc3600", "zh_thucnews"])
+SEEDS = few(range(3))
 
 
 def bench_skewed() -> Iterator[Row]:
     """Mean F on topics of very unequal size, with k given and without. It depends on which topic is large."""
     for name, vectors in [*((name, False) for name in NAMES), ("en_bbc", True), ("en_stackoverflow", True)]:
-        samples = [collection(name, vectors=vectors).skewed(seed) for seed in range(10)]
+        samples = [collection(name, vectors=vectors).skewed(seed) for seed in few(range(10))]
         given = [sample.mean_f(sample.fit().labels_) for sample in samples]
         models = [sample.fit(n_clusters=None) for sample in samples]
         chosen = np.mean([sample.mean_f(m.labels_) for sample, m in zip(samples, models, strict=True)])
@@ -29,7 +29,7 @@ def bench_skewed() -> Iterator[Row]:
 
 def bench_litter() -> Iterator[Row]:
     """What footers, near-copies and placeholders take from the NMI of the real documents."""
-    for name in "en_bbc", "en_agnews", "tr_ttc3600":
+    for name in few(["en_bbc", "en_agnews", "tr_ttc3600"]):
         clean = collection(name)
         scores = [
             normalized_mutual_info_score(clean.topics, sample.fit().labels_[: len(clean.texts)])

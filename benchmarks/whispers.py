@@ -7,8 +7,19 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 
-from benchmarks.harness import Row, at_least, at_most, data, in_new_process, race, resident, seconds
-from benchmarks.planted import SIZES, planted
+from benchmarks.harness import (
+    Row,
+    at_least,
+    at_most,
+    data,
+    few,
+    in_new_process,
+    race,
+    resident,
+    seconds,
+    sized,
+)
+from benchmarks.planted import SIZES, TOY_SIZE, planted
 from graphclust import Corpus, chinese_whispers, cooccurrence_graph, evaluate, read_graph, write_graph
 from graphclust.core.convert import as_arrays
 from graphclust.core.graph import ArrayGraph
@@ -33,7 +44,9 @@ def bench_skewed() -> Iterator[Row]:
     """Speed on graphs with hubs."""
     words = cooccurrence_graph(Corpus(data("raw/eng_oanc_technical.txt.gz")))
     yield from _against_plp("co-occurrences of OANC technical", as_arrays(words), (4, 6))
-    yield from _against_plp("power law, 200,000 nodes", _power_law(200_000, 2_000_000), (4, 4))
+    yield from _against_plp(
+        "power law, 200,000 nodes", _power_law(*sized((200_000, 2_000_000), TOY_SIZE)), (4, 4)
+    )
 
 
 def bench_networkx() -> Iterator[Row]:
@@ -66,7 +79,9 @@ def bench_cliques() -> Iterator[Row]:
         graph = as_arrays(nx.cartesian_product(nx.complete_graph(n), nx.path_graph(2)))
         cliques = {frozenset((i, side) for i in range(n)) for side in (0, 1)}
         plain, decay, constant = (
-            np.mean([set(chinese_whispers(graph, mutation=m, seed=seed)) == cliques for seed in range(2000)])
+            np.mean(
+                [set(chinese_whispers(graph, mutation=m, seed=seed)) == cliques for seed in few(range(2000))]
+            )
             for m in (None, "decay", 0.1)
         )
         result = f"{plain:.2f}; with decaying mutation {decay:.2f}; at a rate of 0.1, {constant:.2f}"
