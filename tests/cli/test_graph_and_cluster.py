@@ -31,7 +31,8 @@ def test_a_corpus_becomes_clusters_of_related_words(cli):
     result = cli("cluster", "words.tsv")
     found = dict(result.rows)
     assert found["node"] == "cluster" and found["olive"] == found["oil"] != found["telescope"]
-    assert "came from a resolution of" in result.err and "--resolution is finer" in result.err
+    assert "The resolution was 1. A higher --resolution is finer" in result.err
+    assert "unlikely to be chance" in result.err
 
 
 def test_a_flag_of_chinese_whispers_selects_it(cli, ring):

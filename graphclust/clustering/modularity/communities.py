@@ -2,15 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from graphclust.clustering.components import connected_parts
 from graphclust.clustering.modularity.block_model import BlockModel
+from graphclust.clustering.modularity.evidence import (
+    SIGNIFICANCE,
+    description_p_value,
+    excess_modularity,
+    unweighted,
+)
 from graphclust.clustering.modularity.leiden import check_resolution, flattened, iterate, leiden
 from graphclust.clustering.modularity.local_moving import Level, compact
 from graphclust.clustering.propagation.whispers import propagate
+from graphclust.clustering.quotient import modularity
 from graphclust.clustering.tempering import tempered
 from graphclust.core.convert import GraphLike, Weight, as_arrays
 from graphclust.core.graph import ArrayGraph
@@ -25,13 +33,16 @@ WHISPERS_ROUNDS = 2  # too few to collapse
 MAX_SCALES = 5  # resolutions to try. Each is two to ten times the last, until they settle.
 MAX_STEPS, EM_ROUNDS = 5, 2  # of fitting the block model at one scale, and passes over the nodes in each
 TOLERANCE = 0.003  # A search ends with a step that adds a smaller share to the saving.
-DECISIVE = 30  # nats against communities. Graphs of a few dozen nodes never offer so much evidence.
+MAX_COPIED = 20_000  # edges. A larger graph is judged by its description alone.
+
+_FINER = "A higher `resolution=` is finer, and a lower coarser."
 
 
 class Communities(Partition):
-    """A `Partition` with the `resolution` that led to it, which is None for a graph with no structure."""
+    """A `Partition` with the `resolution` and the `p_value` that `communities` describes."""
 
     resolution: float | None
+    p_value: float | None
 
 
 @serial_blas
@@ -43,13 +54,14 @@ def communities(
     seed: Any = 0,
     n_jobs: int | None = None,
 ) -> Communities:
-    """Find the communities of any graph, and choose their scale.
+    """Find the communities of any graph, choose their scale, and say how sure they are.
 
     Chinese Whispers gives a start, which `leiden` improves at rising resolutions, each estimated from the
     last result [1]_. A degree-corrected block model [2]_ then merges communities and moves nodes, and the
-    result with the shortest description wins. A graph that no communities describe more briefly than its
-    connected parts do, such as a random one, gets those parts. Self-loops play no part, and outlying weights
-    are capped.
+    result with the shortest description wins. Self-loops play no part, and outlying weights are capped.
+
+    A small graph seldom proves its communities so. It gets those of Leiden, and a comparison with random
+    copies says how sure they are. A large random graph is left in its connected parts.
 
     Parameters
     ----------
@@ -61,13 +73,18 @@ def communities(
     Returns
     -------
     Partition
-        With `resolution`: the one given or chosen, or None if the graph has no community structure.
+        With `resolution`, the one given or chosen, and `p_value`, which estimates the chance that a random
+        graph with the same degrees divides as well. Both are None if the graph has no community structure,
+        and `p_value` also if you gave the resolution.
 
     Examples
     --------
     >>> import graphclust as gc, networkx as nx
     >>> len(gc.communities(nx.ring_of_cliques(60, 5))), len(gc.communities(nx.gnp_random_graph(200, 0.1, 0)))
     (60, 1)
+    >>> found = gc.communities(nx.florentine_families_graph())
+    >>> len(found) > 1, found.p_value < 0.05
+    (True, False)
 
     References
     ----------
@@ -79,42 +96,107 @@ def communities(
     if resolution is not None:
         check_resolution(resolution)
         labels = leiden(graph, resolution=resolution, seed=rng, n_jobs=n_jobs).labels
-        remark = f"The resolution was {resolution:.3g}, as given."
+        choice = _Choice(labels, resolution, None, [f"The resolution was {resolution:.3g}, as given."])
     else:
         labels, linked = graph.ranks + len(graph), np.flatnonzero(graph.degrees)
-        labels[linked], resolution, remark = _Search(graph.subgraph(linked), rng, thread_count(n_jobs)).run()
+        choice = _Search(graph.subgraph(linked), rng, thread_count(n_jobs)).run()
+        labels[linked] = choice.labels
         labels = connected_parts(graph, compact(labels), graph.ranks)
     found = Communities(graph.nodes, labels)
-    found.resolution, found.remarks = resolution, [remark, *changes]
+    found.resolution, found.p_value = choice.resolution, choice.p_value
+    found.remarks = [*changes, *choice.remarks, *_certainty(choice.p_value)]
     return found
+
+
+class _Choice(NamedTuple):
+    """The labels, and the attributes of `Communities`."""
+
+    labels: Array
+    resolution: float | None
+    p_value: float | None
+    remarks: list[str]
 
 
 @dataclass
 class _Search:
-    """The search in a graph whose nodes all have edges."""
+    """The search in a tempered graph whose nodes all have edges."""
 
     graph: ArrayGraph
     rng: np.random.Generator
     threads: int
 
-    def run(self) -> tuple[Array, float | None, str]:
-        """The labels, their resolution, and what to tell the user."""
+    def run(self) -> _Choice:
+        """The communities that a description proves, or Leiden's if those may be more."""
         if not len(self.graph):
-            return np.empty(0, int), None, "The graph has no edges, and so no community structure."
-        trials = list(self._scan())
-        plain, (_, best, resolution) = trials[0][0], max(trials, key=lambda trial: trial[1].saving)
-        parts = self._connected(best)
-        if self._lead(best, parts) > 0 or self._has_structure_without_weights():
-            chosen = f"The shortest description came from a resolution of {resolution:.3g}."
-            return best.labels, resolution, f"{chosen} A higher `resolution=` is finer, and a lower coarser."
-        if len(plain.sizes) > len(parts.sizes) and self._lead(plain, parts) > -DECISIVE:
-            return plain.labels, 1.0, "The graph is too small to tell these communities from chance."
-        beyond = f" beyond its {counted(len(parts.sizes), 'connected part')}" * (len(parts.sizes) > 1)
-        return (
-            parts.labels,
-            None,
-            f"The graph has no community structure{beyond}. `resolution=` cuts it even so.",
-        )
+            return _Choice(
+                np.empty(0, int), None, None, ["The graph has no edges, and so no community structure."]
+            )
+        proven = self._proven() or self._proven_without_weights() or self._undivided()
+        return self._finer(proven) or proven
+
+    def _proven(self) -> _Choice | None:
+        """The communities with the shortest description, unless chance could give them."""
+        best = self._best[0]
+        if len(best.sizes) <= self._parts.max() + 1:
+            return None
+        p_value = description_p_value(self.graph, best.labels, self._parts, self.threads)
+        return self._shortest(p_value) if p_value < SIGNIFICANCE else None
+
+    def _proven_without_weights(self) -> _Choice | None:
+        """Very unequal weights can hide the evidence of the edges, or lead the search astray.
+
+        Where the edges alone prove communities, those found with the weights stand only if they have half as
+        much modularity among those edges.
+        """
+        if self.graph.weights.min() == self.graph.weights.max():
+            return None
+        bare = unweighted(self.graph)
+        if (found := replace(self, graph=bare)._proven()) is None:
+            return None
+        if 2 * modularity(bare, self._best[0].labels) >= modularity(bare, found.labels):
+            return self._shortest(found.p_value)
+        remark = "The weights were left aside, since the communities are clearer without them."
+        return found._replace(remarks=[remark, *found.remarks])
+
+    def _shortest(self, p_value: float | None) -> _Choice:
+        best, resolution = self._best
+        remark = f"The shortest description came from a resolution of {resolution:.3g}. {_FINER}"
+        return _Choice(best.labels, resolution, p_value, [remark])
+
+    def _undivided(self) -> _Choice:
+        n_parts = int(self._parts.max()) + 1
+        beyond = f" beyond its {counted(n_parts, 'connected part')}" * (n_parts > 1)
+        remark = f"The graph has no community structure{beyond}. `resolution=` cuts it even so."
+        return _Choice(self._parts, None, None, [remark])
+
+    def _finer(self, proven: _Choice) -> _Choice | None:
+        """Leiden's division of a small graph, judged beside random copies that keep what is `proven`.
+
+        It wins if its excess of modularity is significant. Too little evidence is not evidence of none, so
+        where nothing is proven it also wins unless the excess is shown to be negligible.
+        """
+        if len(self.graph.indices) > 2 * MAX_COPIED or self._trials[0][0].labels.max() <= proven.labels.max():
+            return None
+        labels = self._leiden(self.graph, 1)
+        excess = excess_modularity(self.graph, labels, proven.labels, self._leiden, self.rng)
+        wins = excess.p_value < SIGNIFICANCE or (proven.p_value is None and not excess.is_negligible)
+        if not wins or labels.max() <= proven.labels.max():
+            return None
+        return _Choice(labels, 1.0, excess.p_value, [f"The resolution was 1. {_FINER}"])
+
+    @cached_property
+    def _parts(self) -> Array:
+        """Each node's connected part."""
+        return compact(connected_parts(self.graph, np.zeros(len(self.graph), np.uint32), self.graph.ranks))
+
+    @cached_property
+    def _trials(self) -> list[tuple[BlockModel, BlockModel, float]]:
+        return list(self._scan())
+
+    @property
+    def _best(self) -> tuple[BlockModel, float]:
+        """The fitted model with the shortest description, and its resolution."""
+        return max(self._trials, key=lambda trial: trial[1].saving)[1:]
 
     def _scan(self) -> Iterator[tuple[BlockModel, BlockModel, float]]:
         """For each scale from 1 up: Leiden's communities, the model fitted from them, and the resolution."""
@@ -145,24 +227,19 @@ class _Search:
                 break
         return model
 
-    def _connected(self, model: BlockModel) -> BlockModel:
-        """The model whose communities are the graph's connected parts."""
-        parts = connected_parts(self.graph, np.zeros(len(self.graph), np.uint32), self.graph.ranks)
-        return BlockModel.of(model.level, model.n_edges, compact(parts), self.threads)
-
-    def _lead(self, model: BlockModel, rival: BlockModel) -> float:
-        """By how many nats `model` is the shorter description, at the cautious count of edges."""
-        ours, theirs = (replace(x, n_edges=x.level.effective_edges).saving for x in (model, rival))
-        return ours - theirs if len(model.sizes) > len(rival.sizes) else 0.0
-
-    def _has_structure_without_weights(self) -> bool:
-        """A few very heavy edges can hide the evidence of all the others."""
-        weights = self.graph.weights
-        if weights[weights > 0].min() == weights.max():
-            return False
-        bare = replace(self, graph=replace(self.graph, weights=np.sign(weights).astype(np.float32)))
-        return any(bare._lead(fitted, bare._connected(fitted)) > 0 for _, fitted, _ in bare._scan())
+    def _leiden(self, graph: ArrayGraph, resolution: float) -> Array:
+        return leiden(graph, resolution=resolution, seed=self.rng, n_jobs=self.threads).labels
 
 
 def _improves(model: BlockModel, other: BlockModel) -> bool:
     return model.saving - other.saving > TOLERANCE * abs(other.saving)
+
+
+def _certainty(p_value: float | None) -> list[str]:
+    """What a summary says of how sure the communities are."""
+    if p_value is None:
+        return []
+    shown = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}"
+    if p_value < SIGNIFICANCE:
+        return [f"These communities are unlikely to be chance ({shown})."]
+    return [f"These communities may be chance: a random graph can divide as well ({shown})."]

@@ -93,6 +93,7 @@ def test_a_bipartite_graph_keeps_both_sides_of_a_community_together():
 def test_a_random_graph_has_no_structure(G):
     found = gc.communities(G)
     assert len(found) == 1 and found.resolution is None and "no community structure" in found.remarks[0]
+    assert found.p_value is None
 
 
 def test_a_resolution_asks_for_finer_or_coarser():
