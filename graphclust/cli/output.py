@@ -155,7 +155,7 @@ class Output:
         return self.path in (None, "-", "/dev/stdout") and sys.stdout.isatty()
 
     def fits(self, n_rows: int) -> bool:
-        """Whether so many rows belong on a terminal. If not, says how to get them."""
+        """Whether `n_rows` rows belong on a terminal. If not, says how to get them."""
         if n_rows > SCREEN_ROWS:
             say(f"The {n_rows:,} rows are not shown here. Add -o FILE, or pipe them on.")
         return n_rows <= SCREEN_ROWS

@@ -7,7 +7,7 @@ import numpy as np
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.overview import counted
 
-GAP = 5  # A weight lies out if it is more times the next below it.
+GAP = 5  # A weight is an outlier if it is over this many times the next smaller one.
 
 
 def tempered(graph: ArrayGraph) -> tuple[ArrayGraph, list[str]]:
@@ -25,9 +25,11 @@ def tempered(graph: ArrayGraph) -> tuple[ArrayGraph, list[str]]:
 
 
 def _cap(graph: ArrayGraph) -> float | None:
-    """Go up the nodes' greatest weights from their median. At the first gap, `GAP` times the weight below it.
+    """The cap on the weights, or None if there are no outliers.
 
-    So a long but unbroken tail, such as word counts have, stays as it is.
+    Sort each node's greatest weight, and scan upwards from the median. If one is over `GAP` times the one
+    before it, the cap is `GAP` times that earlier one. So a long but unbroken tail, such as word counts have,
+    stays as it is.
     """
     greatest = np.sort(np.maximum.reduceat(graph.weights, graph.indptr[:-1][graph.degrees > 0]))
     upper = greatest[len(greatest) // 2 :]

@@ -1,8 +1,17 @@
-"""The degree-corrected planted partition model, and the length of the description that it gives of a graph.
+"""The degree-corrected planted partition model, and the description length that it gives a graph.
 
 Two nodes are linked in proportion to the product of their degrees, times a density: that of their community
-if they share one, and otherwise a background density. Each community has its own, so they may differ in size.
-See Zhang and Peixoto (2020), "Statistical inference of assortative community structures".
+if they share one, and otherwise a background density b. Each community has its own, so they may differ in
+size. Against a single community, k communities shorten the description of a graph of n nodes and m edges by
+this many nats, their "saving"::
+
+    Σ (e ln(e / E) - e + E)  +  m (ln b - b + 1)           the gain in log likelihood
+    - Σ ln(1 + e) / 2                                      the cost of the densities
+    - ln(n! / Π size!) - ln C(n - 1, k - 1) + ln k!        the cost of the partition
+
+Sums and products are over the communities. e is the number of edges inside one, and E = m b s² the number
+that the background predicts, for its share s of the edge ends. The first sum skips those with e ≤ E. See
+Zhang and Peixoto (2020), "Statistical inference of assortative community structures".
 """
 
 from dataclasses import dataclass
@@ -74,7 +83,10 @@ class BlockModel:
 
     @property
     def resolution(self) -> float:
-        """That at which modularity is this model's likelihood, if all densities were equal (Newman 2016)."""
+        """The resolution at which maximising modularity fits this model (Newman 2016).
+
+        It is ``(w - b) / ln(w / b)``, for the pooled density w inside the communities and the background b.
+        """
         inside = self.inner.sum() / (self.n_edges * self.shares @ self.shares)
         return (
             (inside - self.background) / np.log(inside / self.background) if inside > self.background else 1.0
@@ -106,7 +118,8 @@ class BlockModel:
         hosts, best = np.arange(k), good[np.lexsort((-large[good].astype(int), -gains[good], small[good]))]
         guests, firsts = np.unique(small[best], return_index=True)
         hosts[guests] = large[best[firsts]]
-        hosts = compact(np.where(hosts[hosts] == hosts, hosts, np.arange(k)))  # A host must stay at home.
+        # Do not join a community that is itself joining another.
+        hosts = compact(np.where(hosts[hosts] == hosts, hosts, np.arange(k)))
         blocks = contract(self.blocks, hosts, threads)
         return type(self)(
             self.level, self.n_edges, hosts[self.labels], blocks, np.bincount(hosts, self.sizes)
@@ -141,7 +154,7 @@ class BlockModel:
         return surplus - np.log1p(inner) / 2 + gammaln(sizes + 1)
 
     def _naming(self, k: int) -> float:
-        """With the `_worth` of each, the cost of saying how the nodes fall into `k` unnamed communities."""
+        """The cost in nats of a partition into `k` communities, but for the terms that `_worth` counts."""
         n = len(self.labels)
         return gammaln(n + 1) + gammaln(n) - gammaln(k) - gammaln(n - k + 1) - gammaln(k + 1)
 

@@ -1,4 +1,7 @@
-"""Communities at the scale that describes a graph most briefly."""
+"""Communities at the scale that gives a graph the minimum description length.
+
+Communities are called "proven" here if that description is significantly shorter than chance would give.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -60,8 +63,9 @@ def communities(
     last result [1]_. A degree-corrected block model [2]_ then merges communities and moves nodes, and the
     result with the shortest description wins. Self-loops play no part, and outlying weights are capped.
 
-    A small graph seldom proves its communities so. It gets those of Leiden, and a comparison with random
-    copies says how sure they are. A large random graph is left in its connected parts.
+    A small graph seldom has enough edges for that result to be significant. It gets Leiden's communities, and
+    a comparison with random copies says how sure they are. A large random graph is left in its connected
+    parts.
 
     Parameters
     ----------
@@ -126,7 +130,7 @@ class _Search:
     threads: int
 
     def run(self) -> _Choice:
-        """The communities that a description proves, or Leiden's if those may be more."""
+        """The proven communities, or else the connected parts, unless Leiden's finer division wins."""
         if not len(self.graph):
             return _Choice(
                 np.empty(0, int), None, None, ["The graph has no edges, and so no community structure."]
@@ -145,8 +149,8 @@ class _Search:
     def _proven_without_weights(self) -> _Choice | None:
         """Very unequal weights can hide the evidence of the edges, or lead the search astray.
 
-        Where the edges alone prove communities, those found with the weights stand only if they have half as
-        much modularity among those edges.
+        So search the unweighted graph too. If it has proven communities, those found with the weights are
+        kept only if they reach half as much modularity on the unweighted graph.
         """
         if self.graph.weights.min() == self.graph.weights.max():
             return None
@@ -201,7 +205,7 @@ class _Search:
     def _scan(self) -> Iterator[tuple[BlockModel, BlockModel, float]]:
         """For each scale from 1 up: Leiden's communities, the model fitted from them, and the resolution."""
         level = Level.of(self.graph)
-        # A typical edge counts at least once, or very unequal weights would leave the light ones no voice.
+        # An edge of median weight counts as at least one edge, or a few heavy ones would drown the rest.
         weights = level.graph.weights
         n_edges = max(level.effective_edges, level.volumes.sum() / 2 / float(np.median(weights[weights > 0])))
         labels = propagate(self.graph, "linear", self.rng, self.threads, WHISPERS_ROUNDS).labels

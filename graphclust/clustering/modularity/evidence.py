@@ -1,4 +1,4 @@
-"""How sure a division is: by the description that it gives, or beside random copies of the graph.
+"""The significance of a partition: from its description length, or against rewired copies of the graph.
 
 Even a random graph can be divided with a high modularity, the more so the sparser it is (Guimerà, Sales-Pardo
 and Amaral 2004, "Modularity from fluctuations in random graphs and complex networks").
@@ -31,10 +31,10 @@ def unweighted(graph: ArrayGraph) -> ArrayGraph:
 def description_p_value(graph: ArrayGraph, labels: Array, parts: Array, threads: int) -> float:
     """A bound on the chance that `labels` describe a random graph so much more briefly than `parts` do.
 
-    Chance saves d nats with a probability of at most exp(-d). That holds for edges, but not for weights: one
-    heavy edge would pass for several that agree. So the edges are described without their weights: all of
-    them, then the heavier half, quarter and so on, until the bound is significant. The bound is multiplied by
-    the number of sets that could be tried.
+    On a random graph, the probability of shortening the description by d nats is at most exp(-d). That holds
+    for edges, but not for weights: one heavy edge would pass for several that agree. So the edges are
+    described without their weights: all of them, then the heavier half, quarter and so on, until the bound is
+    significant. The bound is multiplied by the number of sets that could be tried.
     """
     n_sets = max(int(np.log2(len(graph.weights) / len(graph))) + 1, 1)
     for _ in range(n_sets):
@@ -52,14 +52,15 @@ def description_p_value(graph: ArrayGraph, labels: Array, parts: Array, threads:
 
 
 def _heavier_half(weights: Array) -> Array:
-    """Which weights reach the median, the least ones apart."""
+    """Which weights are at least the median, and above the minimum."""
     return (weights >= np.median(weights)) & (weights > weights.min())
 
 
 class Excess(NamedTuple):
     """The `observed` modularity of a graph, and that of each of its random `copies`.
 
-    A share of m edges has a variance of at most 1 / 4m. With weights, m is the effective number of edges.
+    Modularity is a share of m edges, so its variance is at most 1 / (4m). With weights, m is the effective
+    number of edges.
     """
 
     observed: float
@@ -77,7 +78,8 @@ class Excess(NamedTuple):
     def p_value(self) -> float:
         """The chance that a copy reaches the observed modularity, by a normal approximation.
 
-        The greatest variance counts as one more squared deviation, so a few copies cannot understate theirs.
+        For n copies, the variance is ``(their variance + 1 / (4m) / n) * (1 + 1 / n)``. The added term keeps
+        a few copies from understating it.
         """
         n = len(self.copies)
         variance = (self.copies.var() + 1 / (4 * self.effective_edges) / n) * (1 + 1 / n)

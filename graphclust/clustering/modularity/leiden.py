@@ -27,7 +27,8 @@ TOLERANCE = 1e-3  # An iteration that adds less modularity is the last.
 class LeidenPartition(Partition):
     """A `Partition` at the top of a hierarchy."""
 
-    merges: list[Array]  # for each level, the community of each of the level below, from the nodes up
+    # For each level from the nodes up, the community that each node of the level below joined.
+    merges: list[Array]
 
     @cached_property
     def levels(self) -> list[Partition]:
@@ -45,6 +46,9 @@ def leiden(
     n_jobs: int | None = None,
 ) -> LeidenPartition:
     """Find connected communities of high modularity with the Leiden algorithm [1]_.
+
+    Modularity is ``Σ (L / m - resolution * (K / 2m)²)`` over the communities, where m is the total edge
+    weight, L the weight inside a community, and K the sum of its nodes' weighted degrees.
 
     Nodes move to the community that gains most, each community is split into connected parts, and the parts
     become the nodes of the next level. That is run two to four times, each from the result of the last.

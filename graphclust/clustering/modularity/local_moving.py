@@ -1,8 +1,9 @@
 """The three phases of the Leiden algorithm: moving nodes, refining communities, and contracting the graph.
 
-A node of volume k gains ``w - penalty * k * V`` from a community of volume V into which its edges weigh w.
-Weights are single precision and their sums double, and so as good as exact in any order. Ties go by rank.
-So neither the threads nor the order of the nodes in memory change the result.
+A volume is a sum of weighted degrees. A node of volume k gains ``w - penalty * k * V`` by joining a community
+of volume V into which its edges weigh w. The penalty is the resolution over the graph's volume. Weights are
+single precision and their sums double, and so as good as exact in any order. Ties go by rank. So neither the
+threads nor the order of the nodes in memory change the result.
 """
 
 from dataclasses import dataclass, replace
@@ -58,10 +59,12 @@ class Level:
 
     @cached_property
     def effective_edges(self) -> float:
-        """How many independent edges the weights are worth: their sum, over how much they scatter.
+        """The effective number of independent edges, ``1 / (2 Σ (p[u, v] - s[u] s[v])²)``.
 
-        The scatter is that around the weights which the degrees predict. A sparse graph without weights gets
-        its number of edges, one with very unequal weights fewer, and a dense one with smooth weights more.
+        The sum is over ordered pairs of nodes. p is a pair's share of all weight, and s a node's share of the
+        volume, so it measures how far the weights are from what the degrees predict. A sparse graph without
+        weights gets its number of edges, one with very unequal weights fewer, and a dense one with smooth
+        weights more.
         """
         indptr, indices, weights, _ = self.graph
         total, shares = self.volumes.sum(), self.volumes / self.volumes.sum()
@@ -91,7 +94,7 @@ class _Replica(NamedTuple):
 
     labels: Array
     totals: Array  # each community's volume
-    disturbed: Array  # the last batch in which a neighbour moved away from a node
+    disturbed: Array  # the last batch in which a neighbour's move gave each node cause to choose again
 
 
 class _MoveRound(NamedTuple):
@@ -103,7 +106,7 @@ class _MoveRound(NamedTuple):
     clock: int
     key: int
     choices: Array  # for each visit, a community
-    pulls: Array  # and how much more the node's edges weigh there
+    pulls: Array  # the node's edge weight into that community, minus that into its own
 
 
 class _Parts(NamedTuple):
@@ -117,7 +120,7 @@ class _Parts(NamedTuple):
 def move(
     level: Level, labels: Array, penalty: float, rng: np.random.Generator, threads: int
 ) -> tuple[Array, float]:
-    """Move nodes to their best communities, and ask again those beside a move. Also returns the gain."""
+    """Move nodes to their best communities, revisiting the neighbours of each move. Also gives the gain."""
     n, everyone = len(level.order), np.arange(len(level.order), dtype=np.uint32)
     state = _Replica(
         labels.astype(np.uint32), np.bincount(labels, level.volumes, 2 * n), np.zeros(n, np.int32)
@@ -147,7 +150,7 @@ def _move_once(
         return _move(graph, replica, moves, scratch(len(replica.totals)), schedule)
 
     gain = run_batches(visits, bounds, graph.mean_degree, [*state], work, threads)
-    for replica in replicas:  # Each knows only whom its own decisions disturbed.
+    for replica in replicas:  # Each thread has marked only the neighbours of the moves that it decided.
         if replica.disturbed is not state.disturbed:
             np.maximum(state.disturbed, replica.disturbed, out=state.disturbed)
     return gain

@@ -12,7 +12,7 @@ from graphclust.core.types import Array, Matrix
 from graphclust.graphs.similarity.exact import BLOCK_CELLS
 from graphclust.graphs.similarity.rows import Rows
 
-LINK_BUDGET = 12_000_000  # shared equally among the rows; so many take about 350 MB to build
+LINK_BUDGET = 12_000_000  # links, shared equally among the rows. Building them takes about 350 MB.
 LEAST_LINKS = 64  # for each row, however many there are: enough for a reliable vote
 
 

@@ -16,7 +16,7 @@ from graphclust.graphs.repeats.shingles import Shingles, word_hashes
 from graphclust.tasks.languages.corpus.running_words import Text
 
 FIELD = 3  # the most words in a row that fill a field. A longer run is running text.
-LEAST_LINES = 5  # A wrapper has so many lines' worth of words in all. A slighter one is a turn of phrase.
+LEAST_LINES = 5  # A wrapper's words must add up to 5 lines' worth. Less is a turn of phrase.
 # Every language has words that only open or close a sentence. So a form of one or two words is taken for a
 # speaker's name only if it has this share of their uses, and such names are in this share of the lines.
 NAME_WORDS, NAME_USES, NAMED_LINES = 2, 0.8, 1 / 3
