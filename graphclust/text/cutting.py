@@ -170,7 +170,9 @@ def _joins(codes: Array, kinds: Array, start: int, part: int, at: int) -> bool:
     if codes[at] == PERIOD:  # "U.S", "e.g" and "Ph.D"
         are_capitals = following == UPPER and kind_at(codes, kinds, part) == UPPER
         return left + right == 2 or (left + right == 3 and are_capitals)
-    if sign != DASH:
+    end = past_marks(codes, kinds, at + 2) if right == 1 else at
+    is_chain = left == right == 1 and following == LOWER and kind_at(codes, kinds, end) == DASH  # "a-t-il"
+    if sign != DASH or is_chain:
         return False
     if left == 1 and part == start and kind_at(codes, kinds, start) >= LOWER:
         is_inner = start > 0 and kind_at(codes, kinds, start - 1) == DASH
@@ -178,7 +180,6 @@ def _joins(codes: Array, kinds: Array, start: int, part: int, at: int) -> bool:
             return True
     # "Objective-C", "TNF-α" and "3-d". A small letter after a small one is mostly a word: "chamou-o".
     is_label = following == UPPER or kind_before(codes, kinds, at) in (UPPER, DIGIT)
-    end = past_marks(codes, kinds, at + 2) if right == 1 else at
     is_initial = codes[end] == PERIOD and kind_at(codes, kinds, end + 1) >= LETTER  # "anti-U.S."
     return right == 1 and is_label and not is_initial
 

@@ -75,6 +75,11 @@ def compatibility_form(text: str) -> str:
     return compose_hamza(re.sub("i\u0307+", "i", "".join(parts)))  # which `str.lower` makes of İ
 
 
+def plain_apostrophes(text: str) -> str:
+    """Replace the letter ʼ and the accent ´, for a language that means both as apostrophes."""
+    return replace_all(text, {"\u02bc": "'", "\u00b4": "'"})
+
+
 def standard_signs(lines: str) -> str:
     """Spell the signs inside words in one way, and give "U.S" the last period that it lacks."""
     lines = replace_all(lines, {"\u2010": "-", "♯": "#"})

@@ -42,3 +42,19 @@ def test_a_collection_in_several_languages_is_told_so(cli, flags):
     summary = cli("documents", "mixed.txt", *flags).err
     assert WARNING in summary
     assert "graphclust languages --split-dir" in summary
+
+
+def test_a_short_answer_gets_its_topic_by_a_short_and_frequent_word(cli):
+    rng = random.Random(0)
+    topics = {
+        "slow": "application freezes loading screen crashes android update buttons",
+        "dear": "subscription renewal invoice expensive discount monthly payment charges",
+    }
+    lines = [
+        "The {} and the {} are too {key} for our {}".format(*rng.sample(words.split(), 3), key=key)
+        for key, words in topics.items()
+        for _ in range(30)
+    ]
+    Path("answers.txt").write_text("\n".join(lines + ["Too slow"] * 15), encoding="utf-8")
+    clusters = [row.split("\t")[1] for row in cli("documents", "answers.txt", "-k", "2").out.splitlines()[1:]]
+    assert clusters == ["0"] * 30 + ["1"] * 30 + ["0"] * 15

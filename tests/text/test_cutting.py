@@ -41,13 +41,20 @@ def word_end(text, start):
             is_label = (right[:1] == "B" or word[-1] in "B1٢") and not regex.match(
                 rf"-.{MARK}*\.[aBb]", text[at:]
             )
-            joins = follows in [*"aBb"] and {
-                "_": True,
-                "&": word[-1].isalpha() and 1 in (n_left, n_right),
-                ".": n_left + n_right == 2 or (n_left + n_right == 3 and left[0] == right[0] == "B"),
-                "-": (n_left == 1 and part == start and not regex.search(rf"[aBb1٢]{MARK}*-$", text[:start]))
-                or (n_right == 1 and is_label),
-            }.get(sign, False)
+            is_chain = n_left == 1 and regex.match("-[ab]-", rest)
+            joins = (
+                follows in [*"aBb"]
+                and not is_chain
+                and {
+                    "_": True,
+                    "&": word[-1].isalpha() and 1 in (n_left, n_right),
+                    ".": n_left + n_right == 2 or (n_left + n_right == 3 and left[0] == right[0] == "B"),
+                    "-": (
+                        n_left == 1 and part == start and not regex.search(rf"[aBb1٢]{MARK}*-$", text[:start])
+                    )
+                    or (n_right == 1 and is_label),
+                }.get(sign, False)
+            )
         if joins:
             at = part = at + 1
             continue
@@ -122,6 +129,7 @@ def test_names_with_signs_survive_the_steps_of_a_language():
     [
         ("fr", "L'école d’École jusqu'à l'11", "l' école d' école jusqu' à l' 11", "école école 11"),
         ("fr", "qu'aujourd'hui Ç'a presqu'île", "qu' aujourd'hui ç' a presqu'île", "aujourd'hui presqu'île"),
+        ("fr", "lʼécole d´école A-t-il vu", "l' école d' école a t il vu", "école école vu"),
         ("it", "Dell'acqua un'ora O'Neill", "dell' acqua un' ora o'neill", "acqua ora o'neill"),
         ("ca", "L'escola porta'ls col·legi", "l' escola porta 'ls col·legi", "escola porta col·legi"),
     ],
@@ -134,16 +142,10 @@ def test_an_elided_word_is_a_token_of_its_own(code, text, kept, content, form):
 
 
 def test_chinese_particles_part_the_text_and_swallow_nothing():
+    assert Tokenizer("zh")("是否，的确，总是，很多") == []
     assert Tokenizer("zh")("服务很差，服务很好，价格也贵") == ["服务", "差", "服务", "好", "价格", "贵"]
-    assert Tokenizer("zh", stop_words=False)("我们的项目的确很好") == [
-        "我们",
-        "的",
-        "项目",
-        "目的",
-        "确",
-        "很",
-        "好",
-    ]
+    kept = Tokenizer("zh", stop_words=False)("我们的项目的确很好")
+    assert " ".join(kept) == "我们 的 项目 目的 的确 很 好"
 
 
 @given(st.text("的了是很也我们这太不差好贵服务，", max_size=12))

@@ -3,6 +3,7 @@
 from functools import partial
 
 from graphclust.text.languages import Language, snowball
+from graphclust.text.spelling import plain_apostrophes
 
 CLITICS = """
     d' l' m' n' s' t' 'l 'ls 'm 'n 'ns 's 't"""
@@ -29,4 +30,10 @@ STOP_WORDS = {
         després abans sí pas""",
 }
 
-LANGUAGE = Language(name="Catalan", stop_words=STOP_WORDS, clitics=CLITICS, stemmer=partial(snowball, "ca"))
+LANGUAGE = Language(
+    name="Catalan",
+    stop_words=STOP_WORDS,
+    clitics=CLITICS,
+    attach=plain_apostrophes,
+    stemmer=partial(snowball, "ca"),
+)

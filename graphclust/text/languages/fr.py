@@ -3,6 +3,7 @@
 from functools import partial
 
 from graphclust.text.languages import Language, snowball
+from graphclust.text.spelling import plain_apostrophes
 
 CLITICS = """
     c' ç' d' j' l' m' n' s' t' qu' jusqu' lorsqu' puisqu' quoiqu'"""
@@ -31,4 +32,10 @@ STOP_WORDS = {
         bien tant non oui comment pourquoi combien""",
 }
 
-LANGUAGE = Language(name="French", stop_words=STOP_WORDS, clitics=CLITICS, stemmer=partial(snowball, "fr"))
+LANGUAGE = Language(
+    name="French",
+    stop_words=STOP_WORDS,
+    clitics=CLITICS,
+    attach=plain_apostrophes,
+    stemmer=partial(snowball, "fr"),
+)

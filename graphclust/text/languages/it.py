@@ -3,6 +3,7 @@
 from functools import partial
 
 from graphclust.text.languages import Language, snowball
+from graphclust.text.spelling import plain_apostrophes
 
 CLITICS = """
     c' d' l' m' n' s' t' v' ch' gl' un' all' coll' dall' dell' nell' sull' agl' degl' quell' quest'
@@ -33,4 +34,10 @@ STOP_WORDS = {
         dove quanto sì no""",
 }
 
-LANGUAGE = Language(name="Italian", stop_words=STOP_WORDS, clitics=CLITICS, stemmer=partial(snowball, "it"))
+LANGUAGE = Language(
+    name="Italian",
+    stop_words=STOP_WORDS,
+    clitics=CLITICS,
+    attach=plain_apostrophes,
+    stemmer=partial(snowball, "it"),
+)

@@ -8,10 +8,10 @@ from graphclust.text.tokens import encode
 # The states and their tokens come from the release that wrote models of format 3.
 STATE = {"stop_words": [], "_corpus_words": None, "_is_plain": None, "_edition": 2}
 TEXT = (
-    "C++ and IL-6 in the U.S. by e-mail, Mr_Darcy. L'école d’Hawai‘i. Ri achi' ja' ya' wi' ta'.\n"
+    "C++ and IL-6 in the U.S. by e-mail, Mr_Darcy. lʼeau L'école d’Hawai‘i. Ri achi' ja' ya' wi' ta'.\n"
     "学 生 看 书\n我们的服务很差，目的"
 )
-TOKENS = "c and il 6 in the u s by e mail mr darcy l'école d'hawai i ri achi ja ya wi ta 学 生 看 书 "
+TOKENS = "c and il 6 in the u s by e mail mr darcy lʼeau l'école d'hawai i ri achi ja ya wi ta 学 生 看 书 "
 
 
 def opened(settings, version):

@@ -15,7 +15,7 @@ from graphclust.core.types import Array
 from graphclust.text.cutting import word_keys
 from graphclust.text.filters import strip_urls
 from graphclust.text.languages import Language, Stem, fa, get_language, snowball, zh
-from graphclust.text.spelling import JOINER, on_lines
+from graphclust.text.spelling import JOINER, on_lines, plain_apostrophes, unchanged
 from graphclust.text.tokenizer import Tokenizer
 
 # A pair of Chinese characters that held one of these was a stop word, unless it was spared.
@@ -56,9 +56,9 @@ class EarlierTokenizer(Tokenizer):
 
     @cached_property
     def _rules(self) -> Language:
-        return (_first_edition if self._edition == 1 else get_language)(
-            self.language or self._evident_language
-        )
+        code = self.language or self._evident_language
+        rules = _first_edition(code) if self._edition == 1 else get_language(code)
+        return replace(rules, attach=unchanged) if rules.attach is plain_apostrophes else rules
 
     @cached_property
     def _clitics(self) -> tuple[Array, Array]:
