@@ -21,6 +21,7 @@ from graphclust.tasks.senses.uses import WEIGHTING
 from graphclust.tasks.word_classes.spelling import learn_traits
 
 SEEDS = few(range(2))
+WEEKDAYS = "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"
 
 
 def bench_documents() -> Iterator[Row]:
@@ -100,14 +101,17 @@ def bench_languages() -> Iterator[Row]:
         ),
         "without merging": _with(here + "_homes", lambda distances: np.arange(len(distances.rates))),
         "without splitting": _with(here + "splits", lambda _: ()),
-        "without the search among misfits": _with(here + "MISFITS", 1),
+        "without the search among misfits": _with(here + "Discovery._rare", lambda *_: []),
     }
     yield from _table("languages", scores, steps)
     yield from _table("error in the count of languages", miscounts, {"unmerged": steps["without merging"]})
 
 
 def bench_classes() -> Iterator[Row]:
-    """Many-to-one accuracy over four tagged corpora: 45 classes, and 12 for the first 500 sentences."""
+    """Many-to-one accuracy over four tagged corpora: 45 classes, and 12 for the first 500 sentences.
+
+    Then the number of classes, of 45, that hold the days of the week in two English corpora.
+    """
 
     def scores(seed: int) -> Iterator[float]:
         for texts, tags in map(classes.tagged, few(["eng_ewt", "fas_perdt", "tur_kenet", "uig_udt"])):
@@ -115,6 +119,13 @@ def bench_classes() -> Iterator[Row]:
                 model = WordClassInducer(k, tokenizer=classes.AS_TYPED, random_state=seed).fit(part)
                 found = model.tag(part)["cluster"]
                 yield evaluate(found, tags[: len(found)])["many_to_one"]
+
+    def weekday_classes(seed: int) -> Iterator[float]:
+        for texts, _ in map(classes.tagged, few(["eng_ewt", "eng_brown"])):
+            model = WordClassInducer(45, tokenizer=classes.AS_TYPED, random_state=seed).fit(texts)
+            yield len(
+                {label for word, label in zip(model.words_, model.labels_, strict=True) if word in WEEKDAYS}
+            )
 
     def no_traits(*words: Any) -> Any:
         names, traits = learn_traits(*words)
@@ -129,9 +140,13 @@ def bench_classes() -> Iterator[Row]:
         "without damping": _with(here + "methods.DAMPING", 1.0),
         "without spelling": _with(here + "inducer.learn_traits", no_traits),
         "without annealing": _with(here + "methods.SWEEPS", (0, 0)),
+        "without closed sets": _with(here + "inducer.closed_sets", lambda _: []),
         "without context": _with(here + "context.LEAST_SHARE", 2),
     }
-    return _table("classes", scores, steps)
+    yield from _table("classes", scores, steps)
+    yield from _table(
+        "classes of the weekdays", weekday_classes, {"without closed sets": steps["without closed sets"]}
+    )
 
 
 def bench_senses() -> Iterator[Row]:
