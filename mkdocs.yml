@@ -14,7 +14,7 @@ nav:
   - Tasks:
       - Documents: documents.md
       - Languages: languages.md
-      - Similar words and collocates: words.md
+      - Similar words, collocates and concordances: words.md
       - Word classes: classes.md
       - Word senses: senses.md
   - Graphs and algorithms:

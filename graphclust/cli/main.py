@@ -30,6 +30,7 @@ COMMANDS = [
     "senses",
     "similar",
     "collocates",
+    "concordance",
     "tokenize",
     "predict",
     "evaluate",

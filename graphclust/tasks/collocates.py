@@ -9,7 +9,7 @@ from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.graphs.cooccurrence.linking import allowed
 from graphclust.graphs.significance import SIGNIFICANT, association
-from graphclust.tasks.concordance import line_at, texts_at
+from graphclust.tasks.concordance import lines_of, wanted_words
 from graphclust.tasks.occurrences import Reading
 from graphclust.text.running_text import running_text
 from graphclust.text.tokenizer import chosen_tokenizer
@@ -95,7 +95,7 @@ def collocates(
         check_count(name, value)
     check_count("top", top, optional=True)
     check_choice("by", by, (None, "pos", "relation"))
-    words = list(dict.fromkeys(word)) if isinstance(word, Iterable) and not isinstance(word, str) else [word]
+    words = wanted_words(word)
     tokenizer, sources = chosen_tokenizer("words", language, tokenizer), []
     for given in (corpus,) if compare is None else (corpus, compare):
         texts = list(given) if isinstance(given, Iterator) else given  # They are read again, to be shown.
@@ -168,15 +168,8 @@ class _Source(NamedTuple):
 
     def lines(self, spans: list[tuple[int, int]]) -> Iterator[str]:
         """Each span of tokens in its line."""
-        tokens = self.reading.tokens
-        bounds = tokens.offsets[tokens.items]
-        items = np.searchsorted(bounds, [start for start, _ in spans], side="right") - 1
-        texts = texts_at(self.texts, items)
-        for item, (start, stop) in zip(items.tolist(), spans, strict=True):
-            line = line_at(
-                texts[item], tokens.tokenizer, start - bounds[item], stop - bounds[item], EXAMPLE_WIDTH
-            )
-            yield " ".join(str(line).split())
+        _, lines = lines_of(self.texts, self.reading.tokens, spans, EXAMPLE_WIDTH)
+        return (" ".join(str(line).split()) for line in lines)
 
     def _near(self, starts: Array, stops: Array, window: int) -> tuple[Array, Array, Array]:
         """The occurrence, the place and the group of each token within the window."""

@@ -74,3 +74,14 @@ def test_tags_can_be_written_as_conllu(cli, command, name):
     assert len(sentences) == 232
     assert [word for words in sentences for word in words] == list(tokens)
     assert [fields[9] for words in sentences for fields in words.fields] == [f"{name}={tag}" for tag in tags]
+
+
+def test_a_concordance_gives_the_items_ids(cli):
+    Path("a.csv").write_text('id,text\nx,Hot tea\ny,"Milk"\nz,"Tea, or\ntea?"\n')
+    assert cli("concordance", "a.csv", "--word", "tea").rows == [
+        ["id", "left", "word", "right"],
+        ["x", "Hot", "tea", ""],
+        ["z", "", "Tea", ", or tea?"],
+        ["z", "Tea, or", "tea", "?"],
+    ]
+    assert "does not apply" in cli("concordance", "a.csv", "--word", "tea", "--drop-stop-words", status=2).err

@@ -1,0 +1,60 @@
+import re
+
+import numpy as np
+import pytest
+
+import graphclust as gc
+
+
+def rows(table):
+    return list(zip(*table.values(), strict=True))
+
+
+@pytest.mark.parametrize("word", ["tea", "the", "green tea"])
+def test_the_lines_are_those_of_a_plain_search(word):
+    rng = np.random.default_rng(0)
+    choices = ["tea", "Tea,", "the", "green", "teapot.", "GREEN"]
+    texts = [" ".join(rng.choice(choices, rng.integers(30))) for _ in range(40)]
+    expected = [
+        (i, text[: found.start()].strip(), found[0], text[found.end() :].strip())
+        for i, text in enumerate(texts)
+        for found in re.finditer(rf"\b{word}\b", text, re.IGNORECASE)
+    ]
+    assert len(expected) > 5
+    assert rows(gc.concordance(iter(texts), word, language="en", width=999)) == expected
+
+
+def test_a_long_context_is_cut_and_stays_on_one_line():
+    assert rows(gc.concordance(["one two\nthree\tfour five"], "three", width=6)) == [
+        (0, "…e two", "three", "four …")
+    ]
+
+
+def test_sorting_goes_outwards_from_the_word_and_keeps_each_words_lines_together():
+    texts = ["a Zen tea, cold", "milk alone", "z black tea boils", "b black tea Again"]
+    assert gc.concordance(texts, ["tea", "milk"], sort="left")["id"] == [3, 2, 0, 1]
+    assert gc.concordance(texts, ["milk", "tea"], sort="right")["id"] == [1, 3, 2, 0]
+
+
+def test_words_of_one_stem_are_listed_once():
+    table = gc.concordance(["Rivers, a river"], ["river", "rivers"], tokenizer=gc.Tokenizer("en", stem=True))
+    assert table["word"] == ["Rivers", "river"]
+
+
+def test_other_scripts_and_lists_of_tokens():
+    assert rows(gc.concordance(["我们喝绿茶。"], "茶")) == [(0, "我们喝绿", "茶", "。")]
+    assert gc.concordance(["اين كتاب خوب است"], "کتاب", language="fa")["word"] == ["كتاب"]
+    assert rows(gc.concordance([["hot", "tea", "now"]], "tea")) == [(0, "hot", "tea", "now")]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"word": "teas"}, "did you mean 'tea'"),
+        ({"word": "tea", "width": 0}, "width"),
+        ({"word": "tea", "sort": "up"}, "sort"),
+    ],
+)
+def test_bad_input(options, message):
+    with pytest.raises(gc.InputError, match=message):
+        gc.concordance(["green tea"], **options)
