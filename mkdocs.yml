@@ -75,6 +75,7 @@ plugins:
               - "!^_(?!_call__)"
               - "!^(to_state|from_state|findings_)$"  # every model
               - "!^(verdict|tagged|has_examples)$"  # LanguageSeparator
-              - "!^(locate|prepare|prepare_all|prepare_token|find|forms|terms|learn|derives_stop_words|closes_gaps)$"  # Tokenizer
+              - "!^(locate|prepare|prepare_all|prepare_token|find|forms|terms_of|learn|derives_stop_words|closes_gaps)$"  # Tokenizer
+              - "!^(normalized|word_keys|phrase_keys|reads_lists|shows_case|has_whole_terms|listed|glossary|phrasebook)$"
               - "!^(encode|fit_counts|count|weigh)$"  # TextVectorizer
-              - "!^(records|lines|columns|shards|tokenized|is_numbered|parts|ids_of|text_bytes)$"  # Corpus
+              - "!^(records|lines|columns|shards|separators|tokenized|is_numbered|parts|ids_of|text_bytes)$"  # Corpus

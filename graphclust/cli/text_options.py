@@ -24,7 +24,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "--no-normalize": {"is_flag": True, "help": "Keep Unicode forms and variant spellings apart."},
     "--keep-case": {"is_flag": True, "help": "Keep capitals."},
     "--unspaced": {
-        "type": click.Choice(["pairs", "characters"]),
+        "type": click.Choice(["pairs", "characters", "words"]),
         "help": "The tokens of scripts without spaces, such as Chinese.",
     },
     "--punctuation/--no-punctuation": {"help": "Whether punctuation marks are tokens."},
@@ -35,6 +35,13 @@ _FLAGS: dict[str, dict[str, Any]] = {
     },
     "--extra-stop-words": {"metavar": "FILE", "help": "Drop the words in this file too."},
     "--stem/--no-stem": {"help": "Whether to reduce words to stems. Needs --language."},
+    "--phrases/--no-phrases": {"help": "Whether phrases and names are single terms, with plurals joined."},
+    "--separator": {"metavar": "S", "help": "Read each text as a list of whole terms, with S between them."},
+    "--terms": {
+        "metavar": "FILE",
+        "help": "Keep whole, merge or drop these terms. Reads VOSviewer's thesauri.",
+    },
+    "--only-terms": {"is_flag": True, "help": "Drop all that is not in --terms."},
 }
 SHOWN_WORDS = 20
 _IDLE_WHEN_PRETOKENIZED = ("keep_urls", "no_normalize", "keep_case", "unspaced", "punctuation")
@@ -47,12 +54,22 @@ def text_options(command: Command) -> Command:
 
 def build_tokenizer(text: Mapping[str, Any], corpus: Corpus, purpose: str) -> Tokenizer:
     """The tokenizer for the flags in `text`. The `default_options` for this `purpose` give the others."""
+    from graphclust.io.corpora.term_lists import read_terms
     from graphclust.text.tokenizer import Tokenizer, default_options
 
     _check_flags(text, corpus)
     language = text.get("language")
     options = {} if text.get("pretokenized") else default_options(purpose, language)
-    for name in ("pretokenized", "title_weight", "unspaced", "punctuation", "stem"):
+    for name in (
+        "pretokenized",
+        "title_weight",
+        "unspaced",
+        "punctuation",
+        "stem",
+        "phrases",
+        "separator",
+        "only_terms",
+    ):
         if name in text:
             options[name] = text[name]
     if "drop_stop_words" in text:
@@ -60,6 +77,8 @@ def build_tokenizer(text: Mapping[str, Any], corpus: Corpus, purpose: str) -> To
     for name in ("stop_words", "extra_stop_words"):
         if name in text:
             options[name] = _read_words(text[name])
+    if "terms" in text:
+        options["terms"] = read_terms(text["terms"])
     return Tokenizer(
         language,
         html=text.get("html", corpus.html),
@@ -72,7 +91,7 @@ def build_tokenizer(text: Mapping[str, Any], corpus: Corpus, purpose: str) -> To
 
 def input_files(paths: Sequence[str], corpus: Corpus, text: Mapping[str, Any]) -> list[Any]:
     """All that a command reads for its corpus and its text flags, for `Output.check`."""
-    return [*paths, *corpus.files, text.get("stop_words"), text.get("extra_stop_words")]
+    return [*paths, *corpus.files, *map(text.get, ("stop_words", "extra_stop_words", "terms"))]
 
 
 def language_hint(text: Mapping[str, Any], fitted: Any = None) -> list[str]:

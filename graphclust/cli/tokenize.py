@@ -33,6 +33,7 @@ def command(
     """Show what the text pipeline does.
 
     Writes a line of space-separated tokens for each item. Stop words are dropped if --language is given.
+    Where a term may have several words, semicolons separate them.
     An output file with a table's suffix, such as .csv, gets the columns id and text.
     """
     from graphclust.io.files import suffix, write_lines
@@ -56,8 +57,9 @@ def command(
 
 
 def _lines(tokens: Tokens, names: list[str]) -> Iterator[str]:
+    between = "; " if getattr(tokens.tokenizer, "has_whole_terms", False) else " "
     for start, stop in pairwise(tokens.offsets.tolist()):
-        yield " ".join([names[term] for term in tokens.ids[start:stop].tolist()])
+        yield between.join([names[term] for term in tokens.ids[start:stop].tolist()])
 
 
 def _count_words(tokens: Tokens) -> int:
@@ -66,4 +68,4 @@ def _count_words(tokens: Tokens) -> int:
 
     assert isinstance(tokens.tokenizer, Tokenizer)
     plain = replace(tokens.tokenizer, stem=False)
-    return len(set(plain.terms(plain.forms(tokens.spellings))) - {None})
+    return len(set(plain.terms_of(plain.forms(tokens.spellings))) - {None})

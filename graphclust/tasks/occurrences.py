@@ -68,7 +68,7 @@ class Reading:
             np.bincount(tokens.spelling_ids, minlength=len(is_word)),
         )
         learnt = replace(tokens.tokenizer, **dropping).learn(forms, counts * _have_letters(tokens))
-        is_kept = np.array([term is not None for term in replace(learnt, stem=False).terms(forms)], bool)
+        is_kept = np.array([term is not None for term in replace(learnt, stem=False).terms_of(forms)], bool)
         return cls(tokens, learnt, is_kept & (is_word | tokenizer.punctuation))
 
     @cached_property

@@ -1,16 +1,21 @@
 """The second phase: from the distinct words of a corpus, and their counts, to its terms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from graphclust.core.types import Array, Tokenize
+from graphclust.text.abbreviations import without_definition
 from graphclust.text.interning import Numbering
 from graphclust.text.tokenizer import Tokenizer
 
 READY = " "  # starts a word that came as a ready-made token. No word cut from a text starts with a space.
+
+# Titles and the starts of sentences add capitals, and only names always have them. So a spelling in small
+# letters is the usual one unless another is this many times as common.
+CAPITALS_RATIO = 5
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,7 @@ def build_lexicon(words: list[str], counts: Array, tokenizer: Tokenize) -> Lexic
     if isinstance(tokenizer, Tokenizer):
         form_of[is_cut] = numbering(tokenizer.forms(list(compress(words, is_cut)) if ready else words))
         tokenizer = tokenizer.learn(numbering.words, _sum_by(form_of[is_cut], counts[is_cut]))
-        form_terms = tokenizer.terms(numbering.words)
+        form_terms = tokenizer.terms_of(numbering.words)
     # A ready-made token that is also a form found in raw text shares that form's term.
     form_of[ready] = numbering(words[i][1:] for i in ready)
     forms, form_counts = np.array(numbering.words, object), _sum_by(form_of, counts)
@@ -60,10 +65,15 @@ def build_lexicon(words: list[str], counts: Array, tokenizer: Tokenize) -> Lexic
 
     terms, term_of_form = _sorted_terms(form_terms)
     kept = np.flatnonzero(term_of_form >= 0)
+    shown = _commonest(forms[kept], form_counts[kept], term_of_form[kept])
+    if isinstance(tokenizer, Tokenizer) and tokenizer.shows_case:
+        shown = _usual(shown, words, counts * is_cut, form_of, forms, term_of_form, tokenizer)
+    if isinstance(tokenizer, Tokenizer) and tokenizer.terms:
+        shown = list(map(tokenizer.glossary.labels.get, terms, shown))
     return Lexicon(
         term_of=term_of_form[form_of],
         terms=terms,
-        forms=_commonest(forms[kept], form_counts[kept], term_of_form[kept]),
+        forms=shown,
         counts=_sum_by(term_of_form[kept], form_counts[kept]),
         tokenizer=tokenizer,
         wordings=numbering.words,
@@ -74,6 +84,25 @@ def build_lexicon(words: list[str], counts: Array, tokenizer: Tokenize) -> Lexic
 def spellings(words: list[str]) -> list[str]:
     """The `words` of a `Vocabulary`, as they were typed."""
     return [word.removeprefix(READY) for word in words] if READY in "".join(words) else words
+
+
+def _usual(
+    shown: list[str], words: list[str], counts: Array, form_of: Array, forms: Array, term_of_form: Array,
+    tokenizer: Tokenizer,
+) -> list[str]:  # fmt: skip
+    """The terms' `shown` forms in their usual case. An abbreviation gives way to its long form."""
+    term_of, kept = term_of_form[form_of], np.flatnonzero(term_of_form >= 0)
+    is_short = np.array(tokenizer.glossary.are_short(forms[kept].tolist()), bool)
+    if is_short.any():
+        shown = _commonest(
+            forms[kept], _sum_by(form_of, counts)[kept] * ~is_short + ~is_short, term_of_form[kept]
+        )
+    chosen = np.flatnonzero((term_of >= 0) & (forms[form_of] == np.array([*shown, None], object)[term_of]))
+    typed = np.array(spellings(words), object)[chosen]
+    weights = counts[chosen] * np.where(typed == forms[form_of[chosen]], CAPITALS_RATIO, 1)
+    usual = _commonest(typed, weights, term_of[chosen])
+    cased = replace(tokenizer, fold_case=False, _phrases=None, _variants=(), _synonyms=()).forms(usual)
+    return list(map(without_definition, cased)) if tokenizer.reads_lists else cased
 
 
 def _sorted_terms(given: list[Any]) -> tuple[list[str], Array]:

@@ -5,7 +5,7 @@ Nothing here depends on the rest of the corpus, so blocks and shards can be scan
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, groupby, islice, pairwise
+from itertools import chain, compress, groupby, islice, pairwise
 from os import PathLike
 from typing import Any, NamedTuple, TypeVar
 
@@ -18,6 +18,7 @@ from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.text.characters import code_points
 from graphclust.text.gaps import find_gaps
 from graphclust.text.interning import Numbering, SpanNumbering, Spans
+from graphclust.text.joining import BREAK, find_seams, spellings_of
 from graphclust.text.lexicon import READY
 from graphclust.text.splitting import sentence_ends
 from graphclust.text.tokenizer import Tokenizer
@@ -76,6 +77,29 @@ class Block(NamedTuple):
         return Block(np.concatenate(ids), _bounds(np.concatenate(lengths)), _bounds(np.concatenate(sizes)))
 
 
+class Cut(NamedTuple):
+    """Some items as numbers of their distinct `words`, with each token's seam if phrases are to be joined."""
+
+    words: Spans
+    block: Block
+    seams: Array
+
+    def joined(self, tokenizer: Tokenize) -> tuple[Spans, Block]:
+        """The words and the block, once each of the tokenizer's phrases is a single token."""
+        if not (isinstance(tokenizer, Tokenizer) and tokenizer.phrasebook and self.seams.any()):
+            return self.words, self.block
+        words, ids = self.words.words, self.block.ids.copy()
+        matches = tokenizer.phrasebook.find(tokenizer.word_keys(words), ids, self.seams)
+        phrases, numbers = spellings_of(matches, words, ids, self.seams)
+        is_kept = np.ones(len(ids), bool)
+        ids[matches.starts], is_kept[matches.inner()] = len(words) + numbers, False
+        block = self.block._replace(ids=ids).only(is_kept)
+        is_used, numbering = np.zeros(len(words) + len(phrases), bool), SpanNumbering()
+        is_used[block.ids], table = True, np.zeros(len(is_used), np.int32)
+        table[is_used] = numbering(Spans.of(list(compress(words + phrases, is_used))))
+        return numbering.spans, block._replace(ids=table[block.ids])
+
+
 class Vocabulary:
     """The distinct words met so far, as typed, with their counts."""
 
@@ -90,6 +114,11 @@ class Vocabulary:
             self._counts = np.pad(self._counts, (0, len(self._numbering)))
         self._counts[numbers] += counts
         return numbers
+
+    def numbered(self, words: Spans, block: Block) -> Block:
+        """Count the tokens of a `block` of numbers into `words`, and return it with their numbers here."""
+        numbers = self.add(words, np.bincount(block.ids, minlength=len(words.starts)))
+        return block._replace(ids=numbers[block.ids])
 
     @property
     def words(self) -> list[str]:
@@ -122,8 +151,7 @@ def scan(
     """
     scanned = partial(scan_batch, tokenizer=tokenizer, sentences=sentences)
     for words, block in map_batches(scanned, texts, tokenizer, n_jobs):
-        numbers = vocabulary.add(words, np.bincount(block.ids, minlength=len(words.starts)))
-        yield block._replace(ids=numbers[block.ids])
+        yield vocabulary.numbered(words, block)
 
 
 def map_batches(
@@ -147,12 +175,19 @@ def map_batches(
 
 def scan_batch(batch: list[Any], tokenizer: Tokenize, sentences: bool = False) -> tuple[Spans, Block]:
     """The distinct words of some items of one type, and the items as numbers of those."""
+    return cut_batch(batch, tokenizer, sentences).joined(tokenizer)
+
+
+def cut_batch(batch: list[Any], tokenizer: Tokenize, sentences: bool) -> Cut:
+    """`scan_batch`, before phrases are joined. Tokens that come in lists are never joined."""
     if isinstance(tokenizer, Tokenizer) and isinstance(batch[0], str):
         return _scan_strings(batch, tokenizer, sentences)
     tokens, block = _scan_lists(batch)
     if isinstance(tokenizer, Tokenizer) and (isinstance(batch[0], Words) or tokenizer.language):
-        return _as_words(tokens, block, tokenizer)
-    return Spans.of([READY + token for token in tokens]), block
+        words, block = _as_words(tokens, block, tokenizer)
+    else:
+        words = Spans.of([READY + token for token in tokens])
+    return Cut(words, block, np.zeros(len(block.ids), np.uint8))
 
 
 def scan_shard(shard: Texts, tokenizer: Tokenize, sentences: bool) -> tuple[Spans, Array, Block]:
@@ -231,7 +266,7 @@ def _as_words(tokens: list[str], block: Block, tokenizer: Tokenizer) -> tuple[Sp
     return Spans.of(numbering.words[1:]), block.translate(table)
 
 
-def _scan_strings(texts: list[str], tokenizer: Tokenizer, sentences: bool) -> tuple[Spans, Block]:
+def _scan_strings(texts: list[str], tokenizer: Tokenizer, sentences: bool) -> Cut:
     texts = tokenizer.prepare_all(texts)
     codes = code_points("\n".join([*texts, ""]))
     bounds = _bounds(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
@@ -242,13 +277,16 @@ def _scan_strings(texts: list[str], tokenizer: Tokenizer, sentences: bool) -> tu
     ids = numbering(Spans(codes, starts, stops))
     offsets = np.searchsorted(starts, bounds)
     items = np.arange(len(offsets))
-    if sentences and not tokenizer.pretokenized:
+    if sentences and not (tokenizer.pretokenized or tokenizer.reads_lists):
         is_inner = np.zeros(len(starts) + 1, bool)
         is_inner[np.searchsorted(starts, sentence_ends(codes))], is_inner[offsets] = True, False
         inner = np.flatnonzero(is_inner)
         items += np.searchsorted(inner, offsets)
         offsets = np.sort(np.concatenate([offsets, inner]))
-    return numbering.spans, Block(ids, offsets, items)
+    is_joined = tokenizer.has_whole_terms and not tokenizer.reads_lists
+    seams = find_seams(codes, starts, stops) if is_joined else np.zeros(len(ids), np.uint8)
+    seams[offsets[offsets < len(ids)]] = BREAK
+    return Cut(numbering.spans, Block(ids, offsets, items), seams)
 
 
 def _bounds(lengths: Sequence[int] | Array) -> Array:

@@ -41,6 +41,13 @@ def on_lines(change: Callable[[str], str], words: list[str]) -> list[str]:
     return change("\n".join(words)).split("\n") if words and change is not unchanged else words
 
 
+def on_words(change: Callable[[str], str], phrases: list[str]) -> list[str]:
+    """`on_lines` for `phrases`, each of whose words gets a line to itself."""
+    if change is unchanged:
+        return phrases
+    return on_lines(lambda lines: change(lines.replace(" ", "\n\t\n")).replace("\n\t\n", " "), phrases)
+
+
 def replace_all(text: str, replacements: Mapping[str, str]) -> str:
     """Apply each replacement in turn. Outside ASCII this is quicker than `str.translate`."""
     for old, new in replacements.items():

@@ -57,7 +57,7 @@ def _find_sentence_ends(codes: Array, kinds: Array, ends: Array) -> int:
         if kind == TERMINAL:
             while CLOSER <= kind_at(codes, kinds, at) <= APOSTROPHE:
                 at += 1
-            is_end = codes[start] != PERIOD or _period_ends(codes, kinds, start, at)
+            is_end = codes[start] != PERIOD or period_ends(codes, kinds, start, at)
         else:
             is_end = line_is_blank and codes[start] == NEWLINE
         line_is_blank = codes[start] == NEWLINE or (line_is_blank and kind == SPACE)
@@ -68,7 +68,7 @@ def _find_sentence_ends(codes: Array, kinds: Array, ends: Array) -> int:
 
 
 @inline
-def _period_ends(codes: Array, kinds: Array, start: int, stop: int) -> bool:
+def period_ends(codes: Array, kinds: Array, start: int, stop: int) -> bool:
     """Whether the period at `start`, with its closers up to `stop`, ends a sentence."""
     if kind_at(codes, kinds, stop) != SPACE:
         return False

@@ -26,7 +26,7 @@ def derive_stop_words(counts: Mapping[str, int], spread: Mapping[str, float]) ->
     A word that is far commoner at the start than in the whole belongs to the topic that comes first.
     """
     total = sum(counts.values())
-    return [w for w in _short_head(counts) if w in spread and spread[w] <= TOPICAL * counts[w] / total]
+    return [w for w in short_head(counts) if w in spread and spread[w] <= TOPICAL * counts[w] / total]
 
 
 def spread_words(words: list[str], ids: Array, offsets: Array) -> dict[str, float]:
@@ -47,7 +47,7 @@ def spread_words(words: list[str], ids: Array, offsets: Array) -> dict[str, floa
     from scipy.sparse import csr_array
 
     counts = np.bincount(ids, minlength=len(words))
-    head = [words.index(word) for word in _short_head(dict(zip(words, counts.tolist(), strict=True)))]
+    head = [words.index(word) for word in short_head(dict(zip(words, counts.tolist(), strict=True)))]
     if not head:
         return {}
     places = np.arange(len(ids)) - np.repeat(offsets[:-1], np.diff(offsets))
@@ -68,7 +68,7 @@ def spread_words(words: list[str], ids: Array, offsets: Array) -> dict[str, floa
     return {words[word]: float(counts[word] / len(ids)) for word in np.array(head)[is_spread]}
 
 
-def _short_head(counts: Mapping[str, int]) -> list[str]:
+def short_head(counts: Mapping[str, int]) -> list[str]:
     """The short words at the head of the frequency list.
 
     Function words are frequent and short in every language (Zipf's law of abbreviation). The head ends where

@@ -3,6 +3,7 @@
 They are read from the start of the corpus, in one process, so that every thread and worker cuts alike.
 """
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -17,6 +18,7 @@ from graphclust.text.characters import is_unspaced
 from graphclust.text.filters import strip_html
 from graphclust.text.interning import Numbering
 from graphclust.text.languages import listed_languages
+from graphclust.text.lists import evident_separator
 from graphclust.text.scanning import Block, Vocabulary, checked_items, scan
 from graphclust.text.stop_words import spread_words
 from graphclust.text.tokenizer import Tokenizer
@@ -52,17 +54,34 @@ def surveyed(texts: Texts, tokenizer: Tokenizer) -> tuple[Texts, Tokenizer]:
     An iterator is replaced by one that has all of its items again.
     """
     is_unknown = tokenizer._apostrophes is None and tokenizer.language is None and not tokenizer.pretokenized
-    if not (is_unknown or _needs_spread(tokenizer)):
+    may_be_lists = tokenizer.separator is True or (tokenizer.separator is None and tokenizer.phrases)
+    if not (is_unknown or may_be_lists or _needs_spread(tokenizer)):
         return texts, tokenizer
     excerpts, texts = _sample(texts, tokenizer)
+    if may_be_lists:
+        sign = (
+            None if tokenizer.pretokenized else evident_separator(excerpts, getattr(texts, "separators", ""))
+        )
+        tokenizer = replace(tokenizer, separator=sign or False)
+        if sign:
+            logging.getLogger("graphclust").info(
+                f"Read each text as a list of terms, with {sign} between them."
+            )
     if is_unknown:
         text = "\n".join(excerpts)
-        code = evident_language(text) if tokenizer.stop_words is True else None
+        code = evident_language(text) if tokenizer.stop_words is True and not tokenizer.reads_lists else None
         edges = "neither" if code else glottal_stops(text)
         tokenizer = replace(tokenizer, _evident_language=code, _apostrophes=edges)
     if _needs_spread(tokenizer):
         tokenizer = replace(tokenizer, _spread_words=_spread_words(excerpts, tokenizer))
     return texts, tokenizer
+
+
+def language_of(texts: list[Any], tokenizer: Tokenizer) -> str | None:
+    """The language that was given or has been found, or else the one that the `texts` are evidently in."""
+    if tokenizer.language or tokenizer.stop_words is True or tokenizer.reads_lists:
+        return tokenizer.language or tokenizer.evident_language
+    return evident_language("\n".join(_sample(texts, tokenizer)[0]))
 
 
 def evident_language(text: str) -> str | None:
@@ -117,7 +136,7 @@ def _fits(listed: dict[str, int], least: float) -> bool:
 def _on_list(code: str, counts: dict[str, int]) -> dict[str, int]:
     """The `counts` of the words that are on a language's stop list."""
     tokenizer = _tokenizer(code)
-    terms = tokenizer.terms(tokenizer.forms(list(counts)))
+    terms = tokenizer.terms_of(tokenizer.forms(list(counts)))
     return {word: n for (word, n), term in zip(counts.items(), terms, strict=True) if term is None}
 
 

@@ -4,8 +4,10 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property
+from itertools import chain
+from re import Pattern
 from types import NoneType
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, cast
 
 import numpy as np
 import regex
@@ -16,12 +18,16 @@ from graphclust.text.characters import character_kinds, code_points
 from graphclust.text.cutting import find_tokens, word_keys
 from graphclust.text.filters import strip_html, strip_noise, strip_noise_from_all
 from graphclust.text.gaps import without_gaps
+from graphclust.text.glossary import Glossary, Pairs, as_pairs
+from graphclust.text.joining import Phrasebook, find_seams, spellings_of
 from graphclust.text.languages import Language, Stem, get_language, listed_languages
-from graphclust.text.spelling import is_typed_plainly, on_lines, standard_signs, unchanged
+from graphclust.text.lists import find_entries
+from graphclust.text.segmenting import unspaced_pattern, whole_words, without_readings
+from graphclust.text.spelling import is_typed_plainly, on_lines, on_words, standard_signs, unchanged
 from graphclust.text.stop_words import derive_stop_words
 
 _WORD_BREAK = "\u200b"  # the zero-width space, which separates words and leaves the text looking the same
-_SWITCHES = ("html", "punctuation", "pretokenized", "fold_case")
+_SWITCHES = ("html", "punctuation", "pretokenized", "fold_case", "phrases", "only_terms")
 _STEPS = ("clean", "normalize", "stem")  # switches that a function may replace
 _HAS_WORD = regex.compile(r"[\pL\pN]").search
 
@@ -51,9 +57,10 @@ class Tokenizer:
         With `html`, how many times the words of a page's title count.
     clean : bool or callable, default True
         Remove web addresses and handles and decode entities, or apply this function to each text.
-    unspaced : "pairs", "characters" or callable, default "pairs"
+    unspaced : "pairs", "characters", "words" or callable, default "pairs"
         The tokens of scripts without spaces, such as Chinese and Thai: each two characters in a row, each
-        character, or the words into which this function, a segmenter, cuts a text.
+        character, the words of ICU's dictionaries, or the words into which this function cuts a text. Pairs
+        overlap and cannot be joined, so `phrases` and `terms` take words in their place.
     punctuation : bool, default False
         Keep punctuation and symbols as tokens.
     pretokenized : bool, default False
@@ -70,6 +77,16 @@ class Tokenizer:
         More words to drop.
     stem : bool or callable, default False
         Reduce words to stems with the language's stemmer, or with this function.
+    phrases : bool, default False
+        Make one term of each phrase and name that a corpus shows, such as "Mr Darcy". Plurals and
+        abbreviations join their terms, which are shown in their usual case.
+    separator : str or bool, optional
+        Read each text as a list of whole terms with this sign between them. True does so where a corpus
+        evidently holds lists, which is the default with `phrases`.
+    terms : collection of str or mapping, optional
+        Terms to keep whole. A mapping gives each one's replacement, or None to drop it. See `read_terms`.
+    only_terms : bool, default False
+        Drop all that is not in `terms`.
 
     Examples
     --------
@@ -91,6 +108,13 @@ class Tokenizer:
     stop_words: bool | Collection[str] | None = None
     extra_stop_words: Collection[str] = ()
     stem: bool | Callable[[str], str] = False
+    phrases: bool = False
+    separator: str | bool | None = None
+    terms: Collection[str] | Mapping[str, str | None] | Pairs | None = None
+    only_terms: bool = False
+    _phrases: Collection[str] | None = None  # the corpus's, each as the keys of its words between tabs
+    _variants: Pairs = ()  # from a plural, or the like, to its plain form
+    _synonyms: Pairs = ()  # from an abbreviation, or the like, to its term
     _corpus_words: Sequence[str] | None = None  # for a stemmer that learns
     _is_plain: bool | None = None  # whether the corpus often left out diacritics
     _evident_language: str | None = None  # whose stop list fits a corpus for which no language was given
@@ -117,7 +141,8 @@ class Tokenizer:
         if not isinstance(self._spread_words, Mapping | None):
             raise InputError(f"the spread words must be a mapping, not {self._spread_words!r:.40}")
         if not callable(self.unspaced):
-            check_choice("unspaced", self.unspaced, ("pairs", "characters"))
+            check_choice("unspaced", self.unspaced, ("pairs", "characters", "words"))
+        self._check_terms()
         for name in ("clean", "unspaced", "normalize") if self.pretokenized else ():
             if callable(getattr(self, name)):
                 raise InputError(f"pretokenized text is not changed, so {name} does not apply. Leave one out")
@@ -128,6 +153,7 @@ class Tokenizer:
             ("stop_words", bool | None),
             ("extra_stop_words", ()),
             ("_corpus_words", NoneType),
+            ("_phrases", NoneType),
         ):
             if not isinstance(words := getattr(self, name), other):
                 object.__setattr__(self, name, _word_list(name, words))
@@ -141,8 +167,21 @@ class Tokenizer:
         if not isinstance(text, str):
             raise InputError(f"a Tokenizer takes one string, not a {type(text).__name__}")
         text, starts, stops = self._cut(text)
-        terms = self.terms(self.forms([text[start:stop] for start, stop in zip(starts, stops, strict=True)]))
-        return text, list(map(Span, starts, stops, terms))
+        words = [text[start:stop] for start, stop in zip(starts, stops, strict=True)]
+        if self.phrasebook:
+            ids, bounds = np.arange(len(words)), np.array([starts, stops], np.int64)
+            seams = find_seams(code_points(text + "\n"), *bounds)
+            matches = self.phrasebook.find(self.word_keys(words), ids, seams)
+            spelt, numbers = spellings_of(matches, words, ids, seams)
+            for first, stop, number in zip(matches.starts, matches.stops, numbers, strict=True):
+                words[first], stops[first] = spelt[number], stops[stop - 1]
+            kept = np.delete(ids, matches.inner()).tolist()
+            words, starts, stops = (
+                [words[i] for i in kept],
+                [starts[i] for i in kept],
+                [stops[i] for i in kept],
+            )
+        return text, list(map(Span, starts, stops, self.terms_of(self.forms(words))))
 
     def prepare(self, text: str) -> str:
         """The steps on running text: filter it, and mend the places where spaces and words disagree."""
@@ -152,7 +191,9 @@ class Tokenizer:
             return text
         if self.clean:
             text = self.clean(text) if callable(self.clean) else self._rules.clean(text)
-        if callable(self.unspaced):
+        if self.unspaced == "words":
+            text = without_readings(text)
+        if callable(self.unspaced) and not self.reads_lists:
             text = _WORD_BREAK.join(self.unspaced(text))
         return self._rules.attach(text) if self.normalize is True else text
 
@@ -162,6 +203,8 @@ class Tokenizer:
         if not is_usual or self._rules.clean is not strip_noise:
             return list(map(self.prepare, texts))
         texts = strip_noise_from_all(texts)
+        if self.unspaced == "words":
+            texts = list(map(without_readings, texts))
         is_attached = self.normalize is True and self._rules.attach is not unchanged
         return list(map(self._rules.attach, texts)) if is_attached else texts
 
@@ -171,37 +214,61 @@ class Tokenizer:
             return " ".join(token.split())
         if not _HAS_WORD(word := self.prepare(token)):  # a punctuation mark, a symbol or a web address
             word = token if self.punctuation else ""
-        return "_".join(word.split())
+        return (" " if self.reads_lists else "_").join(word.split())
 
     def find(self, codes: Array) -> tuple[Array, Array]:
         """Where the tokens start and stop in the code points of prepared text that ends with a newline."""
+        if isinstance(self.separator, str):
+            return find_entries(codes, self.separator)
         kinds = character_kinds(codes, only_spaces=self.pretokenized, segmented=callable(self.unspaced))
         starts, stops = np.empty((2, len(codes)), np.int64)
         edges = self._apostrophes in ("initial", "both"), self._apostrophes in ("final", "both")
         switches = self.punctuation, self.unspaced == "pairs", self._joins_signs, *edges
         n = find_tokens(codes, kinds, *switches, *self._clitics, starts, stops)
+        if self.unspaced == "words":
+            return whole_words(codes, kinds, starts[:n], stops[:n], self._unspaced_terms)
         return starts[:n], stops[:n]
 
     def forms(self, words: list[str]) -> list[str]:
         """Words as people are shown them: normalised and folded, but not stemmed."""
         if self.pretokenized:
             return words
+        if self.reads_lists:
+            words = [" ".join(word.split()) for word in words]
         if callable(self.normalize):
             words = list(map(self.normalize, words))
         elif self.normalize:
-            return on_lines(self._normalize, words)
+            return (on_words if self.has_whole_terms else on_lines)(self._normalize, words)
         return on_lines(self._fold, words) if self.fold_case else words
 
-    def terms(self, forms: list[str]) -> list[str | None]:
+    def terms_of(self, forms: list[str]) -> list[str | None]:
         """The term of each form, or None where it is dropped."""
-        words, stop_list = self._plain(self._unify(forms)), self._stop_list
-        if not (stop_list or self.stem or self._uses_own_list):
-            return [word or None for word in words]
-        stems = self._stem(self._transliterated(words) if self.stem is True else words)
-        return [
-            None if not word or key in stop_list else stem or word
-            for word, key, stem in zip(words, self._stop_keys(forms), stems, strict=True)
-        ]
+        words = self._unify(forms)
+        if not self.has_whole_terms:
+            return self._reduced(forms, words)
+        keys = self.glossary.keys(words)
+        terms: list[str | None] = (
+            [None] * len(forms)
+            if self.only_terms
+            else self._reduced(forms, keys if self.shows_case else words)
+        )
+        for place, term in self.glossary.listed(words, keys).items():
+            terms[place] = term or None
+        return terms
+
+    def normalized(self, words: list[str]) -> list[str]:
+        """Typed words in the one spelling that all their accepted spellings share."""
+        return self._unify(self.forms(words))
+
+    def word_keys(self, words: list[str]) -> list[str]:
+        """What typed words are matched by, in a phrase."""
+        return self.glossary.word_keys(self.normalized(words))
+
+    def phrase_keys(self, phrase: str) -> list[str]:
+        """The `word_keys` of a phrase."""
+        text, starts, stops = self._cut(phrase)
+        words = (text[start:stop] for start, stop in zip(starts, stops, strict=True))
+        return self.word_keys(list(filter(_HAS_WORD, words)))
 
     def learn(self, forms: list[str], counts: Array) -> Self:
         """A tokenizer that has what this one needs from a corpus: stop words, stems, habits of typing.
@@ -221,6 +288,41 @@ class Tokenizer:
         return replace(self, **learnt) if learnt else self
 
     @property
+    def reads_lists(self) -> bool:
+        """Whether each text is a list of terms."""
+        return isinstance(self.separator, str)
+
+    @property
+    def shows_case(self) -> bool:
+        """Whether plurals and the like are joined, and terms are shown in their usual case."""
+        return self.phrases or self.reads_lists
+
+    @property
+    def has_whole_terms(self) -> bool:
+        """Whether a term may have several words."""
+        return self.shows_case or bool(self.terms)
+
+    @property
+    def listed(self) -> Pairs:
+        """Each of the user's `terms` with its replacement, which is "" for one that is dropped."""
+        return cast(Pairs, self.terms or ())
+
+    @cached_property
+    def glossary(self) -> Glossary:
+        """Which spellings are one term."""
+        labels = [label for _, label in self.listed]
+        words, targets = self.normalized([word for word, _ in self.listed]), self.normalized(labels)
+        return Glossary(self._variants, self._synonyms, zip(words, targets, labels, strict=True))
+
+    @cached_property
+    def phrasebook(self) -> Phrasebook:
+        """The phrases that are joined in running text."""
+        listed = () if self.reads_lists else dict.fromkeys(chain(*self.listed))
+        return Phrasebook(
+            map(self.phrase_keys, listed), (phrase.split("\t") for phrase in self._phrases or ())
+        )
+
+    @property
     def derives_stop_words(self) -> bool:
         """Whether it is to drop stop words, and has no list of them yet."""
         return self._uses_own_list and not self._rules.stop_words
@@ -228,7 +330,7 @@ class Tokenizer:
     @property
     def closes_gaps(self) -> bool:
         """Whether prepared text loses the spaces that `find_gaps` finds."""
-        return not (self.pretokenized or callable(self.unspaced))
+        return not (self.pretokenized or callable(self.unspaced) or self.reads_lists)
 
     @property
     def evident_language(self) -> str | None:
@@ -241,7 +343,7 @@ class Tokenizer:
         for name, value in state.items():
             if callable(value):
                 raise InputError(f"a model file cannot hold the function given as {name}. Use pickle instead")
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in state.items()}
+        return {name: _as_json(value) for name, value in state.items()}
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Self:
@@ -277,6 +379,8 @@ class Tokenizer:
 
     @property
     def _uses_own_list(self) -> bool:
+        if self.reads_lists:  # "IT" is a keyword, and "An" an author.
+            return False
         if self.stop_words is None:
             return self.language is not None and not self.pretokenized
         return self.stop_words is True
@@ -302,6 +406,38 @@ class Tokenizer:
             return self._rules.stemmer(self._corpus_words or ())
         return list
 
+    @cached_property
+    def _unspaced_terms(self) -> Pattern[str] | None:
+        return unspaced_pattern(chain(*self.listed))
+
+    def _check_terms(self) -> None:
+        if not isinstance(self.separator, str | bool | None) or self.separator == "":
+            raise InputError(
+                f"separator must be the sign between terms, such as ';', not {self.separator!r:.40}"
+            )
+        if isinstance(self.separator, str) and self.separator.isalnum():
+            raise InputError(f"the separator {self.separator!r} would cut words apart; put spaces around it")
+        for name in ("terms", "_variants", "_synonyms"):
+            if (given := getattr(self, name)) is not None:
+                object.__setattr__(self, name, as_pairs(name, given))
+        tidy = ((" ".join(word.split()), " ".join(target.split())) for word, target in self.listed)
+        object.__setattr__(self, "terms", tuple(pair for pair in tidy if pair[0]) or None)
+        if self.only_terms and not any(target for _, target in self.listed):
+            raise InputError("`only_terms=` needs some `terms=` to keep")
+        if self.unspaced == "pairs" and (self.phrases or self.terms):
+            object.__setattr__(self, "unspaced", "words")
+
+    def _reduced(self, forms: list[str], words: list[str]) -> list[str | None]:
+        """The stem of each of the `words`, or None if its form is a stop word. A phrase is not stemmed."""
+        words, stop_list = self._plain(words), self._stop_list
+        if not (stop_list or self.stem or self._uses_own_list):
+            return [word or None for word in words]
+        stems = self._stem(self._transliterated(words) if self.stem is True else words)
+        return [
+            None if not word or key in stop_list else word if " " in word else stem or word
+            for word, key, stem in zip(words, self._stop_keys(forms), stems, strict=True)
+        ]
+
     def _cut(self, text: str) -> tuple[str, list[int], list[int]]:
         text = without_gaps(self.prepare(text)) if self.closes_gaps else self.prepare(text)
         starts, stops = self.find(code_points(text + "\n"))
@@ -317,7 +453,8 @@ class Tokenizer:
         return unicodedata.normalize("NFC", lines) if self.normalize is True else lines
 
     def _unify(self, forms: list[str]) -> list[str]:
-        return on_lines(self._rules.unify, forms) if self._respells else forms
+        each = on_words if self.has_whole_terms else on_lines
+        return each(self._rules.unify, forms) if self._respells else forms
 
     def _plain(self, words: list[str]) -> list[str]:
         return on_lines(self._rules.plain, words) if self._rules.plain and self._is_plain else words
@@ -334,7 +471,7 @@ class Tokenizer:
 def default_options(purpose: str, language: str | None) -> dict[str, Any]:
     """The `Tokenizer` options for "topics", "classes", "languages", or plain "words"."""
     options: dict[str, dict[str, Any]] = {
-        "words": {"stop_words": language is not None},
+        "words": {"stop_words": language is not None, "separator": True},
         "topics": {"stop_words": True, "stem": language is not None},
         "languages": {"stop_words": False, "unspaced": "characters"},
         "classes": {"stop_words": False, "unspaced": "characters", "punctuation": True},
@@ -356,6 +493,10 @@ def tokenizer_state(tokenizer: Tokenize) -> dict[str, Any]:
     if not isinstance(tokenizer, Tokenizer):
         raise InputError("a model file cannot hold your own tokenizer function. Use a Tokenizer, or pickle")
     return tokenizer.to_state()
+
+
+def _as_json(value: Any) -> Any:
+    return list(map(_as_json, value)) if isinstance(value, tuple) else value
 
 
 def _word_list(name: str, words: Any) -> tuple[str, ...]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import chain
+from typing import Any, TypeGuard
 
 import numpy as np
 from scipy import sparse
@@ -12,8 +13,9 @@ from graphclust.core.errors import InputError
 from graphclust.core.progress import progress
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.text.lexicon import Lexicon, build_lexicon, spellings
-from graphclust.text.scanning import Block, Vocabulary, scan, scan_shard
-from graphclust.text.survey import surveyed
+from graphclust.text.scanning import Block, Vocabulary, checked_chunks, scan, scan_shard
+from graphclust.text.survey import language_of, surveyed
+from graphclust.text.term_learning import Head, learnt_terms
 from graphclust.text.tokenizer import Tokenizer
 
 
@@ -127,9 +129,13 @@ def transcribe(
     client: Any = None,
 ) -> Transcript:
     """`encode`, before the stop words are dropped."""
-    texts, tokenizer = tokenizer_for(texts, tokenizer)
-    vocabulary = Vocabulary()
-    block = Block.join(read_blocks(texts, tokenizer, vocabulary, sentences, n_jobs, client))
+    texts, tokenizer = (_surveyed if client is None else tokenizer_for)(texts, tokenizer)
+    vocabulary, first = Vocabulary(), []
+    if _learns_terms(tokenizer):  # The head is cut once, both to learn from and to keep.
+        head, texts, tokenizer = _learnt(texts, tokenizer, sentences, n_jobs)
+        first = [vocabulary.numbered(*head.cut.joined(tokenizer))]
+        del head
+    block = Block.join(chain(first, read_blocks(texts, tokenizer, vocabulary, sentences, n_jobs, client)))
     lexicon = build_lexicon(typed := vocabulary.words, vocabulary.counts, tokenizer)
     return Transcript(block, spellings(typed), lexicon)
 
@@ -158,8 +164,34 @@ def read_blocks(
 def tokenizer_for(texts: Texts, tokenizer: Tokenize | None) -> tuple[Texts, Tokenize]:
     """The texts to read, since this may have used up the start of an iterator, and the tokenizer for them.
 
-    That is the neutral one by default. It removes markup from HTML files, and has `surveyed` the texts.
+    That is the neutral one by default. It removes markup from HTML files, has `surveyed` the texts, and has
+    learnt their phrases if it is to join any.
     """
+    texts, tokenizer = _surveyed(texts, tokenizer)
+    if not _learns_terms(tokenizer):
+        return texts, tokenizer
+    head, rest, tokenizer = _learnt(texts, tokenizer, False, 1)
+    return (chain(head.items, rest) if isinstance(texts, Iterator) else texts), tokenizer
+
+
+def _learns_terms(tokenizer: Tokenize) -> TypeGuard[Tokenizer]:
+    return isinstance(tokenizer, Tokenizer) and tokenizer.has_whole_terms and tokenizer._phrases is None
+
+
+def _learnt(
+    texts: Texts, tokenizer: Tokenizer, sentences: bool, n_jobs: int | None
+) -> tuple[Head, Texts, Tokenizer]:
+    """The head of the corpus, the rest of it, and a tokenizer that knows the head's terms."""
+    chunks = checked_chunks(texts)
+    head = Head.read(chunks, tokenizer, sentences, n_jobs)
+    return (
+        head,
+        chain.from_iterable(chunks),
+        learnt_terms(head, tokenizer, language_of(head.items, tokenizer)),
+    )
+
+
+def _surveyed(texts: Texts, tokenizer: Tokenize | None) -> tuple[Texts, Tokenize]:
     if tokenizer is None:
         tokenizer = Tokenizer()
     if not callable(tokenizer):

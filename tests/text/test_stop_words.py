@@ -42,7 +42,7 @@ def test_nor_is_an_answer_of_one_word():
 @pytest.mark.parametrize("seed", range(3))
 def test_spread_words_are_those_of_a_slow_reference(seed, monkeypatch):
     tokens = encode(corpus(seed, 25) + ["on"] * 2)
-    head = stop_words._short_head(dict(zip(tokens.terms, tokens.counts.tolist(), strict=True)))
+    head = stop_words.short_head(dict(zip(tokens.terms, tokens.counts.tolist(), strict=True)))
     texts = [text.split() for text in corpus(seed, 25) + ["on"] * 2]
     X = np.array([[word in text for word in tokens.terms] for text in texts])
     rows = X * np.log((len(X) + 1) / X.sum(axis=0)) * ~np.isin(tokens.terms, head)

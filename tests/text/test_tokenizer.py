@@ -137,7 +137,7 @@ def test_what_was_learnt_survives_saving():
         (lambda: Tokenizer(stop_words="english"), "list of words"),
         (lambda: Tokenizer(stop_words=[1]), "list of words"),
         (lambda: Tokenizer(title_weight=2), "HTML only"),
-        (lambda: Tokenizer(unspaced="words"), "pairs, characters"),
+        (lambda: Tokenizer(unspaced="triples"), "pairs, characters"),
         (lambda: Tokenizer(pretokenized=True, unspaced=list), "pretokenized"),
         (lambda: Tokenizer()(["a"]), "one string"),
         (lambda: Tokenizer(stem=str.upper).to_state(), "function given as stem"),

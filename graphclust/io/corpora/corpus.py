@@ -13,6 +13,7 @@ from typing import Any
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.io.corpora.books import as_running_text
 from graphclust.io.corpora.formats import HTML_SUFFIXES, READERS, TABULAR, Part, Record, format_of
+from graphclust.io.corpora.term_lists import separators_of
 from graphclust.io.files import STANDARD, PathLike, compression, suffix
 from graphclust.io.limits import MAX_LINE_LENGTH, MAX_NESTING
 from graphclust.io.source import BLOCK, Source
@@ -163,6 +164,11 @@ class Corpus:
     def tokenized(self) -> bool:
         """Whether the items are lists of words, as those of CoNLL-U files are."""
         return isinstance(next(iter(self), None), list)
+
+    @cached_property
+    def separators(self) -> str:
+        """The signs that may part the entries of a text, if its columns are named as lists are."""
+        return separators_of(self.parts[0].chosen_columns())
 
     def records(self) -> Iterator[Record]:
         """Each item with its id, and the line or row that it came from."""

@@ -32,6 +32,11 @@ SUFFIXES = {
 TABULAR = ("table", "json", "jsonl", "ris")  # the formats that have columns
 # Where no column is named text, a bibliography's title and abstract make it.
 TEXT_COLUMNS = (("text",), ("title", "abstract"), ("TI", "AB"))
+KEYWORD_COLUMNS = (
+    ("Author Keywords",),
+    ("keywords",),
+    ("tags",),
+)  # They make it where none of those is there.
 SAMPLE = 50  # lines that tell apart the formats that share a suffix
 CONLLU_FIELDS = 10
 
@@ -117,6 +122,15 @@ class Part:
         """The names by which a table's header is known."""
         wanted = [name for given in self.text_columns for name in (given, *given.split(","))]
         return wanted or list(chain.from_iterable(TEXT_COLUMNS))
+
+    def chosen_columns(self) -> list[str]:
+        """The columns that make the text of the first item. A format without columns has none."""
+        first = next(self.records(), None) if self.format in TABULAR else None
+        return (
+            _chosen_columns(tuple(first.row), self.text_columns, self.id_column)[0]
+            if first and first.row
+            else []
+        )
 
     def id_at(self, number: int) -> int | str:
         """The id of an item that has only its place to go by."""
@@ -265,7 +279,9 @@ def _chosen_columns(
 
     keys = set(map(column_key, names))
     wanted = [name for text in texts for name in ([text] if column_key(text) in keys else text.split(","))]
-    usual = next((group for group in TEXT_COLUMNS if keys >= set(map(column_key, group))), ("text",))
+    usual = next(
+        (group for group in TEXT_COLUMNS + KEYWORD_COLUMNS if keys >= set(map(column_key, group))), ("text",)
+    )
     # In the Web of Science, ID holds keywords and UT the id.
     usual_id = "UT" if {"pt", "ti"} <= keys else "PMID" if {"pmid", "ti"} <= keys else "id"
     text_names = [column(name, "`text_column=`", True) or "" for name in wanted or usual]

@@ -76,6 +76,11 @@ class Language:
         is a single character of a script without spaces, or else starts or ends with an apostrophe.
     bound_pairs : str
         The words of two characters that hold a clitic, apart from the stop words. They are not cut.
+    endings : sequence of pairs
+        For plurals, possessives and variant spellings, a pattern for the end of a word and what the plain
+        form has in its place. The first that gives a word of the corpus counts.
+    invariable : str
+        The words that only seem to have one of those endings.
     """
 
     name: str = ""
@@ -93,6 +98,8 @@ class Language:
     stemmer_learns: bool = False
     clitics: str = ""
     bound_pairs: str = ""
+    endings: Sequence[tuple[str, str]] = ()
+    invariable: str = ""
 
     def normalize(self, lines: str) -> str:
         """Put words, one on each line, in Unicode's compatibility form and the standard spelling."""

@@ -42,4 +42,31 @@ STOP_WORDS = {
     "interjections": "ah oh hey hi hello ok okay please uh um wow yeah yes",
 }
 
-LANGUAGE = Language(name="English", stop_words=STOP_WORDS, stemmer=partial(snowball, "en"))
+ENDINGS = (
+    ("'s", ""),
+    ("(?<!s)s", ""),
+    ("ies", "y"),
+    ("(?<=[sxzho])es", ""),
+    ("(?<=[sx])es", "is"),
+    ("(?<=[al])ves", "f"),
+    ("(?<=i)ves", "fe"),
+    ("men", "man"),
+    ("(?<=child)ren", ""),
+    # British spellings
+    (r"(?<=\w{3}[iy])s(ation|e|ed|ing)s?", r"z\1"),
+    (r"(?<=\w{3})ours?", "or"),
+    (r"(?<=\w{3}l)l(ed|ing)", r"\1"),
+    (r"(?<=\w\w[tb])res?", "er"),
+)
+INVARIABLE = """
+    news means goods arms customs manners series species politics economics ethics physics mathematics
+    statistics logistics robotics electronics mechanics dynamics graphics analytics optics aids odds thanks
+    lens"""
+
+LANGUAGE = Language(
+    name="English",
+    stop_words=STOP_WORDS,
+    stemmer=partial(snowball, "en"),
+    endings=ENDINGS,
+    invariable=INVARIABLE,
+)

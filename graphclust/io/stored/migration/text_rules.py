@@ -42,9 +42,9 @@ class EarlierTokenizer(Tokenizer):
         check_choice("the edition", self._edition, (1, 2))
         super().__post_init__()
 
-    def terms(self, forms: list[str]) -> list[str | None]:
+    def terms_of(self, forms: list[str]) -> list[str | None]:
         """The term of each form, or None where it is dropped."""
-        terms = super().terms(forms)
+        terms = super().terms_of(forms)
         if self._uses_own_list and self.unspaced == "pairs" and get_language(self.language) is zh.LANGUAGE:
             return [None if term is None or _is_stop_pair(term) else term for term in terms]
         return terms

@@ -71,7 +71,7 @@ class Text:
         if is_ready := bool(terms) and terms[0][0] == READY:
             terms = [term[1:] for term in terms]
         elif isinstance(tokenizer, Tokenizer):
-            terms = [term or "" for term in tokenizer.terms(tokenizer.forms(list(terms)))]
+            terms = [term or "" for term in tokenizer.terms_of(tokenizer.forms(list(terms)))]
             fold &= tokenizer.pretokenized  # Otherwise it is done.
         words = WordList(_words(terms, fold))
         capitals = _are_capitalised(typed._replace(starts=typed.starts + is_ready))[block.ids]

@@ -1,0 +1,48 @@
+"""The abbreviations that a corpus defines, as in "Internet of Things (IoT)".
+
+The letters of the short form must occur in order in the long one, and the first must start a word (Schwartz
+and Hearst, "A simple algorithm for identifying abbreviation definitions in biomedical text", 2003).
+"""
+
+import re
+from collections.abc import Iterator
+
+_SHORT = r"\w[\w&./-]{1,9}"
+_AFTER = re.compile(rf"([^()]+?) ?\(({_SHORT})\)").fullmatch
+_BEFORE = re.compile(rf"({_SHORT}) ?\(([^()]+)\)").fullmatch
+_BRACKETED = re.compile(rf"\(({_SHORT})\)")
+_CLAUSE = re.compile(r"[\w\s'’-]*").match
+REACH = 120  # characters before a bracket, in which the long form is sought
+
+
+def defined_in_entry(entry: str) -> tuple[str, str] | None:
+    """The short and the long form, if a list's entry is "long form (short)" or "short (long form)"."""
+    for found, short, long in ((_AFTER(entry), 2, 1), (_BEFORE(entry), 1, 2)):
+        if found and _is_spelt_out(found[short], found[long]):
+            return found[short], found[long]
+    return None
+
+
+def without_definition(entry: str) -> str:
+    """The long form alone, if the entry defines an abbreviation."""
+    return pair[1] if entry[-1:] == ")" and (pair := defined_in_entry(entry)) else entry
+
+
+def defined_in_text(text: str) -> Iterator[tuple[str, str]]:
+    """Each bracketed short form with two capitals, and the fewest words before it that spell it out."""
+    for found in _BRACKETED.finditer(text):
+        if sum(map(str.isupper, short := found[1])) < 2:
+            continue
+        clause = _CLAUSE(text[max(found.start() - REACH, 0) : found.start()][::-1])
+        words = clause[0][::-1].split() if clause else []
+        endings = (" ".join(words[-n:]) for n in range(1, min(len(words), len(short) + 3) + 1))
+        if long := next((ending for ending in endings if _is_spelt_out(short, ending)), None):
+            yield short, long
+
+
+def _is_spelt_out(short: str, long: str) -> bool:
+    """Whether `long` starts with the first letter of `short`, has the rest in order, and is much longer."""
+    letters = [letter for letter in re.sub("(?<=[A-Z])s$", "", short).lower() if letter.isalnum()]
+    rest = iter(long.lower())
+    is_long = len(letters) > 1 and len(long) >= 2 * len(short) and short.lower() not in long.lower().split()
+    return is_long and letters[0] == next(rest) and all(letter in rest for letter in letters[1:])

@@ -1,0 +1,217 @@
+"""Phrases, lists, whole words and the user's own terms, through the tokenizer."""
+
+import json
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import graphclust as gc
+from graphclust import InputError, Tokenizer
+from graphclust.text import term_learning
+from graphclust.text.joining import BLANK, BREAK, Trie
+from graphclust.text.tokens import encode, tokenizer_for
+
+FILLERS = [a + b + c for a in "bdfg" for b in ("al", "em", "ip", "ot", "un") for c in ("ka", "lo", "mi")]
+
+
+def padded(*sentences, times=6):
+    """The sentences several times over, among words that form no phrase."""
+    rng = np.random.default_rng(0)
+    noise = [" of the ".join(rng.choice(FILLERS, 4)) + " and they were there." for _ in range(40)]
+    return noise + list(sentences) * times
+
+
+def counted(texts, **options):
+    tokens = encode(texts, Tokenizer(**options))
+    return dict(zip(tokens.forms, tokens.counts.tolist(), strict=True))
+
+
+NOVEL = padded(
+    "Then Mr. Darcy was here.", "It was Mr Darcy's.", "So said Lady Catherine de Bourgh.", "A lady."
+)
+
+
+def test_names_are_single_terms_in_their_usual_case():
+    found = counted(NOVEL, language="en", phrases=True)
+    expected = {"Mr Darcy": 12, "Lady Catherine de Bourgh": 6, "said": 6, "lady": 6}
+    assert {form: n for form, n in found.items() if form not in FILLERS} == expected
+
+
+def test_plurals_hyphens_and_titles_join_the_usual_spelling():
+    texts = padded("It is a digital twin.", "It is our digital twin.", "On Digital Twins.", "A digital-twin.")
+    assert counted(texts, language="en", phrases=True)["digital twin"] == 24
+
+
+def test_a_name_or_an_invariable_word_is_no_plural():
+    found = counted(["Adam, Adams; new, news; city, cities, city; EV, EVs, EV"], language="en", phrases=True)
+    assert found == {"Adam": 1, "Adams": 1, "new": 1, "news": 1, "city": 3, "EV": 3}
+
+
+@pytest.mark.parametrize("between", [", ", ". ", "\n\n", " - ", "\t"])
+def test_no_phrase_crosses_a_break(between):
+    tokenizer = Tokenizer(terms=["digital twin"])
+    assert tokenizer(f"digital\ntwin: digital{between}Twin") == ["digital twin", "digital", "twin"]
+    assert encode(["digital", "twin"], tokenizer).terms == ["digital", "twin"]
+
+
+def test_punctuation_inside_a_phrase_is_no_token():
+    tokenizer = Tokenizer(terms=["Mr Darcy", "well-being"], punctuation=True)
+    text, spans = tokenizer.locate("Mr. Darcy, well-being.")
+    assert [text[span.start : span.stop] for span in spans] == ["Mr. Darcy", ",", "well-being", "."]
+    assert encode([text], tokenizer).forms == [",", ".", "Mr Darcy", "well-being"]
+
+
+def test_an_abbreviation_in_running_text_joins_its_long_form():
+    texts = ["On the Internet of Things (IoT).", "IoT, IoT.", "A light emitting diode (LED) led; led, led."]
+    found = counted(texts, language="en", phrases=True)
+    assert (found["Internet of Things"], found["led"]) == (4, 4)
+
+
+def test_what_was_learnt_is_saved_and_applies_to_new_text():
+    learnt = encode(NOVEL, Tokenizer("en", phrases=True, terms={"Lizzy": "Elizabeth"})).tokenizer
+    loaded = Tokenizer.from_state(json.loads(json.dumps(learnt.to_state())))
+    assert loaded == learnt
+    assert encode(["MR DARCY'S Lizzy"], loaded).terms == ["elizabeth", "mr darcy"]
+
+
+@pytest.mark.parametrize("head", [2_000, 10**6])
+def test_every_way_of_reading_gives_the_same_tokens(head, monkeypatch):
+    monkeypatch.setattr(term_learning, "HEAD", head)
+    texts, tokenizer = NOVEL[::-1] * 4, Tokenizer("en", phrases=True)
+    tokens = encode(texts, tokenizer)
+    expected = [term for text in texts for term in tokens.tokenizer(text)]
+    assert "mr darcy" in expected
+    for other in tokens, encode(iter(texts), tokenizer), encode(*tokenizer_for(iter(texts), tokenizer)):
+        assert [other.terms[i] for i in other.ids] == expected
+        assert dict(zip(other.terms, other.counts, strict=True)) == Counter(expected)
+
+
+@given(
+    st.lists(st.lists(st.integers(0, 2), min_size=2, max_size=4).map(tuple), unique=True, max_size=6),
+    st.lists(st.tuples(st.integers(-1, 2), st.sampled_from([BLANK, BLANK, BLANK, BREAK])), max_size=30),
+)
+def test_the_trie_takes_the_longest_phrase_from_the_left(phrases, tokens):
+    ids, seams = [token[0] for token in tokens], [token[1] for token in tokens]
+    expected, at = [], 0
+    while at < len(ids):
+        fits = [
+            p
+            for p in phrases
+            if tuple(ids[at : at + len(p)]) == p and BREAK not in seams[at + 1 : at + len(p)]
+        ]
+        best = max(fits, key=len, default=(None,))
+        expected += [(at, at + len(best), phrases.index(best))] if fits else []
+        at += len(best)
+    found = Trie.of(phrases, 3).find(np.array(ids, np.int32), np.array(seams, np.uint8))
+    assert list(zip(*found, strict=True)) == expected
+
+
+KEYWORDS = [
+    "Internet of Things (IoT); digital twins; IT",
+    "iot;  Digital  Twin ; cyber security",
+    "IoT; digital twin; cybersecurity; Earth (planet)",
+    "Internet of Things; digital twin; Cybersecurity; cybersecurity.",
+    "",
+]
+
+
+def test_a_list_is_read_as_whole_terms():
+    expected = {"Internet of Things": 4, "digital twin": 4, "cybersecurity": 4, "IT": 1, "Earth (planet)": 1}
+    assert counted(KEYWORDS, language="en", phrases=True) == expected
+    assert counted([text.replace(";", "//") for text in KEYWORDS], separator="//") == expected
+
+
+def test_authors_stay_apart():
+    names = ["Li, Y.", "Li, Y.S.", "Li, YS", "Jo Wood", "Jo Woods", "Li An", "Lian"]
+    assert counted(["; ".join(names)], separator=";") == dict.fromkeys(names, 1)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [["I came; I saw.", "I came; I left."], ["the rose is red;", "the rose is red;"], ["a; b", "c", "c"]],
+)
+def test_prose_is_no_list(texts):
+    assert encode(texts, Tokenizer(separator=True)).tokenizer.separator is False
+
+
+@given(st.text("ab ;-\n", max_size=20))
+def test_entries_are_what_splitting_gives(text):
+    prepared, spans = Tokenizer(separator=";").locate(text)
+    entries = [entry.strip() for entry in text.replace("\n", ";").split(";") if entry.strip(" -")]
+    assert [prepared[span.start : span.stop] for span in spans] == entries
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "column", "nodes"),
+    [
+        ("a.csv", 'id,keywords\n1,"air quality, health"\n2,tea\n', None, {"air quality", "health", "tea"}),
+        ("a.jsonl", '{"tags": ["air quality", "Health"]}\n', None, {"air quality", "Health"}),
+        ("a.ris", "TY  - JOUR\nAU  - Doe, Jo\nAU  - 张三\nER  - \n", "AU", {"Doe, Jo", "张三"}),
+    ],
+)
+def test_a_column_that_is_named_as_a_list_needs_no_option(tmp_path, name, content, column, nodes):
+    (tmp_path / name).write_text(content, encoding="utf-8")
+    assert set(encode(gc.Corpus(tmp_path / name, text_column=column), Tokenizer(phrases=True)).forms) == nodes
+
+
+def test_the_users_terms_are_kept_merged_and_dropped():
+    terms = {"Lizzy": "Eliza", "Eliza": "Elizabeth Bennet", "said": None, "The Hague": "The Hague"}
+    texts = ["Lizzy's aunts said: Elizabeth Bennet, and Eliza, are in the Hague."]
+    assert counted(texts, language="en", terms=terms) == {"Elizabeth Bennet": 3, "aunts": 1, "The Hague": 1}
+    assert counted(texts, terms=terms, only_terms=True) == {"Elizabeth Bennet": 3, "The Hague": 1}
+    assert counted(NOVEL, terms=["Darcy"], only_terms=True, phrases=True) == {"Darcy": 12}
+
+
+@pytest.mark.parametrize(
+    ("content", "terms"),
+    [
+        (
+            "Mr Darcy\n\nLizzy\tElizabeth\nJane\t\n",
+            {"Mr Darcy": "Mr Darcy", "Lizzy": "Elizabeth", "Jane": "Jane"},
+        ),
+        (
+            "\ufefflabel\treplace by\r\niot\tthe net\r\nstudy\t\r\naim\r\n",
+            {"iot": "the net", "study": None, "aim": None},
+        ),
+        ('Label,Replace by\n"doe, j","doe, jo"\n', {"doe, j": "doe, jo"}),
+        ("replace by;label\nb;a\n", {"a": "b"}),
+    ],
+)
+def test_reading_a_file_of_terms(tmp_path, content, terms):
+    (tmp_path / "terms.txt").write_bytes(content.encode())
+    assert gc.read_terms(tmp_path / "terms.txt") == terms
+
+
+@pytest.mark.parametrize("content", ["\n", "a\tb\tc\n", "\tb\n", "a\tb\na\tc\n"])
+def test_a_bad_file_of_terms_is_refused(tmp_path, content):
+    (tmp_path / "terms.txt").write_text(content)
+    with pytest.raises(InputError, match=r"terms\.txt"):
+        gc.read_terms(tmp_path / "terms.txt")
+
+
+@pytest.mark.parametrize(
+    "options", [{"separator": ""}, {"terms": "a.txt"}, {"terms": {"a": 1}}, {"only_terms": True}]
+)
+def test_bad_options_are_refused(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        Tokenizer(**options)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("我们的大学，IL-6𠀀", ["我们", "的", "大学", "il-6", "𠀀"]),
+        ("鎌倉《かまくら》の先生", ["鎌倉", "の", "先生"]),
+        ("读《大学》", ["读", "大学"]),
+        ("ฉันกินข้าว", ["ฉัน", "กิน", "ข้าว"]),
+    ],
+)
+def test_whole_words_in_scripts_without_spaces(text, words):
+    assert Tokenizer(unspaced="words")(text) == words
+
+
+def test_a_listed_name_is_cut_out_before_the_dictionary_is_asked():
+    assert Tokenizer(terms=["孔明"], only_terms=True)("孔明天下山") == ["孔明"]
