@@ -15,6 +15,7 @@ nav:
       - Documents: documents.md
       - Languages: languages.md
       - Similar words, collocates and concordances: words.md
+      - Comparing texts: compare.md
       - Word classes: classes.md
       - Word senses: senses.md
   - Graphs and algorithms:

@@ -29,6 +29,8 @@ from .io.graphs.graph_files import write_graph as write_graph
 from .io.stored.models import load_model as load_model
 from .io.stored.models import save_model as save_model
 from .tasks.collocates import collocates as collocates
+from .tasks.comparison.keyness import key_terms as key_terms
+from .tasks.comparison.shift import word_shifts as word_shifts
 from .tasks.concordance import concordance as concordance
 from .tasks.documents.clusterer import DocumentClusterer as DocumentClusterer
 from .tasks.languages.separator import LanguageSeparator as LanguageSeparator

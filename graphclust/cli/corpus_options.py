@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from graphclust.cli.options import COUNT, Command, gather_flags
+from graphclust.core.errors import InputError
 from graphclust.io.limits import MAX_LINE_LENGTH, MAX_NESTING, MAX_NODES
 
 if TYPE_CHECKING:
@@ -75,3 +76,14 @@ def open_corpus(paths: str | Sequence[str], reading: Mapping[str, Any]) -> Corpu
     from graphclust.io.corpora.corpus import Corpus
 
     return Corpus(paths, **reading)
+
+
+def corpus_column(corpus: Corpus, name: str) -> list[Any]:
+    """The values of the column that --by names."""
+    from graphclust.io.tables.cells import column_key
+
+    columns = corpus.columns()
+    matches = [name] if name in columns else [key for key in columns if column_key(key) == column_key(name)]
+    if len(matches) != 1:
+        raise InputError(f"no column is named {name!r}; give --by one of {', '.join(columns)}")
+    return columns[matches[0]]

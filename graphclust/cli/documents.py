@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphclust.cli.corpus_options import corpus_options, open_corpus
+from graphclust.cli.corpus_options import corpus_column, corpus_options, open_corpus
 from graphclust.cli.litter import passage_remarks
 from graphclust.cli.options import (
     COUNT,
@@ -23,11 +23,9 @@ from graphclust.cli.options import (
 from graphclust.cli.output import SUMMARY_CLUSTERS, Output, judged_columns, output_options
 from graphclust.cli.text_options import build_tokenizer, input_files, language_remarks, text_options
 from graphclust.clustering import METHODS
-from graphclust.core.errors import InputError
 
 if TYPE_CHECKING:
     from graphclust.core.types import Array, MatrixLike, Texts
-    from graphclust.io.corpora.corpus import Corpus
     from graphclust.tasks.documents.clusterer import DocumentClusterer
 
 SUMMARY_GROUPS, SUMMARY_SHARES = 40, 10
@@ -97,7 +95,7 @@ def command(
     from graphclust.io.tables.table_files import write_table
     from graphclust.io.vectors import read_vectors
     from graphclust.tasks.documents.clusterer import DocumentClusterer
-    from graphclust.tasks.documents.shares import group_names
+    from graphclust.tasks.groups import group_names
 
     if options["method"] != "kmeans":
         refuse_flags(f"to --method {options['method']}", "init")
@@ -105,7 +103,7 @@ def command(
         refuse_flags("without --by", "by_out")
     corpus = open_corpus(paths, reading)
     out.check([*input_files(paths, corpus, text), vectors], by_out)
-    groups = None if by is None else _column(corpus, by)
+    groups = None if by is None else corpus_column(corpus, by)
     group_names(groups or ())  # An unclear date is refused before the work.
     model = DocumentClusterer(tokenizer=build_tokenizer(text, corpus, "topics"), random_state=seed, **options)
     corpus.hold()
@@ -157,16 +155,6 @@ def litter_remarks(model: DocumentClusterer) -> list[str]:
 
 def _names(model: DocumentClusterer, labels: Array) -> dict[str, list[str]]:
     return {"name": [model.names_.get(label, "") for label in labels.tolist()]} if model.names_ else {}
-
-
-def _column(corpus: Corpus, name: str) -> list[Any]:
-    from graphclust.io.tables.cells import column_key
-
-    columns = corpus.columns()
-    matches = [name] if name in columns else [key for key in columns if column_key(key) == column_key(name)]
-    if len(matches) != 1:
-        raise InputError(f"no column is named {name!r}; give --by one of {', '.join(columns)}")
-    return columns[matches[0]]
 
 
 def _tree(model: DocumentClusterer) -> dict[str, Sequence[Any]]:

@@ -170,6 +170,7 @@ EXERCISES: dict[str, Callable[[], None]] = {
         "senses sentences.txt --all -o a.tsv",
         "similar sentences.txt -o a.tsv",
         "collocates sentences.txt --word bank -o a.tsv",
+        "compare sentences.txt articles.jsonl --shift --min-freq 2 -o a.tsv",
     ),
 }
 

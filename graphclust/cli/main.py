@@ -31,6 +31,7 @@ COMMANDS = [
     "similar",
     "collocates",
     "concordance",
+    "compare",
     "tokenize",
     "predict",
     "evaluate",

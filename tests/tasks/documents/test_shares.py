@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from graphclust import InputError
-from graphclust.tasks.documents.shares import group_names, group_shares
+from graphclust.tasks.documents.shares import group_shares
+from graphclust.tasks.groups import group_names
 
 
 def test_every_group_has_every_cluster_in_a_natural_order():

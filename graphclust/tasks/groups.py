@@ -1,0 +1,123 @@
+"""The groups that a column's values stand for: names, spans of time, or ranges."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from itertools import groupby
+from math import isfinite
+from typing import Any
+
+from dateutil.parser import parse, parserinfo
+
+from graphclust.core.errors import InputError, is_missing
+
+MAX_BINS = 36
+# The part of a value that gives the day: three numbers, or words up to the year. The rest is the time of day.
+_DAY = re.compile(r"\d+([-/.])\d\d?\1\d+(?![^T, ])|.{0,20}[A-Za-z]{3}.{0,20}?\b\d{4}\b")
+_TIME_BEFORE_YEAR = re.compile(r" \d\d:\S+ \S+(?= \d{4}$)")  # as in "Wed Jan 10 20:19:24 +0000 2024"
+_BINS = (
+    lambda day: day.isoformat(),
+    lambda day: (day - timedelta(day.weekday())).isoformat(),  # the week's Monday
+    lambda day: f"{day.year}-{day.month:02}",
+    lambda day: f"{day.year}-Q{(day.month + 2) // 3}",
+    lambda day: str(day.year),
+)
+_BIN_DAYS = (1, 7, 30.5, 91.5)
+
+
+def group_names(given: Iterable[Any]) -> list[str]:
+    """The values as text. Dates become days, weeks, months, quarters or years, so as to make few bins."""
+    values = as_texts(given)
+    if not (days := days_of(set(values) - {""})):
+        return values
+    span = (max(days.values()) - min(days.values())).days
+    name = _BINS[sum(span / length >= MAX_BINS for length in _BIN_DAYS)]
+    return [value and name(days[value]) for value in values]
+
+
+def range_names(given: Iterable[Any], cuts: Sequence[str]) -> list[str]:
+    """Numbers or dates in ranges, of which each of the `cuts` starts one. A range is named by its ends."""
+    values = as_texts(given)
+    distinct = set(values) - {""}
+    places: dict[str, Any]
+    if places := days_of(distinct):
+        limits = [_read(_first_day, cut, "a year, or a date as YYYY-MM-DD") for cut in cuts]
+    else:
+        places = {
+            value: _read(_number, value, "a column of numbers or of dates") for value in sorted(distinct)
+        }
+        limits = [_read(_number, cut, "a number") for cut in cuts]
+    limits, names = sorted(limits), {"": ""}
+    ordered = sorted(distinct, key=lambda value: (places[value], value))
+    for _, members in groupby(ordered, lambda value: bisect_right(limits, places[value])):
+        inside = list(members)
+        ends = (str(places[end]) if isinstance(places[end], date) else end for end in (inside[0], inside[-1]))
+        names |= dict.fromkeys(inside, " to ".join(dict.fromkeys(ends)))
+    return [names[value] for value in values]
+
+
+def as_texts(values: Iterable[Any]) -> list[str]:
+    """Each value as text, which is empty for a missing one."""
+    return ["" if is_missing(value) or str(value) == "NaT" else str(value).strip() for value in values]
+
+
+def _read(reader: Callable[[str], Any], text: str, expected: str) -> Any:
+    try:
+        return reader(text)
+    except ValueError:
+        raise InputError(f"`cut=` needs {expected}, and found {text!r:.40}") from None
+
+
+def _number(text: str) -> float:
+    if not isfinite(number := float(text)):
+        raise ValueError(text)
+    return number
+
+
+def _first_day(text: str) -> date:
+    return date.fromisoformat(text + "-01-01"[len(text) - 4 :])
+
+
+def days_of(values: set[str]) -> dict[str, date]:
+    """The day of each value, if all are dates. The whole column has the day first, or else the month."""
+    texts = {}
+    for value in values:
+        if not (match := _DAY.match(_TIME_BEFORE_YEAR.sub("", value))):
+            return {}
+        texts[value] = match[0]
+    readings = []
+    has_dots = all("." in text for text in texts.values())  # 05.04.2020 always has the day first.
+    for day_first in [True] if has_dots else [True, False]:
+        with suppress(ValueError, OverflowError):
+            days = {text: _parsed(text, day_first) for text in set(texts.values())}
+            readings.append({value: days[text] for value, text in texts.items()})
+    if len(readings) > 1 and readings[0] != readings[1]:
+        example = min(value for value in values if readings[0][value] != readings[1][value])
+        raise InputError(f"the date {example} may have the day or the month first; write dates as YYYY-MM-DD")
+    return readings[0] if readings else {}
+
+
+def _parsed(text: str, day_first: bool) -> date:
+    """The day that `text` states. Raises ValueError where dateutil would fill in a part or swap two."""
+    first = re.split("[-/.]", text)[0]
+    is_numeric = not any(map(str.isalpha, text))
+    is_year_last = is_numeric and len(first) < 4
+    day_first = is_year_last and day_first
+    day, again = (
+        parse(text, default=default, dayfirst=day_first, fuzzy=True, ignoretz=True).date()
+        for default in (datetime(2000, 1, 1), datetime(2004, 3, 15))
+    )
+    if is_numeric:
+        is_stated = int(first) == (day.day if day_first else day.month if is_year_last else day.year)
+    else:
+        is_stated = parserinfo.MONTHS[day.month - 1][0].lower() in text.lower()
+    if day != again or not is_stated or day.year not in map(int, re.findall(r"\d{4}", text)):
+        raise ValueError(text)
+    return day
+
+
+def natural_order(name: str) -> tuple[bool, list[Any]]:
+    """Sorts "week 9" before "week 10", and no value last."""
+    return not name, [int(part) if i % 2 else part for i, part in enumerate(re.split(r"(\d{1,18})", name))]
