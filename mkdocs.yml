@@ -19,6 +19,7 @@ nav:
       - Word classes: classes.md
       - Word senses: senses.md
   - Graphs and algorithms:
+      - network.md
       - cooccurrence.md
       - communities.md
       - linkage.md

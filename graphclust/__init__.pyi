@@ -34,6 +34,8 @@ from .tasks.comparison.shift import word_shifts as word_shifts
 from .tasks.concordance import concordance as concordance
 from .tasks.documents.clusterer import DocumentClusterer as DocumentClusterer
 from .tasks.languages.separator import LanguageSeparator as LanguageSeparator
+from .tasks.network.recipe import term_network as term_network
+from .tasks.network.result import TermNetwork as TermNetwork
 from .tasks.senses.inducer import SenseInducer as SenseInducer
 from .tasks.thesaurus import Thesaurus as Thesaurus
 from .tasks.word_classes.inducer import WordClassInducer as WordClassInducer

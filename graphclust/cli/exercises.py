@@ -140,6 +140,7 @@ EXERCISES: dict[str, Callable[[], None]] = {
         _commands,
         *(f"graph words sentences.txt --neighbors 10 -o words.{kind}" for kind in ("tsv", "npz")),
         "tokenize sentences.txt --phrases -o a.txt",
+        "network sentences.txt --top 9 -o a.tsv",
         "graph words sentences.txt --window 2 --memory 1G -o near.tsv",
         *(f"cluster words.{kind} {flags} -o a.tsv" for kind in ("tsv", "npz") for flags in _CLUSTER),
     ),

@@ -14,10 +14,12 @@ from graphclust.cli.options import (
     COUNT,
     corpus_argument,
     jobs_option,
+    measure_option,
     memory_option,
     numbers_option,
     refuse_flags,
     scheduler_option,
+    window_option,
 )
 from graphclust.cli.output import Output, output_options
 from graphclust.cli.text_options import build_tokenizer, input_files, language_hint, text_options
@@ -36,14 +38,8 @@ def command() -> None:
 
 @command.command()
 @corpus_argument
-@click.option(
-    "--window", type=COUNT, metavar="N", help="Link words at most N tokens apart.  [default: sentence]"
-)
-@click.option(
-    "--measure",
-    type=click.Choice(["log-likelihood", "poisson", "pmi", "npmi", "dice", "count"], case_sensitive=False),
-    help="The weight of an edge.  [default: log-likelihood]",
-)
+@window_option("sentence")
+@measure_option("log-likelihood")
 @click.option("--min-freq", type=COUNT, metavar="N", help="Leave out rarer words.  [default: 1]")
 @click.option("--min-pair-count", type=COUNT, metavar="N", help="Leave out rarer pairs.  [default: 2]")
 @click.option(

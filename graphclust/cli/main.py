@@ -21,6 +21,7 @@ from graphclust.core.scratch import remove_temporaries
 
 # Each is the `command` of a module here. Those modules import the library only once they run.
 COMMANDS = [
+    "network",
     "graph",
     "cluster",
     "documents",

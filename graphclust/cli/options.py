@@ -42,6 +42,30 @@ scheduler_option = click.option(
     help="Work on the Dask cluster at this address. 'local' starts one with a worker for each job.",
 )
 
+_MEASURES = ("log-likelihood", "poisson", "pmi", "npmi", "dice", "jaccard", "association-strength", "count")
+
+
+def window_option(default: str) -> Callable[[Command], Command]:
+    """The flag for the unit within which words occur together."""
+
+    def window(value: str) -> int | str:
+        if value.lower() in ("sentence", "paragraph", "item"):
+            return value.lower()
+        if not value.isdecimal() or int(value) < 1:
+            raise ValueError(f"{value!r} is not sentence, paragraph, item or a number from 1 up.")
+        return int(value)
+
+    text = f"Link words in one sentence, paragraph or item, or at most N tokens apart.  [default: {default}]"
+    return click.option("--window", type=window, metavar="UNIT|N", help=text)
+
+
+def measure_option(default: str) -> Callable[[Command], Command]:
+    """The flag for how strongly two words go together."""
+    text = f"The weight of an edge: {', '.join(_MEASURES)}.  [default: {default}]"
+    return click.option(
+        "--measure", type=click.Choice(_MEASURES, case_sensitive=False), metavar="NAME", help=text
+    )
+
 
 def gather_flags(command: Command, flags: Mapping[str, Mapping[str, Any]], name: str) -> Command:
     """Add `flags`, each with its click settings, and hand those that were given to the parameter `name`."""

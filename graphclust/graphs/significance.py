@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from graphclust.core.errors import check_choice
 from graphclust.core.types import Array
 
-MEASURES = ("log-likelihood", "poisson", "pmi", "npmi", "dice", "count")
+MEASURES = ("log-likelihood", "poisson", "pmi", "npmi", "dice", "jaccard", "association-strength", "count")
 
 #: The G² that chance exceeds once in a hundred times (chi-squared, one degree of freedom).
 SIGNIFICANT = 6.63
@@ -18,14 +18,16 @@ def association(measure: str, both: ArrayLike, left: ArrayLike, right: ArrayLike
     A pair that is no more common than chance scores 0, unless the measure is its count. With k for `both` and
     λ for the expected count ``left * right / total``:
 
-    ==============  ========================================================================
-    log-likelihood  G²: twice the sum of observed * ln(observed / expected) over four cells
-    poisson         (λ - k ln λ + ln k!) / ln(total), from the Poisson probability of k
-    pmi             log2(k / λ)
-    npmi            ln(k / λ) / -ln(k / total), which is at most 1
-    dice            2k / (left + right)
-    count           k
-    ==============  ========================================================================
+    ====================  ========================================================================
+    log-likelihood        G²: twice the sum of observed * ln(observed / expected) over four cells
+    poisson               (λ - k ln λ + ln k!) / ln(total), from the Poisson probability of k
+    pmi                   log2(k / λ)
+    npmi                  ln(k / λ) / -ln(k / total), which is at most 1
+    dice                  2k / (left + right)
+    jaccard               k / (left + right - k)
+    association-strength  k / λ
+    count                 k
+    ====================  ========================================================================
     """
     check_choice("measure", measure, MEASURES)
     k, a, b = np.broadcast_arrays(*(np.asarray(counts, np.float64) for counts in (both, left, right)))
@@ -53,6 +55,10 @@ def _score(measure: str, k: Array, a: Array, b: Array, n: float) -> Array:
             return np.log2(k / expected)
         case "npmi":
             return np.log(k / expected) / np.log(n / k)
+        case "jaccard":
+            return k / (a + b - k)
+        case "association-strength":
+            return k / expected
         case _:
             return 2 * k / (a + b)
 

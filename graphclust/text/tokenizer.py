@@ -472,6 +472,7 @@ def default_options(purpose: str, language: str | None) -> dict[str, Any]:
     """The `Tokenizer` options for "topics", "classes", "languages", or plain "words"."""
     options: dict[str, dict[str, Any]] = {
         "words": {"stop_words": language is not None, "separator": True},
+        "network": {"stop_words": True, "separator": True, "phrases": True, "unspaced": "words"},
         "topics": {"stop_words": True, "stem": language is not None},
         "languages": {"stop_words": False, "unspaced": "characters"},
         "classes": {"stop_words": False, "unspaced": "characters", "punctuation": True},

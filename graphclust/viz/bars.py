@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import StrMethodFormatter
 
+from graphclust.core.colors import GREY, color_of
 from graphclust.core.overview import Overview, counted
 from graphclust.viz.canvas import TEXT_SIZE, axes_or_new, best_columns, set_heading, set_viewport
-from graphclust.viz.colors import GREY, color_of
 from graphclust.viz.fonts import FontStack
 from graphclust.viz.results import as_overview
 from graphclust.viz.wording import cluster_name, coverage, headline, is_right_to_left

@@ -4,8 +4,8 @@ import math
 
 from matplotlib.axes import Axes
 
+from graphclust.core.colors import GREY
 from graphclust.core.types import Array
-from graphclust.viz.colors import GREY
 
 FIGURE_SIZE = (10.0, 7.0)  # inches
 TEXT_SIZE = 9.0  # points
@@ -18,6 +18,13 @@ def axes_or_new(ax: Axes | None, size: tuple[float, float] = FIGURE_SIZE) -> Axe
     from matplotlib import pyplot  # picks a window system, which saving a file has no need of
 
     return pyplot.subplots(figsize=size, layout="constrained")[1]
+
+
+def filling_axes(size: tuple[float, float]) -> Axes:
+    """Axes that fill a new pyplot figure of this size in inches."""
+    from matplotlib import pyplot
+
+    return pyplot.figure(figsize=size, layout="none").add_axes((0, 0, 1, 1))
 
 
 def set_heading(ax: Axes, title: str, remark: str = "") -> None:

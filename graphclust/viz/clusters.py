@@ -11,16 +11,27 @@ from matplotlib.patches import Circle, Rectangle
 
 from graphclust.clustering.overview import naming
 from graphclust.clustering.quotient import inner_weights
+from graphclust.core.colors import GREY, color_of
 from graphclust.core.convert import as_arrays
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.overview import Overview
 from graphclust.core.types import Array
+from graphclust.tasks.network.result import TermNetwork
 from graphclust.viz import network
-from graphclust.viz.canvas import TEXT_SIZE, axes_or_new, axes_size, disc_bounds, set_heading, set_viewport
-from graphclust.viz.colors import GREY, color_of
+from graphclust.viz.canvas import (
+    TEXT_SIZE,
+    axes_or_new,
+    axes_size,
+    disc_bounds,
+    filling_axes,
+    set_heading,
+    set_viewport,
+)
 from graphclust.viz.fonts import FontStack
 from graphclust.viz.layout import ClusterMap, map_clusters, place_nodes
 from graphclust.viz.results import as_overview
+from graphclust.viz.styled import draw_styled
+from graphclust.viz.term_figure import TermFigure
 from graphclust.viz.wording import coverage, headline
 
 MIN_TEXT_SIZE = 6.0  # points
@@ -28,18 +39,33 @@ DISC_WORDS, CARD_WORDS = 7, 4  # the most terms written in one disc, and over it
 AREA_PER_LABEL = 1600  # square points of picture for each node that is named
 
 
-def draw_clusters(G: Any, partition: Any = None, *, ax: Axes | None = None) -> Axes:
+def draw_clusters(
+    G: Any,
+    partition: Any = None,
+    *,
+    sizes: Any = None,
+    colors: Any = None,
+    labels: Any = None,
+    positions: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
     """Draw the clusters apart from each other, each in its colour, with related clusters side by side.
 
     A graph of up to 1,500 nodes is drawn in full, and its main nodes are named as far as there is room.
     A larger graph or a fitted task is drawn as a map: each cluster is a disc that holds its top terms.
-    Either way the 80 largest clusters appear, and the picture says so if there are more.
+    Either way the 80 largest clusters appear, and the picture says so if there are more. A `TermNetwork` is
+    drawn with its legend and caption.
 
     Parameters
     ----------
-    G : graph or fitted task
+    G : graph, fitted task or TermNetwork
     partition : Partition or iterable of sets of nodes
-        The graph's clusters. A task has its own.
+        The graph's clusters. A task or a `TermNetwork` has its own.
+    sizes, colors, labels, positions : str, mapping or sequence, optional
+        Each is the name of a node attribute, a mapping from nodes, or a sequence in the order of the nodes.
+        Given any, a graph of up to 1,500 nodes is drawn in the manner of a `TermNetwork`. Areas follow
+        `sizes`, by default the nodes' strengths. `colors` are matplotlib's, or numbers to shade by. A node
+        with no label goes unnamed. `positions` are pairs of x and y, as from networkx's layouts.
     ax : matplotlib.axes.Axes, optional
         The axes to draw on and return. The default is a new figure. Text is fitted to their present size.
 
@@ -48,7 +74,18 @@ def draw_clusters(G: Any, partition: Any = None, *, ax: Axes | None = None) -> A
     >>> import networkx as nx, graphclust as gc
     >>> G = nx.karate_club_graph()
     >>> gc.draw_clusters(G, gc.chinese_whispers(G)).figure.savefig("clusters.png")
+    >>> ax = gc.draw_clusters(G, gc.communities(G), sizes=dict(G.degree), positions=nx.circular_layout(G))
     """
+    styles = {"sizes": sizes, "colors": colors, "labels": labels, "positions": positions}
+    styles = {name: values for name, values in styles.items() if values is not None}
+    if isinstance(G, TermNetwork):
+        if not styles and partition is None:
+            figure = TermFigure.of(G)
+            return figure.draw(filling_axes(figure.size) if ax is None else ax)
+        styles = {"sizes": "frequency"} | styles
+        G, partition = G.graph, G.partition if partition is None else partition
+    if styles:
+        return draw_styled(ax, G, partition, styles)
     graph = None if partition is None else as_arrays(G)
     overview = as_overview(G if graph is None else partition, graph)
     return draw_overview(axes_or_new(ax), overview, graph)

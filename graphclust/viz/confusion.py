@@ -9,13 +9,13 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
 from graphclust.clustering.scores import aligned
+from graphclust.core.colors import color_of
 from graphclust.core.errors import InputError, is_missing
 from graphclust.core.keyed import index_of
 from graphclust.core.overview import Overview
 from graphclust.core.partition import Partition
 from graphclust.core.types import Array
 from graphclust.viz.canvas import TEXT_SIZE, axes_or_new, axes_size, set_heading
-from graphclust.viz.colors import color_of
 from graphclust.viz.fonts import FontStack
 from graphclust.viz.results import as_overview, is_described
 from graphclust.viz.wording import cluster_name

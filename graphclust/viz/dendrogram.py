@@ -8,6 +8,7 @@ from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator, StrMethodFormatter, SymmetricalLogLocator
 
+from graphclust.core.colors import color_of
 from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.errors import InputError, check_count
 from graphclust.core.overview import Overview, counted
@@ -15,7 +16,6 @@ from graphclust.core.partition import Partition, groups
 from graphclust.core.types import Array
 from graphclust.viz.branches import TreeTop, cutting_merge, tree_top
 from graphclust.viz.canvas import TEXT_SIZE, axes_or_new, set_heading
-from graphclust.viz.colors import color_of
 from graphclust.viz.fonts import FontStack
 from graphclust.viz.results import as_overview
 from graphclust.viz.wording import LEFT_TO_RIGHT, headline, listed

@@ -12,16 +12,20 @@ from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.errors import InputError
 from graphclust.core.overview import Overview
 from graphclust.io.files import PathLike, suffix, writing
+from graphclust.tasks.network.result import TermNetwork
 from graphclust.viz.bars import MAX_PANELS, draw_terms, terms_size
 from graphclust.viz.canvas import FIGURE_SIZE
 from graphclust.viz.clusters import can_draw_nodes, draw_overview
 from graphclust.viz.confusion import confusion_size, draw_confusion
 from graphclust.viz.dendrogram import dendrogram_size, draw_dendrogram
 from graphclust.viz.shares import draw_shares
+from graphclust.viz.term_figure import TermFigure
 
 #: Each format, with the metadata that leaves the date out, so that equal results give equal files.
 FORMATS: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
-DPI = 150
+DPI, PRINT_DPI = 150, 300
+# Text stays text, in fonts that publishers accept. Without a salt, an SVG's ids are random.
+SETTINGS: dict[Any, Any] = {"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "graphclust"}
 BRANCHES = (30, 64)  # Within this range, a dendrogram has a branch for each cluster.
 FEW_CLUSTERS = 4  # A map of so few shows nothing that their terms do not.
 
@@ -57,6 +61,20 @@ def save_plot(
     _save(figure, path)
 
 
+def save_network(path: PathLike, network: TermNetwork) -> None:
+    """Write the figure of a network of terms at the size of print, in the format that the suffix names."""
+    check_plot_path(path)
+    _save(network_figure(network), path, dpi=PRINT_DPI, bbox_inches=None)
+
+
+def network_figure(network: TermNetwork) -> Figure:
+    """A figure that the network fills."""
+    content = TermFigure.of(network)
+    figure = Figure(content.size)
+    content.draw(figure.add_axes((0, 0, 1, 1)))
+    return figure
+
+
 def save_confusion(path: PathLike, found: Sequence[Any], gold: Sequence[Any]) -> None:
     """Write the confusion matrix of two labellings, in the format that the suffix names."""
     check_plot_path(path)
@@ -71,15 +89,16 @@ def check_plot_path(path: PathLike) -> None:
         raise InputError(f"cannot tell which kind of picture {path} is; end its name with .png, .svg or .pdf")
 
 
-def encoded(figure: Figure, kind: str) -> bytes:
-    """The bytes of a picture file, trimmed to what was drawn."""
-    buffer, metadata = BytesIO(), FORMATS[kind]
-    with rc_context({"svg.hashsalt": "graphclust"}):  # Without a salt, an SVG's ids are random.
-        figure.savefig(buffer, format=kind, dpi=DPI, bbox_inches="tight", pad_inches=0.2, metadata=metadata)
+def encoded(figure: Figure, kind: str, **options: Any) -> bytes:
+    """The bytes of a picture file. By default it is trimmed to what was drawn."""
+    buffer = BytesIO()
+    options = {"dpi": DPI, "bbox_inches": "tight", "pad_inches": 0.2, **options}
+    with rc_context(SETTINGS):
+        figure.savefig(buffer, format=kind, metadata=FORMATS[kind], **options)
     return buffer.getvalue()
 
 
-def _save(figure: Figure, path: PathLike) -> None:
-    picture = encoded(figure, suffix(path)[1:])
+def _save(figure: Figure, path: PathLike, **options: Any) -> None:
+    picture = encoded(figure, suffix(path)[1:], **options)
     with writing(path) as stream:
         stream.write(picture)

@@ -6,18 +6,17 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
-from scipy.sparse import csgraph
 
+from graphclust.core.colors import PALETTE
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.overview import Overview
 from graphclust.core.partition import groups
 from graphclust.core.types import Array
-from graphclust.viz.colors import PALETTE
+from graphclust.graphs.layout.stress import stress_layout, sunflower
 
 MAX_DISCS = 80  # Past this, a map's discs get too small to hold a word.
 N_NEIGHBORS = 3  # Each cluster is tied only to its nearest, since weak ties pull everything together.
 MIN_RADIUS = 0.3  # of the largest radius, so that each disc can be read and clicked
-GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
 @dataclass(frozen=True)
@@ -82,38 +81,13 @@ def place_nodes(graph: ArrayGraph, labels: Array, discs: ClusterMap) -> Array:
     return places
 
 
-def stress_layout(lengths: Array, *, min_distance: Array | float) -> Array:
-    """Points whose distances follow the shortest paths along `lengths`, where 0 is no edge.
-
-    Classical scaling gives the start, and stress majorisation then fits the short distances best. No pair
-    is asked to be nearer than `min_distance`. The points are centred, with their longer axis level.
-    """
-    n = len(lengths)
-    if n < 2:
-        return np.zeros(n, complex)
-    distances = csgraph.shortest_path(sparse.csr_array(lengths), directed=False)
-    distances = np.maximum(np.minimum(distances, distances[np.isfinite(distances)].max()), min_distance)
-    weights = 1 / distances**2
-    np.fill_diagonal(weights, 0)
-    np.fill_diagonal(distances, 0)
-    centring = np.eye(n) - 1 / n
-    values, vectors = np.linalg.eigh(-centring @ distances**2 @ centring / 2)
-    points = vectors[:, -2:] * np.sqrt(np.abs(values[-2:])) @ np.array([1j, 1])
-    points = points + 0.01 * np.min(min_distance) * _sunflower(n)  # separates coinciding points
-    for _ in range(60 if n < 400 else 15):  # A round takes n² steps, and in a crowd the detail is lost.
-        targets = points + distances * np.sign(points[:, None] - points)
-        points = (points + 3 * (weights * targets).sum(axis=1) / weights.sum(axis=1)) / 4  # damped
-    points -= points.mean()
-    return points * np.exp(-0.5j * np.angle(np.sum(points**2)))
-
-
 def fill_disc(shape: Array) -> Array:
     """Move points as little as possible to even places in the unit disc."""
     n = len(shape)
     if n == 1:
         return np.zeros(1, complex)
     few = n <= 7  # They look best on a ring.
-    slots = np.exp(2j * np.pi * np.arange(n) / n) * np.sign(shape[0] or 1) if few else _sunflower(n)
+    slots = np.exp(2j * np.pi * np.arange(n) / n) * np.sign(shape[0] or 1) if few else sunflower(n)
     shape = shape / (np.abs(shape).max() or 1)  # At the slots' own scale the assignment is found sooner.
     _, slot = linear_sum_assignment(np.abs(shape[:, None] - slots) ** 2)
     return slots[slot] * (1 - 0.7 / np.sqrt(n))
@@ -158,9 +132,3 @@ def _procrustes(shape: Array, outward: Array) -> Array:
     """Turn or mirror a cluster, so that nodes with edges to other clusters face those clusters."""
     best = max(shape, shape.conj(), key=lambda points: abs(np.vdot(points, outward)))
     return best * np.exp(1j * np.angle(np.vdot(best, outward)))
-
-
-def _sunflower(n: int) -> Array:
-    """`n` points spread evenly over the unit disc, with no rows along which edges would coincide."""
-    steps = np.arange(n)
-    return np.sqrt((steps + 0.3) / n) * np.exp(1j * GOLDEN_ANGLE * steps)

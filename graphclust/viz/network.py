@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba, to_rgba_array
 
+from graphclust.core.colors import GREY
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.types import Array
-from graphclust.viz.colors import GREY
 from graphclust.viz.fonts import FontStack
 
 MAX_NODES = 1500  # More than this are a haze of dots, and a map of their clusters says more.

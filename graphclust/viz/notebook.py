@@ -1,11 +1,13 @@
 """What a result looks like as the last line of a notebook cell."""
 
 import base64
+from typing import Any
 
+from graphclust.core.colors import color_of
 from graphclust.core.dendrogram import Dendrogram
 from graphclust.core.overview import Overview
 from graphclust.core.partition import Partition
-from graphclust.viz.colors import color_of
+from graphclust.tasks.network.result import TermNetwork
 from graphclust.viz.results import as_overview
 from graphclust.viz.templates import render
 from graphclust.viz.wording import coverage, headline, listed, shorten
@@ -17,8 +19,12 @@ BRANCHES = 15
 BAR_WIDTH = 60  # pixels, for the largest cluster
 
 
-def as_html(result: Overview | Partition | Dendrogram) -> str:
-    """A table of clusters, or a picture of a tree."""
+def as_html(result: Overview | Partition | Dendrogram | TermNetwork) -> str:
+    """A table of clusters, or a picture of a tree or of a network."""
+    if isinstance(result, TermNetwork):
+        from graphclust.viz.figures import network_figure
+
+        return _picture(network_figure(result), "A network of terms")
     return _dendrogram_html(result) if isinstance(result, Dendrogram) else overview_html(as_overview(result))
 
 
@@ -50,9 +56,14 @@ def _dendrogram_html(dendrogram: Dendrogram) -> str:
     from matplotlib.figure import Figure  # Tables should not wait for matplotlib to load.
 
     from graphclust.viz.dendrogram import draw_dendrogram
-    from graphclust.viz.figures import encoded
 
     figure = Figure((8, 4.5), layout="constrained")
     draw_dendrogram(dendrogram, max_branches=BRANCHES, ax=figure.add_subplot())
+    return _picture(figure, "The top of a dendrogram")
+
+
+def _picture(figure: Any, description: str) -> str:
+    from graphclust.viz.figures import encoded
+
     picture = base64.b64encode(encoded(figure, "png")).decode()
-    return f'<img src="data:image/png;base64,{picture}" alt="The top of a dendrogram" width="760">'
+    return f'<img src="data:image/png;base64,{picture}" alt="{description}" width="760">'

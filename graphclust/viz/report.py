@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from graphclust import __version__
+from graphclust.core.colors import GREY, PALETTE
 from graphclust.core.convert import GraphLike
 from graphclust.core.errors import InputError
 from graphclust.core.overview import counted
 from graphclust.core.partition import Partition
 from graphclust.io.files import PathLike, writing
-from graphclust.viz.colors import GREY, PALETTE
 from graphclust.viz.notebook import overview_html
 from graphclust.viz.report_data import pack_overview
 from graphclust.viz.results import as_overview

@@ -10,16 +10,17 @@ from matplotlib.patches import Rectangle
 from graphclust.clustering.overview import naming
 from graphclust.clustering.propagation.whispers import chinese_whispers, propagate
 from graphclust.clustering.quotient import inner_weights
+from graphclust.core.colors import GREY, color_of
 from graphclust.core.convert import GraphLike, as_arrays
 from graphclust.core.errors import InputError, check_count
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.overview import counted
 from graphclust.core.partition import groups
 from graphclust.core.types import Array
+from graphclust.graphs.layout.stress import stress_layout
 from graphclust.viz import network
 from graphclust.viz.canvas import TEXT_SIZE, axes_or_new, best_columns, set_heading, set_viewport
-from graphclust.viz.colors import GREY, color_of
-from graphclust.viz.layout import centered, fill_disc, stress_layout
+from graphclust.viz.layout import centered, fill_disc
 
 MAX_PANELS = 6
 MAX_NODES = 500  # Each panel has only a part of the picture.

@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
+from graphclust.core.colors import GREY, PALETTE, color_of
 from graphclust.core.errors import InputError
 from graphclust.core.overview import Overview
 from graphclust.viz.canvas import TEXT_SIZE, axes_or_new, set_heading
-from graphclust.viz.colors import GREY, PALETTE, color_of
 from graphclust.viz.fonts import FontStack
 from graphclust.viz.results import as_overview
 from graphclust.viz.wording import cluster_name, headline

@@ -9,8 +9,8 @@ from matplotlib.colors import to_hex
 from scipy.cluster import hierarchy
 
 import graphclust as gc
+from graphclust.core.colors import PALETTE
 from graphclust.viz.branches import cutting_merge, tree_top
-from graphclust.viz.colors import PALETTE
 
 
 def random_tree(seed, n):

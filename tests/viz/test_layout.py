@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 from matplotlib.colors import to_rgb
 from scipy.spatial.distance import pdist
 
+from graphclust.core.colors import PALETTE
 from graphclust.core.convert import as_arrays
-from graphclust.viz.colors import PALETTE
-from graphclust.viz.layout import MAX_DISCS, map_clusters, place_nodes, stress_layout
+from graphclust.graphs.layout.stress import stress_layout
+from graphclust.viz.layout import MAX_DISCS, map_clusters, place_nodes
 from graphclust.viz.results import as_overview
 
 

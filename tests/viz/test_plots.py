@@ -8,10 +8,10 @@ from matplotlib import pyplot
 from matplotlib.colors import to_hex
 
 import graphclust as gc
+from graphclust.core.colors import PALETTE
 from graphclust.core.convert import as_arrays
 from graphclust.viz import network
 from graphclust.viz.clusters import draw_overview
-from graphclust.viz.colors import PALETTE
 from graphclust.viz.figures import encoded, save_confusion, save_plot
 from graphclust.viz.results import as_overview
 

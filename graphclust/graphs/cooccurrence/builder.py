@@ -15,11 +15,11 @@ from graphclust.graphs.cooccurrence.linking import MAX_SENTENCE, Edges, Rules, l
 from graphclust.graphs.cooccurrence.pairs import Contexts, row_ranges
 from graphclust.graphs.cooccurrence.sharding import sharded_cooccurrences
 from graphclust.graphs.cooccurrence.spilling import spilled_cooccurrences
+from graphclust.graphs.cooccurrence.units import unit_texts
 from graphclust.graphs.word_graph import Around, word_graph
-from graphclust.text.running_text import running_text
 from graphclust.text.scanning import Block
 from graphclust.text.tokenizer import chosen_tokenizer
-from graphclust.text.tokens import encode, tokenizer_for
+from graphclust.text.tokens import encode
 
 WORK_AT_ONCE = 4_000_000  # tokens read for one piece of the graph, which keeps its pairs in the cache
 
@@ -52,10 +52,10 @@ def cooccurrence_graph(
         A code such as "en" or "fa", for that language's spelling rules and stop words.
     tokenizer : callable, optional
         In place of `language`, a `Tokenizer` or any function from a text to its tokens.
-    window : "sentence" or int
-        Count the sentences that hold both words, or the pairs of tokens at most this far apart in a sentence.
+    window : "sentence", "paragraph", "item" or int
+        Count these units where they hold both words, or pairs of tokens at most this far apart in a sentence.
         Distance is measured after stop words are dropped.
-    measure : {"log-likelihood", "poisson", "pmi", "npmi", "dice", "count"}
+    measure : {"log-likelihood", "poisson", "pmi", "npmi", "dice", "jaccard", "association-strength", "count"}
         The weight of an edge. Except under "count", a pair that is no more common than chance gets no edge.
     min_freq, min_pair_count : int
         The least number of times that a word, and a pair, must occur. Neither changes any weight.
@@ -69,7 +69,7 @@ def cooccurrence_graph(
     numbers : bool, default True
         Whether tokens with a digit and no letter may be nodes. It changes no weight.
     max_sentence : int
-        Refuse a sentence of more tokens than this, unless `window` is a number.
+        Refuse a unit of more tokens than this, unless `window` is a number.
     memory : int or str, optional
         A budget for counting, in bytes or such as "1G". Counts spill to temporary files.
     n_jobs : int, optional
@@ -91,7 +91,7 @@ def cooccurrence_graph(
     """
     rules = Rules(window, measure, min_freq, min_pair_count, threshold, n_neighbors, max_sentence, numbers)
     tokenizer = chosen_tokenizer("words", language, tokenizer)
-    corpus, tokenizer = tokenizer_for(running_text(corpus, tokenizer), tokenizer)
+    corpus, tokenizer = unit_texts(corpus, tokenizer, window)
     if client is not None and memory is not None:
         raise InputError(
             "give a memory budget or a Dask cluster, not both: Dask's workers set their own limits"
@@ -102,22 +102,24 @@ def cooccurrence_graph(
         return word_graph(
             *spilled_cooccurrences(corpus, tokenizer, rules, memory, n_jobs), around, n_neighbors
         )
-    tokens = encode(corpus, tokenizer, sentences=True, n_jobs=n_jobs)
+    tokens = encode(corpus, tokenizer, sentences=rules.by_sentence, n_jobs=n_jobs)
     rules.check_length(Block(tokens.ids, tokens.offsets, tokens.items))
-    graph = _linked(tokens.ids, tokens.offsets, tokens.terms, tokens.counts, rules, n_jobs)
+    graph = linked(tokens.ids, tokens.offsets, tokens.terms, tokens.counts, rules, n_jobs)
     return word_graph(graph, tokens, around, n_neighbors)
 
 
 def feature_cooccurrences(graph: BipartiteGraph, n_jobs: int | None) -> ArrayGraph:
     """The graph of the features that have an edge, in which the items of `graph` stand for sentences."""
     ids, offsets = graph.matrix.indices.astype(np.int32, copy=False), graph.matrix.indptr.astype(np.int64)
-    return _linked(ids, offsets, graph.features, graph.feature_degrees, Rules(), n_jobs)
+    return linked(ids, offsets, graph.features, graph.feature_degrees, Rules(), n_jobs)
 
 
-def _linked(
-    ids: Array, offsets: Array, terms: list[str], counts: Array, rules: Rules, n_jobs: int | None
+def linked(
+    ids: Array, offsets: Array, terms: list[Any], counts: Array, rules: Rules, n_jobs: int | None
 ) -> ArrayGraph:
-    contexts = Contexts.of(rules.countable(terms, counts)[ids], offsets, len(terms), rules.reach)
+    """The graph of the `terms` that have an edge, from tokens in memory. An id of -1 only takes up room."""
+    countable = np.append(rules.countable(terms, counts), np.int32(-1))
+    contexts = Contexts.of(countable[ids], offsets, len(terms), rules.reach)
     ranges = row_ranges(contexts.work, WORK_AT_ONCE)
     with progress("Counting pairs", len(ranges)) as advance:
 

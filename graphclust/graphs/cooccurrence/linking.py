@@ -16,6 +16,7 @@ from graphclust.graphs.pruning import among_strongest
 from graphclust.graphs.significance import MEASURES, SIGNIFICANT, association
 from graphclust.text.scanning import Block
 
+UNITS = ("sentence", "paragraph", "item")
 MAX_SENTENCE = 10_000  # tokens, which make up to 50 million pairs
 
 _LETTER, _DIGIT = regex.compile(r"\pL").search, regex.compile(r"\pN").search
@@ -44,8 +45,8 @@ class Rules:
     numbers: bool = True
 
     def __post_init__(self) -> None:
-        if self.window != "sentence":
-            check_count('window, unless it is "sentence",', self.window)
+        if not (isinstance(self.window, str) and self.window in UNITS):
+            check_count('window, unless it is "sentence", "paragraph" or "item",', self.window)
         check_choice("measure", self.measure, MEASURES)
         for name in ("min_freq", "min_pair_count", "max_sentence"):
             check_count(name, getattr(self, name))
@@ -58,8 +59,19 @@ class Rules:
 
     @property
     def reach(self) -> int | None:
-        """The window in tokens, or None for whole sentences."""
-        return None if self.window == "sentence" else int(self.window)
+        """The window in tokens, or None for whole units."""
+        return None if isinstance(self.window, str) else int(self.window)
+
+    @property
+    def by_sentence(self) -> bool:
+        """Whether texts are cut into sentences. Otherwise each text that `unit_texts` gives is one unit."""
+        return self.window not in ("paragraph", "item")
+
+    @property
+    def least_weight(self) -> float:
+        """The threshold, or the measure's default."""
+        default = SIGNIFICANT if self.measure == "log-likelihood" else 0
+        return default if self.threshold is None else self.threshold
 
     def countable(self, terms: Sequence[str], counts: Array) -> Array:
         """Each term's own number, or -1 where it is too rare to have an edge, or an unwanted number."""
@@ -71,22 +83,22 @@ class Rules:
         )
 
     def check_length(self, block: Block, items_before: int = 0) -> None:
-        """Refuse a sentence whose pairs would take too long to count."""
+        """Refuse a unit whose pairs would take too long to count."""
         lengths = np.diff(block.offsets)
         if self.reach is None and lengths.max(initial=0) > self.max_sentence:
             sentence = np.argmax(lengths > self.max_sentence)
             item = items_before + np.searchsorted(block.items, sentence, side="right")
+            place = f"item {item:,} has a sentence of" if self.by_sentence else f"{self.window} {item:,} has"
             raise InputError(
-                f"item {item:,} has a sentence of {lengths[sentence]:,} tokens, and the limit is "
+                f"{place} {lengths[sentence]:,} tokens, and the limit is "
                 f"{self.max_sentence:,} because pairs grow with the square. "
-                "Give `window=`, read a book with `format='sentences'`, or raise `max_sentence=`"
+                "Give a smaller `window=`, read a book with `format='sentences'`, or raise `max_sentence=`"
             )
 
     def weigh(self, both: Array, left: Array, right: Array, total: int) -> Array:
         """The `association` of pairs, or 0 where it is below the threshold."""
         weights = association(self.measure, both, left, right, total)
-        default = SIGNIFICANT if self.measure == "log-likelihood" else 0
-        weights[weights < (default if self.threshold is None else self.threshold)] = 0
+        weights[weights < self.least_weight] = 0
         return weights
 
     def edges(self, pairs: Pairs, rows: Array, margins: Margins) -> Edges:

@@ -39,7 +39,7 @@ def plan(
     job: Job, shards: list[Texts], weights: list[int], tokenizer: str, rules: str, around: Around
 ) -> str:
     """Add all the tasks to `job`. A shard is read by one task, and counted by as many as its weight."""
-    scanned = [job.parts(job.add(_scan, job.given(shard), tokenizer), 2) for shard in shards]
+    scanned = [job.parts(job.add(_scan, job.given(shard), tokenizer, rules), 2) for shard in shards]
     fan, n_stages = shuffle_shape(sum(weights))
     words, tree = _merge_up(job, [words for words, _ in scanned])
     lexicon, numbers, bounds = job.parts(job.add(_number, words, tokenizer, rules, fan**n_stages), 3)
@@ -78,8 +78,8 @@ class _Totals(NamedTuple):
     margins: Margins
 
 
-def _scan(shard: Texts, tokenizer: Tokenize) -> tuple[_Words, Block]:
-    words, counts, block = scan_shard(shard, tokenizer, sentences=True)
+def _scan(shard: Texts, tokenizer: Tokenize, rules: Rules) -> tuple[_Words, Block]:
+    words, counts, block = scan_shard(shard, tokenizer, sentences=rules.by_sentence)
     return _Words(words, counts, len(block.items) - 1), block
 
 

@@ -34,7 +34,7 @@ def spilled_cooccurrences(
     pairs_at_once = budget // PAIR_BYTES // (thread_count(n_jobs) + 1)
     with spill_folder() as folder:
         blocks, edges = Shelf(folder / "words", Block), Shelf(folder / "edges", Edges)
-        for block in read_blocks(texts, tokenizer, vocabulary := Vocabulary(), True, n_jobs):
+        for block in read_blocks(texts, tokenizer, vocabulary := Vocabulary(), rules.by_sentence, n_jobs):
             blocks.append(block)
         lexicon = build_lexicon(vocabulary.words, vocabulary.counts, tokenizer)
         del vocabulary

@@ -142,6 +142,17 @@ class Corpus:
             self._running = running
         return self._running
 
+    def _by_paragraph(self) -> "Corpus":
+        """`running_text`, in which a book's items are its paragraphs and not its sentences."""
+        running = self.running_text()
+        if all(part.format != "sentences" for part in running.parts):
+            return running
+        result = copy(running)
+        result.parts = [replace(part, by_paragraph=True) for part in running.parts]
+        result._held = None
+        vars(result).pop("ids", None)
+        return result
+
     def hold(self) -> None:
         """Read the texts and their ids in one pass, and keep them, for a task that holds the texts anyway."""
         if self.is_numbered:

@@ -12,7 +12,13 @@ from typing import Any, NamedTuple
 from graphclust.core.errors import InputError
 from graphclust.io.corpora.gutenberg import inside_marks
 from graphclust.io.corpora.ris import OPENING, ris_rows
-from graphclust.io.corpora.wrapping import Hyphenation, running_sentences, single_spaced, trimmed
+from graphclust.io.corpora.wrapping import (
+    Hyphenation,
+    running_paragraphs,
+    running_sentences,
+    single_spaced,
+    trimmed,
+)
 from graphclust.io.source import Source
 from graphclust.io.tables.cells import as_text, column_key, shown
 from graphclust.io.tables.delimited import FENCE, QUOTED_NAMES, TITLE_ROWS, fenced
@@ -88,6 +94,8 @@ class Part:
         Whether it is running text in which one blank line means nothing.
     hyphenation : Hyphenation or None
         For running text, the evidence by which words that are broken between lines are joined.
+    by_paragraph : bool
+        Whether the format "sentences" keeps the sentences of each paragraph in one item.
     """
 
     source: Source
@@ -101,6 +109,7 @@ class Part:
     is_gutenberg: bool = False
     is_double_spaced: bool = False
     hyphenation: Hyphenation | None = None
+    by_paragraph: bool = False
 
     def lines(self) -> Iterator[str]:
         """Each line. One outside a book's marks is blank, so that the others keep their numbers."""
@@ -197,8 +206,9 @@ def _lines(part: Part) -> Iterator[Record]:
 def _sentences(part: Part) -> Iterator[Record]:
     """Running text, such as a book, whether it is wrapped or saved as one line."""
     assert part.hyphenation is not None
-    for number, sentence in enumerate(running_sentences(part.lines(), part.hyphenation), 1):
-        yield Record(part.id_at(number), sentence)
+    split = running_paragraphs if part.by_paragraph else running_sentences
+    for number, text in enumerate(split(part.lines(), part.hyphenation), 1):
+        yield Record(part.id_at(number), text)
 
 
 def _leipzig(part: Part) -> Iterator[Record]:

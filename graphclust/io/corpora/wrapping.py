@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import inf, sqrt
 from typing import Self
 
@@ -153,3 +153,18 @@ def running_sentences(lines: Iterable[str], hyphenation: Hyphenation) -> Iterato
         rest = text[bounds[-1] :]
     if rest.strip():
         yield " ".join(rest.split())
+
+
+def running_paragraphs(lines: Iterable[str], hyphenation: Hyphenation) -> Iterator[str]:
+    """The paragraphs of running text. One ends at a blank line, or before a line that is indented further."""
+    held: list[str] = []
+    for line in chain(lines, [""]):
+        if held and (not line.strip() or _indent(line) > _indent(held[-1])):
+            yield " ".join(hyphenation.rejoined(trimmed(held)).split())
+            held = []
+        if line.strip():
+            held.append(line)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

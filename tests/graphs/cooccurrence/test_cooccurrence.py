@@ -39,6 +39,8 @@ def weight_of(measure, k, a, b, n):
         "pmi": math.log2(k / expected),
         "npmi": math.log(k / expected) / -math.log(k / n),
         "dice": 2 * k / (a + b),
+        "jaccard": k / (a + b - k),
+        "association-strength": k * n / (a * b),
     }[measure]
 
 

@@ -1,0 +1,75 @@
+"""A graph on a page, with room for a mark and a label at every node. Lengths are in points."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from graphclust.core.graph import ArrayGraph
+from graphclust.core.threads import serial_blas
+from graphclust.core.types import Array
+from graphclust.graphs.layout.annealing import anneal
+from graphclust.graphs.layout.labels import extent
+from graphclust.graphs.layout.stress import stress_layout
+
+PAGE_WIDTH = 500  # 176 mm, the width of a journal's text
+ASPECTS = (0.62, 1.1)  # The height over the width. Beyond this range, the page changes its width too.
+FILL = 0.24  # the share of the page that the marks and labels cover
+LARGEST_RADIUS, MEAN_RADIUS, LEAST_RADIUS = 13.0, 4.6, 1.0
+TEXT_SIZES = (6.5, 9.5)  # of the labels of the smallest and the largest marks
+MARK_REACH = 1.3  # How far a mark reaches, over the radius of a disc of its area. A triangle has corners.
+MARGIN = 1.0  # around each mark and its label
+PULL_WITHIN, PULL_BETWEEN = 0.9, 0.25
+
+
+def mark_radii(sizes: Array) -> Array:
+    """The radii of discs whose areas are in proportion to `sizes`, down to a dot that still shows."""
+    roots = np.sqrt(sizes / (sizes.max(initial=0) or 1))
+    scale = min(LARGEST_RADIUS, MEAN_RADIUS / roots.mean()) if roots.any() else 0
+    return np.maximum(scale * roots, LEAST_RADIUS)
+
+
+def text_sizes(radii: Array) -> Array:
+    """The size of each mark's label. It grows with the mark, in steps of half a point."""
+    return np.round(2 * np.interp(radii, (MEAN_RADIUS - 1, LARGEST_RADIUS - 2), TEXT_SIZES)) / 2
+
+
+@serial_blas
+def lay_out(
+    graph: ArrayGraph, clusters: Array, radii: Array, names: Sequence[str], rng: np.random.Generator
+) -> Array:
+    """The x and y of each node's mark, such that no two marks or labels overlap if labels go below marks.
+
+    Linked nodes lie near each other, and each cluster lies together. The page is as large as they need.
+    """
+    if not len(graph):
+        return np.zeros((0, 2))
+    texts = np.array(list(map(extent, names))) * text_sizes(radii)[:, None]
+    reach = MARK_REACH * radii
+    halves = np.column_stack([np.maximum(texts[:, 0] / 2, reach), reach + texts[:, 1] / 2]) + MARGIN
+    area = 4 * halves.prod(axis=1).sum() / FILL
+    aspect = np.clip(area / PAGE_WIDTH**2, *ASPECTS)
+    page = np.sqrt(area / aspect), np.sqrt(area * aspect)
+
+    clusters = np.where(clusters < 0, clusters.max() + 1 + np.arange(len(graph)), clusters)
+    sources, targets, _ = graph.edges()
+    sources, targets = sources[sources != targets], targets[sources != targets]
+    is_within = clusters[sources] == clusters[targets]
+    lengths = np.zeros((len(graph), len(graph)))
+    lengths[sources, targets] = np.where(is_within, 1, 2.5)
+    start = stress_layout(lengths, min_distance=1.0)
+    # Ranks spread the points evenly over the page, and keep their order along each side.
+    ranks = np.column_stack([start.real, start.imag]).round(6).argsort(0, kind="stable").argsort(0)
+    points = ((ranks + 0.5) / len(graph) - 0.5) * page
+    # An edge of a hub pulls less, or its neighbours would be crushed around it.
+    degrees = np.minimum(graph.degrees[sources], graph.degrees[targets])
+    pulls = np.where(is_within, PULL_WITHIN, PULL_BETWEEN) / degrees
+    points = _parted(anneal(points, halves, clusters, (sources, targets, pulls), page, rng), halves)
+    points[:, 1] += texts[:, 1] / 2
+    return points.round(1)
+
+
+def _parted(points: Array, halves: Array) -> Array:
+    """Enlarge the drawing just enough to part any boxes that still overlap."""
+    with np.errstate(divide="ignore"):
+        needed = ((halves[:, None] + halves) / np.abs(points[:, None] - points)).min(axis=2)
+    return points * needed[np.triu_indices(len(points), 1)].max(initial=1)

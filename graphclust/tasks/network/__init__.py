@@ -1,0 +1,1 @@
+"""The network of the terms that matter in a corpus."""

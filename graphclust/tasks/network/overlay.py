@@ -1,0 +1,105 @@
+"""Colouring terms by a column of the corpus: by its mean if it holds numbers or dates, or else by group."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.core.colors import GREY, color_of, ramp_color
+from graphclust.core.errors import InputError
+from graphclust.core.matrices import membership
+from graphclust.core.partition import by_size
+from graphclust.core.types import Array
+from graphclust.graphs.significance import SIGNIFICANT, association
+from graphclust.tasks.groups import as_texts, days_of
+
+CLIPPED = (
+    5  # The ramp leaves out this percentage of the means at each end, so that outliers do not flatten it.
+)
+
+
+@dataclass(frozen=True)
+class Means:
+    """Each term's mean of the column `name` over the units that hold it, or NaN if none has a value."""
+
+    name: str
+    values: Array
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """The values at the two ends of the ramp of colours."""
+        known = self.values[np.isfinite(self.values)]
+        low, high = np.percentile(known, [CLIPPED, 100 - CLIPPED]).tolist() if len(known) else (0, 0)
+        return (low, high) if high - low > 1e-9 * abs(high) else (low - 0.5, high + 0.5)
+
+    @property
+    def colors(self) -> list[str]:
+        """Each term's colour."""
+        low, high = self.limits
+        return [GREY if np.isnan(v) else ramp_color((v - low) / (high - low)) for v in self.values]
+
+    @property
+    def columns(self) -> dict[str, list[Any]]:
+        """What the table gains."""
+        return {"mean": [None if np.isnan(value) else float(f"{value:.6g}") for value in self.values]}
+
+
+@dataclass(frozen=True)
+class Groups:
+    """The `groups` of the column `name`, and the one that each term is typical of, or -1, in `labels`."""
+
+    name: str
+    groups: list[str]
+    labels: Array
+    keyness: Array
+
+    @property
+    def colors(self) -> list[str]:
+        """Each term's colour."""
+        return list(map(color_of, self.labels.tolist()))
+
+    @property
+    def columns(self) -> dict[str, list[Any]]:
+        """What the table gains."""
+        groups = [self.groups[label] if label >= 0 else None for label in self.labels.tolist()]
+        return {"group": groups, "keyness": self.keyness.round(2).tolist()}
+
+
+def overlay(name: str, values: Sequence[Any], holders: sparse.csr_array, lengths: Array) -> Means | Groups:
+    """Describe terms by the `values` of the items. An item with no value plays no part.
+
+    `holders` says how many units of each item (row) hold each term, and `lengths` how many tokens it has.
+    A term is typical of the group in which it is overused with the highest G², if that is significant.
+    """
+    texts = as_texts(values)
+    distinct = sorted(set(texts) - {""})
+    if not distinct:
+        raise InputError(f"no item has a value for {name!r}, so there is nothing to colour the terms by")
+    place = {text: i for i, text in enumerate(distinct)}
+    groups = membership(np.array([place.get(text, -1) for text in texts], np.int64), dtype=np.float64)
+    counts = (groups @ holders).toarray()
+    totals = counts.sum(axis=0)
+    if (numbers := _numbers(distinct)) is not None:
+        return Means(name, np.divide(numbers @ counts, totals, out=totals * np.nan, where=totals > 0))
+    sizes = groups @ lengths
+    keyness = association("log-likelihood", counts, sizes[:, None], totals, sizes.sum())
+    best = keyness.max(axis=0)
+    labels, kept = by_size(np.where(best >= SIGNIFICANT, keyness.argmax(axis=0), -1))
+    return Groups(name, [distinct[i] for i in kept], labels, best)
+
+
+def _numbers(texts: list[str]) -> Array | None:
+    """The texts as numbers, or as years with a fraction, if all are numbers or all are dates."""
+    try:
+        numbers = np.array(list(map(float, texts)))
+    except ValueError:
+        days = days_of(set(texts))
+        return np.array([_year(days[text]) for text in texts]) if days else None
+    return numbers if np.isfinite(numbers).all() else None
+
+
+def _year(day: date) -> float:
+    return day.year + (day.timetuple().tm_yday - 0.5) / 366
