@@ -113,7 +113,9 @@ def _screenshot(report: Path) -> Path:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET_BROWSER)
         tab = browser.new_page(viewport={"width": PICTURE_WIDTH, "height": 800})
         tab.goto(f"{report.as_uri()}#0")
-        tab.wait_for_selector("#typical")
+        tab.wait_for_selector("#typical, #clusters")
+        if tab.locator("#network").count():  # A network is shown with its first term chosen.
+            tab.click("#clusters .chip")
         tab.screenshot(path=report.with_suffix(".png"), animations="disabled")
     return report.with_suffix(".png")
 

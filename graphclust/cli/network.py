@@ -49,7 +49,7 @@ if TYPE_CHECKING:
 @click.option(
     "--graph-out", metavar="FILE", help="Write the links. A .gexf or .vos.json file opens as drawn."
 )
-@output_options("plot")
+@output_options("plot", "report")
 @seed_option
 @jobs_option
 @text_options
@@ -81,6 +81,8 @@ def command(
         from graphclust.viz.figures import save_network
 
         save_network(out.plot, network)
+    if out.report:
+        out.page(network)
     if graph_out:
         write_graph(network.graph, graph_out)
     out.table(network.table)

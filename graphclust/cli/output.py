@@ -167,10 +167,14 @@ class Output:
 
             save_plot(self.plot, overview, graph=graph, dendrogram=dendrogram)
         if self.report:
-            from graphclust.viz.report import write_report
+            self.page(overview)
 
-            model = None if self.save_model == "-" else self.save_model
-            write_report(overview, self.report, title=self.title, settings=_settings(), model_path=model)
+    def page(self, result: Any) -> None:
+        """Write the report on a result."""
+        from graphclust.viz.report import write_report
+
+        model = None if self.save_model == "-" else self.save_model
+        write_report(result, str(self.report), title=self.title, settings=_settings(), model_path=model)
 
     def summary(self, overview: Overview, remarks: Iterable[str] = ()) -> None:
         """Describe the largest clusters, and add the `remarks`."""

@@ -50,7 +50,7 @@ def pack_overview(overview: Overview) -> dict[str, str]:
             "cutAt": length if length < lengths.max(initial=0) else None,
             "hasIds": has_ids,
         }
-        data, index = _compress(content), _compress(_word_index([_end(text, length) for text in texts]))
+        data, index = compress(content), compress(_word_index([_end(text, length) for text in texts]))
         if len(data) + len(index) <= room:
             return {"data": data, "index": index, "table": table}
         if length > SHORTEST:
@@ -67,10 +67,10 @@ def _table(overview: Overview) -> tuple[str, bool]:
     words = list(overview.headwords) if overview.is_inventory else None
     table = {"numbers": [overview.number(cluster) for cluster in clusters], "words": words}
     if len(overview.labels) <= MAX_ROWS:
-        whole = _compress(table | {"ids": list(map(str, overview.ids)), "labels": overview.labels.tolist()})
+        whole = compress(table | {"ids": list(map(str, overview.ids)), "labels": overview.labels.tolist()})
         if len(whole) <= TABLE_SHARE * MAX_BYTES:
             return whole, True
-    return _compress({name: values and values[:MAX_CLUSTERS] for name, values in table.items()}), False
+    return compress({name: values and values[:MAX_CLUSTERS] for name, values in table.items()}), False
 
 
 def _kept(overview: Overview, n_clusters: int, share: float) -> list[Array]:
@@ -113,6 +113,7 @@ def _word_index(texts: list[str]) -> dict[str, list[Any]]:
     }
 
 
-def _compress(value: Any) -> str:
+def compress(value: Any) -> str:
+    """A value as gzipped JSON in base 64."""
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=np.generic.item)
     return base64.b64encode(gzip.compress(text.encode(errors="replace"), 6, mtime=0)).decode()

@@ -22,6 +22,11 @@ def shorten(text: object, length: int) -> str:
     return line if len(line) <= length else line[: length - 1].rstrip() + ELLIPSIS
 
 
+def one_line(text: str) -> str:
+    """`text` with one plain space for each run of blanks."""
+    return _BLANKS.sub(" ", text)
+
+
 def paragraphs(text: str) -> str:
     """`text` with plain spaces and line breaks, and no more than one empty line in a row."""
     lines = (_BLANKS.sub(" ", line).strip() for line in text.splitlines())

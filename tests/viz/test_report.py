@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import graphclust as gc
-from graphclust.viz import report_data
+from graphclust.viz import network_data, report_data
 
 
 def unpacked(overview, block="data"):
@@ -87,3 +87,15 @@ def test_clusters_are_dropped_only_when_their_members_are_spent(words_in, monkey
     data = unpacked(words_in([3] * 400))
     assert 0 < len(data["clusters"]) < data["clusterCount"] == 400
     assert set(data["kept"][:-1]) == {2}
+
+
+def test_a_network_keeps_within_the_limit_and_its_counts_stay_whole(monkeypatch):
+    monkeypatch.setattr(network_data, "MAX_BYTES", 9000)
+    rng = np.random.default_rng(0)
+    texts = [f"{pair} {rng.integers(10**18)}" for pair in ["green tea", "black coffee"] * 900]
+    packed = network_data.pack_network(gc.term_network(texts, tokenizer=gc.Tokenizer()))
+    assert len(packed) <= 9000
+    data = json.loads(gzip.decompress(base64.b64decode(packed)))
+    assert data["totals"] == [900] * 6
+    assert 20 < data["most"] < 900
+    assert list(map(len, data["examples"])) == [data["most"]] * 4 + [2 * data["most"]] * 2

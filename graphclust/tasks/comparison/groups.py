@@ -83,6 +83,7 @@ class _Joined:
     def __init__(self, parts: list[Texts]) -> None:
         self.parts = [list(part) if isinstance(part, Iterator) else part for part in parts]
         self.html = any(getattr(part, "html", False) is True for part in parts)
+        self.separators = min((getattr(part, "separators", "") for part in parts), key=len, default="")
         self.lengths = [0] * len(parts)
 
     def __iter__(self) -> Iterator[Any]:

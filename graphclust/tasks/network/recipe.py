@@ -19,6 +19,7 @@ from graphclust.graphs.cooccurrence.linking import Rules, allowed
 from graphclust.graphs.cooccurrence.units import Paragraphs, unit_texts
 from graphclust.graphs.layout.page import lay_out, mark_radii
 from graphclust.graphs.pruning import among_strongest
+from graphclust.tasks.network.evidence import Evidence
 from graphclust.tasks.network.overlay import Groups, Means, overlay
 from graphclust.tasks.network.result import TermNetwork
 from graphclust.tasks.network.salience import salience
@@ -91,7 +92,7 @@ def term_network(
     if top > MOST_TERMS:
         raise InputError(f"`top=` can be {MOST_TERMS:,} at most. For all the words, build a graph of words")
     rules, seed = Rules(window, measure, min_freq, min_pair_count, threshold), whole_seed(seed)
-    corpus = list(corpus) if by is not None and isinstance(corpus, Iterator) else corpus
+    corpus = list(corpus) if isinstance(corpus, Iterator) else corpus  # A report reads it again.
     texts, tokenizer = unit_texts(corpus, chosen_tokenizer("network", language, tokenizer), window)
     tokens = encode(texts, tokenizer, sentences=rules.by_sentence, n_jobs=n_jobs)
 
@@ -118,6 +119,7 @@ def term_network(
         int(np.count_nonzero(np.diff(tokens.offsets))),
         "salient",
         colouring,
+        Evidence.of(texts, tokens, _renumbered(tokens, terms), by),
     )
 
 

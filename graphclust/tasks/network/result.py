@@ -17,6 +17,7 @@ from graphclust.core.types import Array, Tokenize
 from graphclust.core.view import as_networkx
 from graphclust.graphs.cooccurrence.linking import Rules
 from graphclust.graphs.layout.page import mark_radii
+from graphclust.tasks.network.evidence import Evidence
 from graphclust.tasks.network.overlay import Groups, Means
 
 MEASURE_NAMES = {
@@ -59,6 +60,7 @@ class TermNetwork(Displayed):
     _n_units: int
     _choice: str  # how the terms were chosen, as in "most frequent"
     _overlay: Means | Groups | None
+    _evidence: Evidence
 
     def __repr__(self) -> str:
         return f"<TermNetwork of {self!s}>"

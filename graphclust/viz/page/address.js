@@ -16,10 +16,9 @@ function readAddress() {
   };
 }
 
-/** Add a step to the history. All the letters of one search, which are `typed`, make one step. */
+/** Go to a view. */
 function writeAddress(view, typed) {
   const given = Object.entries(view).filter(([name, value]) => value !== OVERVIEW[name]);
   const hash = `#${new URLSearchParams(given)}`.replace(/^#cluster=(-?\d+)$/, "#$1");
-  const isSameStep = hash === (location.hash || "#") || (typed && history.state?.typed);
-  history[isSameStep ? "replaceState" : "pushState"]({ typed }, "", hash);
+  pushAddress(hash, typed);
 }

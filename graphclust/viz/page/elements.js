@@ -4,7 +4,7 @@ const SHOWN = { texts: 3, names: 30, hits: 15, clusters: 5, rows: 50, groups: 24
 
 /** An element with attributes and children. An "on..." attribute is a listener, and null is left out. */
 function element(tag, attributes = {}, ...children) {
-  const isDrawing = ["g", "circle", "text", "title"].includes(tag);
+  const isDrawing = ["g", "circle", "line", "path", "text", "title"].includes(tag);
   const node = isDrawing
     ? document.createElementNS(document.getElementById("map").namespaceURI, tag)
     : document.createElement(tag);
@@ -25,9 +25,18 @@ const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
 const briefly = (value) => value.toLocaleString("en", value < 1 && value > 0 ? { minimumSignificantDigits: 2, maximumSignificantDigits: 2 } : { maximumFractionDigits: 1 });
 const barStyle = (share) => `--share: ${100 * share}%`;
 const sum = (values) => values.reduce((total, value) => total + value, 0);
+const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 const quiet = (...content) => element("p", { class: "quiet" }, content);
 const isolated = (text) => element("bdi", {}, text);
 const link = (onclick, ...content) => element("button", { class: "link", type: "button", onclick }, content);
+
+/** The JSON value that a block of the page holds, gzipped and in base 64. */
+function unpack(id) {
+  const text = atob(byId(id).textContent);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
 
 function colorClass(cluster) {
   return `color-${cluster.number < 0 ? "none" : cluster.hue % document.body.dataset.colors}`;
@@ -95,6 +104,32 @@ function arrowKeys(group, selector, neighbor) {
     event.preventDefault();
     controls[neighbor(current, way)]?.focus();
   });
+}
+
+/** The place of the nearest of some `points` in a direction. A step to the side counts double. */
+function nearestAhead(points, current, [across, down]) {
+  const costs = points.map(({ x, y }) => {
+    const [dx, dy] = [x - points[current].x, y - points[current].y];
+    const ahead = dx * across + dy * down;
+    return ahead > 0 ? ahead + 2 * Math.abs(dx * down - dy * across) : Infinity;
+  });
+  const least = Math.min(...costs);
+  return least < Infinity ? costs.indexOf(least) : current;
+}
+
+/** A listener that lets the keys press a drawn button. */
+function onEnterOrSpace(onclick) {
+  return (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    onclick();
+  };
+}
+
+/** Add a step to the history. All the letters of one search, which are `typed`, make one step. */
+function pushAddress(hash, typed) {
+  const isSameStep = hash === (location.hash || "#") || (typed && history.state?.typed);
+  history[isSameStep ? "replaceState" : "pushState"]({ typed }, "", hash);
 }
 
 /** Mark the chosen controls of a group. The first of them becomes its tab stop, or else its first does. */

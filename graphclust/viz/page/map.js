@@ -17,18 +17,13 @@ class ClusterMap {
       `${shown}Larger ${plural(report.cluster)} have larger discs, and related ones lie close. ` +
       "A thick rim marks those nearest to the chosen one.";
     byId("map-card").hidden = !this.discs.length;
-    arrowKeys(this.svg, ".disc", (current, way) => this.neighbor(current, way));
+    arrowKeys(this.svg, ".disc", (current, way) => nearestAhead(this.circles, current, way));
     addEventListener("resize", () => this.draw());
   }
 
   disc(onclick) {
-    const onkeydown = (event) => {
-      if (event.key !== "Enter" && event.key !== " ") return;
-      event.preventDefault();
-      onclick();
-    };
     const content = [element("title"), element("circle"), element("g", { "aria-hidden": true })];
-    return element("g", { class: "disc", role: "button", onclick, onkeydown }, content);
+    return element("g", { class: "disc", role: "button", onclick, onkeydown: onEnterOrSpace(onclick) }, content);
   }
 
   /** Work in pixels, so that text keeps a readable size on any screen. */
@@ -94,16 +89,5 @@ class ClusterMap {
       this.discs[place].style.opacity = share(part) ? 0.35 + (0.65 * share(part)) / most : 0.15;
       this.discs[place].toggleAttribute("data-near", near.has(part.cluster));
     });
-  }
-
-  /** The nearest disc in a direction. A step to the side counts double. */
-  neighbor(current, [across, down]) {
-    const costs = this.circles.map(({ x, y }) => {
-      const [dx, dy] = [x - this.circles[current].x, y - this.circles[current].y];
-      const ahead = dx * across + dy * down;
-      return ahead > 0 ? ahead + 2 * Math.abs(dx * down - dy * across) : Infinity;
-    });
-    const least = Math.min(...costs);
-    return least < Infinity ? costs.indexOf(least) : current;
   }
 }

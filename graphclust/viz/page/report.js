@@ -1,13 +1,5 @@
 // Unpacks the data, and ties the parts of the page together.
 
-/** The JSON value that a block of the page holds, gzipped and in base 64. */
-function unpack(id) {
-  const text = atob(byId(id).textContent);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-}
-
 function noteOmissions({ members, total, item, parts, clusterCount, cluster, cutAt, hasIds }) {
   const which = parts.length <= clusterCount ? `the ${counted(parts.length - 1, cluster)} that are largest` : `each ${cluster}`;
   const notes = [
