@@ -26,6 +26,7 @@ nav:
       - kmeans.md
   - Input and output:
       - Text: text.md
+      - Terms: terms.md
       - formats.md
       - pictures.md
       - scale.md

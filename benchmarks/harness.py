@@ -76,13 +76,13 @@ def documents(name: str) -> tuple[list[str], list[str]]:
     return [record["text"] for record in records], [str(record["label"]) for record in records]
 
 
-def seconds(work: Callable[[], Any]) -> float:
-    """The wall time of one call."""
+def seconds(work: Callable[[], Any], clock: Callable[[], float] = time.perf_counter) -> float:
+    """The time of one call, by default on the wall."""
     if not TOY:
         gc.collect()
-    start = time.perf_counter()
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def race(
@@ -93,11 +93,12 @@ def race(
     *,
     rounds: int = 3,
     warm: bool = True,
+    clock: Callable[[], float] = time.perf_counter,
 ) -> Row:
     """Time the two in turns, and report how many times faster ours is: the median and the range."""
     if warm and not TOY:
         ours()
-    pairs = [(seconds(ours), seconds(peer)) for _ in few(range(rounds))]
+    pairs = [(seconds(ours, clock), seconds(peer, clock)) for _ in few(range(rounds))]
     ratios = [theirs / mine for mine, theirs in pairs]
     ratio = statistics.median(ratios)
     mine, theirs = map(statistics.median, zip(*pairs, strict=True))

@@ -1,11 +1,12 @@
-"""The text pipeline: its speed, the Uyghur stemmer's accuracy, and how to split Chinese."""
+"""The text pipeline: its speed, phrases, the Uyghur stemmer's accuracy, and how to split Chinese."""
 
 from collections.abc import Iterator
 from functools import partial
+from time import process_time
 
 import numpy as np
 
-from benchmarks.harness import Row, at_least, documents, lines, race, sized
+from benchmarks.harness import Row, at_least, at_most, documents, few, lines, race, seconds, sized
 from graphclust import TextVectorizer, Tokenizer
 from graphclust.text.tokens import encode
 
@@ -22,6 +23,28 @@ def bench_speed() -> Iterator[Row]:
         ours, peer = (partial(v.fit_transform, texts) for v in (TextVectorizer(name[:2]), TfidfVectorizer()))
         yield race(
             f"{name} to stemmed TF-IDF, against TfidfVectorizer without stems", ours, peer, target, rounds=5
+        )
+
+
+def bench_phrases() -> Iterator[Row]:
+    """CPU time on one thread. Both sides learn the phrases and join them. gensim is given ready tokens."""
+    from gensim.models.phrases import ENGLISH_CONNECTOR_WORDS, Phrases
+
+    for name in few(["en_bbc", "en_20ng"]):
+        texts, _ = documents(name)
+        plain, ours = (partial(encode, texts, Tokenizer("en", phrases=p), n_jobs=1) for p in (False, True))
+        ours()
+        ratios = [seconds(ours, process_time) / seconds(plain, process_time) for _ in few(range(9))]
+        yield at_most(f"{name} with phrases, over the time without", float(np.median(ratios)), 2, "times")
+        tokens = encode(texts, Tokenizer(), sentences=True)
+        words = np.array(tokens.terms, object)[tokens.ids]
+        sentences = [part.tolist() for part in np.split(words, tokens.offsets[1:-1])]
+
+        def peer(sentences: list[list[str]] = sentences) -> None:
+            list(Phrases(sentences, connector_words=ENGLISH_CONNECTOR_WORDS).freeze()[sentences])
+
+        yield race(
+            f"{name} to phrases, against one pass of gensim's Phrases", ours, peer, 5, clock=process_time
         )
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from graphclust.text.tokenizer import Tokenizer
 
 _FLAGS: dict[str, dict[str, Any]] = {
-    "--language": {"metavar": "CODE", "help": "en, fa, tr, ug, zh, or another that Snowball can stem."},
+    "--language": {"metavar": "CODE", "help": "en, fa, tr, ug, zh, ja, or another that Snowball can stem."},
     "--pretokenized": {"is_flag": True, "help": "Split at spaces, and change nothing."},
     "--html": {"is_flag": True, "help": "Remove markup.  [default: for .html files]"},
     "--title-weight": {"type": click.IntRange(0), "metavar": "N", "help": "Count a page's title N times."},
@@ -79,7 +79,7 @@ def build_tokenizer(text: Mapping[str, Any], corpus: Corpus, purpose: str) -> To
             options[name] = _read_words(text[name])
     if "terms" in text:
         options["terms"] = read_terms(text["terms"])
-    return Tokenizer(
+    tokenizer = Tokenizer(
         language,
         html=text.get("html", corpus.html),
         clean="keep_urls" not in text,
@@ -87,6 +87,9 @@ def build_tokenizer(text: Mapping[str, Any], corpus: Corpus, purpose: str) -> To
         fold_case="keep_case" not in text,
         **options,
     )
+    if text.get("unspaced", tokenizer.unspaced) != tokenizer.unspaced:
+        raise InputError("phrases, --terms and Japanese need whole words; leave out --unspaced pairs")
+    return tokenizer
 
 
 def input_files(paths: Sequence[str], corpus: Corpus, text: Mapping[str, Any]) -> list[Any]:
@@ -109,7 +112,7 @@ def language_hint(text: Mapping[str, Any], fitted: Any = None) -> list[str]:
             if words
             else "No stop words were dropped: there is no list for this corpus, and it shows none of its own."
         )
-    if "language" in text or "pretokenized" in text:
+    if "language" in text or "pretokenized" in text or getattr(fitted, "reads_lists", False):
         return lines
     return [
         *lines,

@@ -130,9 +130,15 @@ def _have_letters(tokens: Tokens) -> Array:
 
 
 def _keeping_all(tokenizer: Tokenize, words: str) -> Tokenize:
-    """A tokenizer that drops nothing, and that can find `words` with a lone Chinese character."""
+    """A tokenizer that drops nothing, and that finds Chinese `words` even inside longer ones."""
     if not isinstance(tokenizer, Tokenizer):
         return tokenizer
     tokenizer = replace(tokenizer, stop_words=False, extra_stop_words=(), punctuation=True)
-    has_lone = tokenizer.unspaced == "pairs" and any(len(t) == 1 and is_unspaced(t) for t in tokenizer(words))
-    return replace(tokenizer, unspaced="characters") if has_lone else tokenizer
+    if tokenizer.unspaced not in ("pairs", "words") or tokenizer.has_whole_terms:
+        return tokenizer
+    if any(len(t) == 1 and is_unspaced(t) for t in replace(tokenizer, unspaced="pairs")(words)):
+        return replace(tokenizer, unspaced="characters")
+    whole = [
+        word for word in words.split("\n") if tokenizer.unspaced == "words" and word and is_unspaced(word)
+    ]
+    return replace(tokenizer, terms=whole, _phrases=()) if whole else tokenizer

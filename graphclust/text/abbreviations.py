@@ -5,13 +5,14 @@ and Hearst, "A simple algorithm for identifying abbreviation definitions in biom
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 _SHORT = r"\w[\w&./-]{1,9}"
 _AFTER = re.compile(rf"([^()]+?) ?\(({_SHORT})\)").fullmatch
 _BEFORE = re.compile(rf"({_SHORT}) ?\(([^()]+)\)").fullmatch
 _BRACKETED = re.compile(rf"\(({_SHORT})\)")
 _CLAUSE = re.compile(r"[\w\s'’-]*").match
+_INITIAL = re.compile(r"\b\w")
 REACH = 120  # characters before a bracket, in which the long form is sought
 
 
@@ -28,16 +29,19 @@ def without_definition(entry: str) -> str:
     return pair[1] if entry[-1:] == ")" and (pair := defined_in_entry(entry)) else entry
 
 
-def defined_in_text(text: str) -> Iterator[tuple[str, str]]:
-    """Each bracketed short form with two capitals, and the fewest words before it that spell it out."""
+def defined_in_text(text: str, function_words: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Each bracketed short form with two capitals, and the words before it that spell it out.
+
+    Those are the words whose initials it is, or else the fewest that hold its letters.
+    """
     for found in _BRACKETED.finditer(text):
         if sum(map(str.isupper, short := found[1])) < 2:
             continue
         clause = _CLAUSE(text[max(found.start() - REACH, 0) : found.start()][::-1])
-        words = clause[0][::-1].split() if clause else []
-        endings = (" ".join(words[-n:]) for n in range(1, min(len(words), len(short) + 3) + 1))
-        if long := next((ending for ending in endings if _is_spelt_out(short, ending)), None):
-            yield short, long
+        words = clause[0][::-1].split()[-len(short) - 3 :] if clause else []
+        endings = [" ".join(words[i:]) for i, word in enumerate(words) if word.lower() not in function_words]
+        if fitting := [ending for ending in endings[::-1] if _is_spelt_out(short, ending)]:
+            yield short, max(fitting, key=lambda long: "".join(_INITIAL.findall(long)).upper() == short)
 
 
 def _is_spelt_out(short: str, long: str) -> bool:

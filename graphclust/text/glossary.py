@@ -2,21 +2,31 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
 
-from graphclust.core.errors import InputError
 from graphclust.text.abbreviations import without_definition
-from graphclust.text.spelling import on_lines
+from graphclust.text.spelling import on_lines, on_words
 
 Pairs = tuple[tuple[str, str], ...]
 
+FIRST_KANA = 0x3040  # Chinese characters follow.
 # A hyphen between words, and a period after one, make no other term. That in "e-mail" or "IL-6" does.
-_LOOSE_SIGN = re.compile(r"-(?<=[^\W\d]{2}-)(?=[^\W\d]{2})|\.(?<!\.\w\.)(?<!\.\w\w\.)(?: |$)", re.MULTILINE)
+_LOOSE_SIGN = re.compile(
+    r"-(?<=[^\W\d]{2}-)(?=[^\W\d]{2})|- |-(?<= -)|\.(?<!\.\w\.)(?<!\.\w\w\.)(?: |$)", re.MULTILINE
+)
 
 
 def loosened(words: list[str]) -> list[str]:
     """The `words` with a space for each sign that does not tell terms apart."""
-    return on_lines(lambda lines: _LOOSE_SIGN.sub(" ", lines + "\n").replace(" \n", "\n")[:-1], words)
+
+    def loosen(lines: str) -> str:
+        return _LOOSE_SIGN.sub(" ", lines + "\n").replace("  ", " ").replace(" \n", "\n")[:-1]
+
+    return on_lines(loosen, words)
+
+
+def closed_up(term: str) -> str:
+    """A term without its spaces and hyphens."""
+    return term.replace(" ", "").replace("-", "")
 
 
 class Glossary:
@@ -51,37 +61,28 @@ class Glossary:
 
     def spelt_keys(self, words: list[str]) -> list[str]:
         """What words and phrases are matched by, before any is replaced with a synonym."""
-        words = loosened([without_definition(word) if word[-1:] == ")" else word for word in words])
-        return [
-            " ".join(self.word_keys(w.split(" "))) if " " in w else self._variants.get(w, w) for w in words
-        ]
+        if ")" in "".join(words):
+            words = list(map(without_definition, words))
+        return on_words(lambda lines: "\n".join(self.word_keys(lines.split("\n"))), loosened(words))
 
     def keys(self, words: list[str]) -> list[str]:
         """The term of each word or phrase, leaving the user's list aside."""
         keys = self.spelt_keys(words)
         return list(map(self._synonyms.get, keys, keys))
 
-    def are_short(self, words: list[str]) -> list[bool]:
-        """Whether each word only stands for its term, or is a possessive, and so is not the one to show."""
-        return [self._variants.get(word, word) in self._synonyms or word.endswith("'s") for word in words]
+    def stand_ins(self) -> set[str]:
+        """The words that a term is shown as only if it has no other: abbreviations and some inflections."""
+        short = {word for word, term in self._synonyms.items() if closed_up(word) != closed_up(term)}
+        variants = self._variants.items()
+        return short | {
+            w for w, base in variants if base in short or w.endswith("'s") or ord(w[0]) >= FIRST_KANA
+        }
 
     def listed(self, words: list[str], keys: list[str]) -> dict[int, str]:
         """By their places, the terms of the `words` that the user lists. That of a dropped one is ""."""
         pairs = enumerate(zip(loosened(words), keys, strict=True)) if self._exact else ()
         found = ((i, self._exact.get(word, self._listed.get(key))) for i, (word, key) in pairs)
         return {i: term for i, term in found if term is not None}
-
-
-def as_pairs(name: str, given: Any) -> Pairs:
-    """A sorted copy of a mapping, which can be compared, hashed and saved. A lone string maps to itself."""
-    entries = given.items() if isinstance(given, Mapping) else given
-    if isinstance(entries, Iterable) and not isinstance(entries, str):
-        pairs = [(entry, entry) if isinstance(entry, str) else entry for entry in entries]
-        if all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
-            pairs = [(word, "" if target is None else target) for word, target in pairs]
-            if all(isinstance(word, str) and isinstance(target, str) for word, target in pairs):
-                return tuple(sorted(dict(pairs).items()))
-    raise InputError(f"{name} must be a list of terms, or map each to its replacement, not {given!r:.40}")
 
 
 def _followed(targets: Mapping[str, str], word: str) -> str:

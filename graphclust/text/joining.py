@@ -1,13 +1,14 @@
 """Joining the words of known phrases into single tokens."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from graphclust.core.jit import inline, lean_kernel, read_only
 from graphclust.core.types import Array
-from graphclust.text.characters import DASH, SPACE, UNSPACED, character_kinds
+from graphclust.text.characters import DASH, SPACE, UNSPACED, character_kinds, code_points
 from graphclust.text.interning import Numbering, SpanNumbering, Spans
 from graphclust.text.kinds import kind_at
 from graphclust.text.splitting import NEWLINE, PERIOD, period_ends
@@ -82,14 +83,29 @@ class Phrasebook:
 
     def find(self, keys: list[str], ids: Array, seams: Array) -> Matches:
         """The phrases among the tokens `ids`, which are numbers of `keys`."""
-        ids = np.array([self._numbers.get(key, -1) for key in keys], np.int32)[ids]
+        ids = np.fromiter(map(self._numbers.get, keys, repeat(-1)), np.int32, len(keys)).take(ids)
         found = [np.empty((3, 0), np.int64)]
         for trie in self._tries:
             matches = trie.find(ids, seams)
-            ids[matches.starts] = ids[matches.stops - 1] = ids[matches.inner()] = -1
+            ids[matches.starts] = ids[matches.inner()] = -1
             found.append(np.array(matches))
         together = np.hstack(found)
-        return Matches(*together[:, np.argsort(together[0], kind="stable")])
+        return Matches(*together)
+
+    def joined(
+        self, text: str, keys: list[str], starts: list[int], stops: list[int]
+    ) -> tuple[list[str], list[int], list[int]]:
+        """The tokens of one `text` and their places, once each phrase among its words is one."""
+        words = [text[start:stop] for start, stop in zip(starts, stops, strict=True)]
+        ids, bounds = np.arange(len(words)), np.array([starts, stops], np.int64)
+        seams = find_seams(code_points(text + "\n"), *bounds)
+        matches = self.find(keys, ids, seams)
+        spelt, numbers = spellings_of(matches, words, ids, seams)
+        bounds[1, matches.starts] = bounds[1, matches.stops - 1]
+        for first, number in zip(matches.starts.tolist(), numbers.tolist(), strict=True):
+            words[first] = spelt[number]
+        kept = np.delete(ids, matches.inner())
+        return [words[i] for i in kept.tolist()], bounds[0, kept].tolist(), bounds[1, kept].tolist()
 
 
 def find_seams(codes: Array, starts: Array, stops: Array) -> Array:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from graphclust.core.types import Array, Tokenize
-from graphclust.text.abbreviations import without_definition
 from graphclust.text.interning import Numbering
+from graphclust.text.lists import entry_labels
 from graphclust.text.tokenizer import Tokenizer
 
 READY = " "  # starts a word that came as a ready-made token. No word cut from a text starts with a space.
@@ -51,7 +51,7 @@ class Lexicon:
 
 def build_lexicon(words: list[str], counts: Array, tokenizer: Tokenize) -> Lexicon:
     """Normalise, filter and stem each of the distinct `words` of a `Vocabulary`, once."""
-    ready = [i for i, word in enumerate(words) if word[0] == READY] if READY in "".join(words) else []
+    ready = [i for i, word in enumerate(words) if word[0] == READY] if _has_ready(words) else []
     is_cut, form_of, numbering = np.ones(len(words), bool), np.empty(len(words), np.int32), Numbering()
     is_cut[ready], form_terms = False, list[str | None]()
     if isinstance(tokenizer, Tokenizer):
@@ -65,9 +65,13 @@ def build_lexicon(words: list[str], counts: Array, tokenizer: Tokenize) -> Lexic
 
     terms, term_of_form = _sorted_terms(form_terms)
     kept = np.flatnonzero(term_of_form >= 0)
-    shown = _commonest(forms[kept], form_counts[kept], term_of_form[kept])
+    weights = form_counts[kept]
+    if isinstance(tokenizer, Tokenizer) and (stand_ins := tokenizer.glossary.stand_ins()):
+        weights = weights * ~np.fromiter(map(stand_ins.__contains__, forms[kept]), bool, len(kept))
+    shown = _commonest(forms[kept], weights, term_of_form[kept])
     if isinstance(tokenizer, Tokenizer) and tokenizer.shows_case:
-        shown = _usual(shown, words, counts * is_cut, form_of, forms, term_of_form, tokenizer)
+        typed = np.array(spellings(words), object)
+        shown = _usual_case(shown, typed, forms[form_of], counts, term_of_form[form_of], tokenizer)
     if isinstance(tokenizer, Tokenizer) and tokenizer.terms:
         shown = list(map(tokenizer.glossary.labels.get, terms, shown))
     return Lexicon(
@@ -83,26 +87,28 @@ def build_lexicon(words: list[str], counts: Array, tokenizer: Tokenize) -> Lexic
 
 def spellings(words: list[str]) -> list[str]:
     """The `words` of a `Vocabulary`, as they were typed."""
-    return [word.removeprefix(READY) for word in words] if READY in "".join(words) else words
+    return [word.removeprefix(READY) for word in words] if _has_ready(words) else words
 
 
-def _usual(
-    shown: list[str], words: list[str], counts: Array, form_of: Array, forms: Array, term_of_form: Array,
-    tokenizer: Tokenizer,
-) -> list[str]:  # fmt: skip
-    """The terms' `shown` forms in their usual case. An abbreviation gives way to its long form."""
-    term_of, kept = term_of_form[form_of], np.flatnonzero(term_of_form >= 0)
-    is_short = np.array(tokenizer.glossary.are_short(forms[kept].tolist()), bool)
-    if is_short.any():
-        shown = _commonest(
-            forms[kept], _sum_by(form_of, counts)[kept] * ~is_short + ~is_short, term_of_form[kept]
-        )
-    chosen = np.flatnonzero((term_of >= 0) & (forms[form_of] == np.array([*shown, None], object)[term_of]))
-    typed = np.array(spellings(words), object)[chosen]
-    weights = counts[chosen] * np.where(typed == forms[form_of[chosen]], CAPITALS_RATIO, 1)
-    usual = _commonest(typed, weights, term_of[chosen])
-    cased = replace(tokenizer, fold_case=False, _phrases=None, _variants=(), _synonyms=()).forms(usual)
-    return list(map(without_definition, cased)) if tokenizer.reads_lists else cased
+def _has_ready(words: list[str]) -> bool:
+    return "\n" + READY in "\n".join(["", *words])
+
+
+def _usual_case(
+    shown: list[str], typed: Array, forms: Array, counts: Array, term_of: Array, tokenizer: Tokenizer
+) -> list[str]:
+    """Each term's `shown` form in its usual case, given each `typed` word's form, count and term."""
+    chosen = np.flatnonzero((term_of >= 0) & (forms == np.array([*shown, None], object)[term_of]))
+    weights = counts[chosen] * np.where(typed[chosen] == forms[chosen], CAPITALS_RATIO, 1)
+    cased = replace(tokenizer, fold_case=False, _phrases=None, _variants=(), _synonyms=())
+    best = np.array(_commonest(typed[chosen], weights, term_of[chosen]), object)
+    differs = best != np.array(shown, object)
+    best[differs] = cased.forms(best[differs].tolist())
+    usual = best.tolist()
+    if not tokenizer.reads_lists:
+        return usual
+    is_common = _sum_by(term_of[chosen], counts[chosen]) > CAPITALS_RATIO
+    return entry_labels(usual, is_common.tolist(), typed.tolist() if tokenizer.fold_case else [])
 
 
 def _sorted_terms(given: list[Any]) -> tuple[list[str], Array]:

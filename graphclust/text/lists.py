@@ -6,11 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from graphclust.core.types import Array
+from graphclust.text.abbreviations import without_definition
 from graphclust.text.characters import SPACE, UNSPACED, character_kinds, code_points
 
 SEPARATORS = ";|；"
 LONGEST_ENTRY = 60  # characters. A longer one is more likely a clause or a title.
 SHORT_SHARE = 0.9  # of a list's characters are in entries that are no longer
+_SPLIT_HYPHEN = re.compile(r"(?<=\w)- (?!and |or )")  # as Scopus writes "Real- time"
+_WORD = re.compile(r"\w+")
 _ENDS_SENTENCE = re.compile(r"(\w\w\.|[!?。！？,，:])\W*$").search
 
 
@@ -53,3 +56,21 @@ def evident_separator(texts: Sequence[str], named: str = "") -> str | None:
         ):
             return sign
     return None
+
+
+def entry_labels(usual: list[str], is_common: list[bool], entries: list[str]) -> list[str]:
+    """How to show terms, from their `usual` spellings: with no bracketed abbreviation and no idle capitals.
+
+    Databases give each keyword a capital, and some authors each word. So a term loses them if all its words
+    occur in small letters among the `entries`. A common term with inner capitals keeps them.
+    """
+    small = set(_WORD.findall(" ".join(entries)))
+
+    def label(entry: str, is_common: bool) -> str:
+        words = _WORD.findall(entry)
+        titled = [word for word in words if word[0].isupper() and word[1:].islower()]
+        if not small.issuperset(map(str.lower, titled)) or (is_common and titled != words[:1]):
+            return entry
+        return _WORD.sub(lambda word: word[0].lower() if word[0] in titled else word[0], entry)
+
+    return list(map(label, (_SPLIT_HYPHEN.sub("-", without_definition(entry)) for entry in usual), is_common))

@@ -9,12 +9,14 @@ occur only together. A recurring pair with a high score becomes a phrase, unless
 pair with a higher one. Phrases then count as words, and the step is repeated.
 """
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from graphclust.core.jit import lean_kernel
 from graphclust.core.types import Array
-from graphclust.text.joining import BREAK, HYPHEN, TOUCH, Trie
+from graphclust.text.joining import BREAK, HYPHEN, Trie
 
 ROUNDS = 3
 LEAST_SCORE = 0.5
@@ -35,34 +37,42 @@ class Stream(NamedTuple):
 
 def find_phrases(stream: Stream, roles: Array, given: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
     """The phrases of a corpus, as word numbers, with the `given` ones. Word w has the role ``roles[w]``."""
-    stream = stream._replace(capitals=_telling_capitals(stream, len(roles)))
-    phrases, least = list(given), max(LEAST_COUNT, np.sqrt(len(stream.ids)) / 100)
+    n_words, total = len(roles), len(stream.ids)
+    phrases, least = list(given), max(LEAST_COUNT, np.sqrt(total) / 100)
+    cases = np.zeros((n_words, 2, 2), np.int64)
+    _count_cases(*stream, cases)
+    counts = cases.sum(axis=(1, 2))
+    roles = np.where(counts >= least, roles, OTHER).astype(np.uint8)
+    kept = _recurring(stream, roles, least)
+    ids, seams, capitals = (values[kept] for values in stream)
+    # A capital after a break, as at a sentence's start, counts only on a word that mostly has one elsewhere.
+    capitals &= (seams != BREAK) | (cases[:, 1, 1] >= cases[:, 1, 0])[ids]
+    seams[np.diff(kept, prepend=-2) > 1] = BREAK
+    stream = Stream(ids, seams, capitals)
+    elsewhere = counts - np.bincount(ids, minlength=n_words)
+
+    def spelt(units: list[int]) -> tuple[int, ...]:
+        parts = ((unit,) if unit < n_words else phrases[unit - n_words] for unit in units if unit >= 0)
+        return tuple(chain(*parts))
+
     for _ in range(ROUNDS):
-        units = _joined(stream, phrases, len(roles)) if phrases else stream
-        found = _best_pairs(units, np.append(roles, np.full(len(phrases), CONTENT, roles.dtype)), least)
-        spelt = [
-            tuple(
-                w
-                for unit in row
-                if unit >= 0
-                for w in ([unit] if unit < len(roles) else phrases[unit - len(roles)])
-            )
-            for row in found.tolist()
-        ]
-        if not spelt:
-            break
-        phrases = list(dict.fromkeys(phrases + spelt))
+        units = _joined(stream, phrases, n_words)
+        counts = np.bincount(units.ids, minlength=n_words + len(phrases))
+        counts[:n_words] += elsewhere
+        unit_roles = np.append(roles, np.full(len(phrases), CONTENT, np.uint8))
+        found = _best_pairs(units, unit_roles, counts, least)
+        phrases = list(dict.fromkeys([*phrases, *map(spelt, found.tolist())]))
     return phrases
 
 
-def _telling_capitals(stream: Stream, n_words: int) -> Array:
-    """The capitals, but for those after a break, as at a sentence's start, on words that mostly have none."""
-    ids, seams, capitals = stream
-    is_inside = seams != BREAK
-    small, large = (
-        np.bincount(2 * ids[is_inside] + capitals[is_inside], minlength=2 * n_words).reshape(-1, 2).T
-    )
-    return capitals & (is_inside | (large >= small)[ids])
+def _recurring(stream: Stream, roles: Array, least: float) -> Array:
+    """The places of the few tokens that are in a pair whose hash recurs. No other can be in a phrase."""
+    ids, (firsts, lasts) = stream.ids, _pairs(stream, roles, least)
+    slots = (ids[firsts] * np.int64(0x9E3779B1) + ids[lasts]) & (1 << len(firsts).bit_length()) - 1
+    recurs = np.flatnonzero(np.bincount(slots)[slots] >= least)
+    is_kept = np.zeros(len(ids), bool)
+    is_kept[firsts[recurs]] = is_kept[firsts[recurs] + 1] = is_kept[lasts[recurs]] = True
+    return np.flatnonzero(is_kept)
 
 
 def _joined(stream: Stream, phrases: list[tuple[int, ...]], n_words: int) -> Stream:
@@ -73,31 +83,28 @@ def _joined(stream: Stream, phrases: list[tuple[int, ...]], n_words: int) -> Str
     return Stream(ids[is_kept], stream.seams[is_kept], stream.capitals[is_kept])
 
 
-def _best_pairs(stream: Stream, roles: Array, least: float) -> Array:
+def _best_pairs(stream: Stream, roles: Array, counts: Array, least: float) -> Array:
     """The pairs that become phrases, as rows of the first word, the connector or -1, and the last word."""
-    ids, seams, capitals = stream
-    counts = np.bincount(ids, minlength=len(roles))
-    firsts, lasts = _neighbours(stream, np.where(counts >= least, roles, OTHER)[ids])
+    (ids, seams, capitals), total = stream, counts.sum()
+    firsts, lasts = _pairs(stream, roles, least)
     connectors = np.append(-1, np.flatnonzero(roles == CONNECTOR))
     between = np.searchsorted(connectors, np.where(lasts - firsts > 1, ids[firsts + 1], -1))
     shape = len(roles), len(connectors), len(roles)
-    pairs, pair_of, together = np.unique(
-        np.ravel_multi_index((ids[firsts], between, ids[lasts]), shape),
-        return_inverse=True,
-        return_counts=True,
-    )
+    keys = np.ravel_multi_index((ids[firsts], between, ids[lasts]), shape)
+    pairs, pair_of, together = np.unique(keys, return_inverse=True, return_counts=True)
     first, between, last = np.unravel_index(pairs, shape)
 
     def mostly(holds: Array) -> Array:
-        return 2 * np.bincount(pair_of[holds], minlength=len(pairs)) > together
+        return 2 * np.bincount(pair_of, holds, len(pairs)) > together
 
-    scores = np.log(together / counts[first] / counts[last] * len(ids)) / np.log(len(ids) / together)
-    is_marked = mostly((capitals[firsts] & capitals[lasts]) | (seams[lasts] == HYPHEN))
-    # A name does not start with a small letter: "said Elizabeth" is none.
-    is_mixed = mostly(~capitals[firsts] & capitals[lasts] & (seams[lasts] != HYPHEN))
-    is_strong = (
-        (scores >= np.where(is_marked, LEAST_SCORE_OF_NAME, LEAST_SCORE)) & (together >= least) & ~is_mixed
-    )
+    scores = np.log(together / counts[first] / counts[last] * total) / np.log(total / together)
+    has_hyphen, is_tight = seams[lasts] == HYPHEN, mostly(seams[lasts] >= HYPHEN)
+    is_marked = mostly((capitals[firsts] & capitals[lasts]) | has_hyphen)
+    is_strong = (together >= least) & (scores >= np.where(is_marked, LEAST_SCORE_OF_NAME, LEAST_SCORE))
+    is_strong &= ~mostly(capitals[lasts] & ~capitals[firsts] & ~has_hyphen)  # "said Elizabeth" is no name.
+    # A function word counts only if it is written onto a word that mostly has it: "to-morrow", 于禁.
+    is_strong &= (roles[first] >= NUMBER) | (is_tight & (3 * together > 2 * counts[last]))
+    is_strong &= (roles[last] >= NUMBER) | mostly(has_hyphen)
     strengths, overlaps = np.where(is_strong, scores, 0)[pair_of], lasts[:-1] == firsts[1:]
     wins = strengths > 0
     wins[:-1] &= ~overlaps | (strengths[:-1] >= strengths[1:])
@@ -105,16 +112,29 @@ def _best_pairs(stream: Stream, roles: Array, least: float) -> Array:
     return np.column_stack([first, connectors[between], last])[mostly(wins)]
 
 
-def _neighbours(stream: Stream, roles: Array) -> tuple[Array, Array]:
-    """The places of the first and last word of each pair that could be a phrase, by its tokens' `roles`."""
-    is_content, seams = roles == CONTENT, stream.seams[1:]
-    is_numbered = stream.capitals[:-1] & (roles[1:] == NUMBER) & (seams != TOUCH)  # "Industry 4.0"
-    is_pair = is_content[:-1] & (is_content[1:] | is_numbered) & (seams != BREAK)
-    is_pair |= (
-        (seams == HYPHEN) & (roles[:-1] != OTHER) & (roles[1:] != OTHER) & (is_content[:-1] | is_content[1:])
-    )
+def _pairs(stream: Stream, roles: Array, least: float) -> tuple[Array, Array]:
+    """The places of the first and the last word of each use of a pair that could be a phrase.
+
+    It is two content words, perhaps around a connector; or a word with a capital and a number, as in
+    "Industry 4.0"; or a function word and a content word that are each often written onto such a word.
+    """
+    ids, seams, capitals = stream
+    role, is_inside = roles.take(ids), seams[1:] != BREAK
+    is_content, is_minor = role == CONTENT, (role == FUNCTION) | (role == CONNECTOR)
+    is_mixed = (is_minor[:-1] & is_content[1:]) | (is_content[:-1] & is_minor[1:])
+    tight = np.flatnonzero(is_mixed & (seams[1:] >= HYPHEN))
+    left, right = (2 * np.bincount(ids[at], minlength=len(roles)) > least for at in (tight, tight + 1))
+    side = (left + 2 * right).astype(np.uint8).take(ids)
+    is_pair = is_mixed & (side[:-1] & side[1:] >> 1).view(bool)
+    is_pair |= is_content[:-1] & (is_content[1:] | (capitals[:-1] & (role[1:] == NUMBER)))
     is_linked = np.zeros(len(is_pair), bool)
-    is_linked[:-1] = is_content[:-2] & (roles[1:-1] == CONNECTOR) & is_content[2:]
-    is_linked[:-1] &= (seams[:-1] != BREAK) & (seams[1:] != BREAK)
-    firsts = np.flatnonzero(is_pair | is_linked)
+    is_linked[:-1] = is_content[:-2] & (role[1:-1] == CONNECTOR) & is_content[2:] & is_inside[1:]
+    firsts = np.flatnonzero((is_pair | is_linked) & is_inside)
     return firsts, firsts + 1 + is_linked[firsts]
+
+
+@lean_kernel
+def _count_cases(ids: Array, seams: Array, capitals: Array, cases: Array) -> None:
+    """Count each word's tokens by whether they follow another word with no break, and have a capital."""
+    for at in range(len(ids)):
+        cases[np.uint64(ids[at]), int(seams[at] != BREAK), int(capitals[at])] += 1

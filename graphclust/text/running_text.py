@@ -8,7 +8,8 @@ T = TypeVar("T", bound=Texts)
 
 
 def running_text(texts: T, tokenizer: Tokenize | None) -> T:
-    """What `Corpus.running_text` makes of a corpus. Other texts, and pretokenized ones, stay as they are."""
-    if getattr(tokenizer, "pretokenized", False) or not hasattr(texts, "running_text"):
+    """What `Corpus.running_text` makes of a corpus. Other texts, lists and ready tokens stay as they are."""
+    is_fixed = getattr(tokenizer, "pretokenized", False) or getattr(tokenizer, "reads_lists", False)
+    if is_fixed or not hasattr(texts, "running_text"):
         return texts
     return texts.running_text()

@@ -84,12 +84,13 @@ class Cut(NamedTuple):
     block: Block
     seams: Array
 
-    def joined(self, tokenizer: Tokenize) -> tuple[Spans, Block]:
-        """The words and the block, once each of the tokenizer's phrases is a single token."""
+    def joined(self, tokenizer: Tokenize, normalized: list[str] | None = None) -> tuple[Spans, Block]:
+        """The words and the block, once each phrase is a single token. `normalized` words save work."""
         if not (isinstance(tokenizer, Tokenizer) and tokenizer.phrasebook and self.seams.any()):
             return self.words, self.block
         words, ids = self.words.words, self.block.ids.copy()
-        matches = tokenizer.phrasebook.find(tokenizer.word_keys(words), ids, self.seams)
+        keys = tokenizer.glossary.word_keys(normalized or tokenizer.normalized(words))
+        matches = tokenizer.phrasebook.find(keys, ids, self.seams)
         phrases, numbers = spellings_of(matches, words, ids, self.seams)
         is_kept = np.ones(len(ids), bool)
         ids[matches.starts], is_kept[matches.inner()] = len(words) + numbers, False
@@ -97,7 +98,7 @@ class Cut(NamedTuple):
         is_used, numbering = np.zeros(len(words) + len(phrases), bool), SpanNumbering()
         is_used[block.ids], table = True, np.zeros(len(is_used), np.int32)
         table[is_used] = numbering(Spans.of(list(compress(words + phrases, is_used))))
-        return numbering.spans, block._replace(ids=table[block.ids])
+        return numbering.spans, block._replace(ids=table.take(block.ids))
 
 
 class Vocabulary:
@@ -118,7 +119,7 @@ class Vocabulary:
     def numbered(self, words: Spans, block: Block) -> Block:
         """Count the tokens of a `block` of numbers into `words`, and return it with their numbers here."""
         numbers = self.add(words, np.bincount(block.ids, minlength=len(words.starts)))
-        return block._replace(ids=numbers[block.ids])
+        return block._replace(ids=numbers.take(block.ids))
 
     @property
     def words(self) -> list[str]:

@@ -17,6 +17,17 @@ _READING = regex.compile(
 )
 
 
+# ICU cuts a conjugated verb after its kanji: 帰|って. The kana after a lone kanji are taken for its
+# ending, unless they are a particle or start a new word. So is the rest of a past form: 聞い|た.
+_ENDING = regex.compile(
+    r"\n(?<=(?:^|\n)\p{Han}\n)(?=\p{Hiragana}+\n)(?<![私僕俺彼君何事時方\p{Nt=Nu}]\n)"
+    r"(?![はのにをがでへもとやだあお]|じゃ|な[らんのど]|[こそど][のれこん]|らしい|"
+    r"(?:[かなよね]|から|より|まで|たち|ばかり|さえ|しか|ほど|[くぐ]らい|さん|する)\n)"
+)
+_PAST = regex.compile(r"\n(?:(?<=\p{Han}\p{Hiragana}?[っい]\n)(?=て|た[らり]?\n)|(?<=\p{Han}ん\n)(?=[でだ]))")
+_HAS_KANA = re.compile("[ぁ-ん]").search
+
+
 def without_readings(text: str) -> str:
     """Leave out the readings in 《》 and the notes in ［＃］ of a Japanese text."""
     return _READING.sub("", text) if "《" in text or "［＃" in text else text
@@ -37,7 +48,6 @@ def whole_words(
     )
     if not len(characters):
         return starts, stops
-    from icu4py.breakers import WordBreaker
 
     # ICU gets only those characters, with their marks, and a space after each run of them.
     firsts, lasts = starts[characters], stops[characters]
@@ -49,9 +59,18 @@ def whole_words(
     pieces = listed.split(from_code_points(runs)) if listed else [from_code_points(runs)]
     sizes: list[int] = []
     for number, piece in enumerate(pieces):
-        sizes += [len(piece)] if number % 2 else map(len, WordBreaker(piece, "und"))
+        sizes += [len(piece)] if number % 2 else map(len, _words(piece))
     starts_word = np.zeros(len(runs) + 1, bool)
     starts_word[np.cumsum(sizes)] = starts_word[0] = starts_word[(places + lengths)[ends_run]] = True
     is_first = np.ones(len(starts), bool)
     is_first[characters] = starts_word[places]
     return starts[is_first], stops[np.roll(is_first, -1)]
+
+
+def _words(text: str) -> Iterable[str]:
+    from icu4py.breakers import WordBreaker
+
+    words = WordBreaker(text, "und")
+    if not _HAS_KANA(text):
+        return words
+    return _PAST.sub("", _ENDING.sub("", "\n".join([*words, ""]))).split("\n")

@@ -17,7 +17,7 @@ from graphclust.core.types import Texts
 from graphclust.text.characters import is_unspaced
 from graphclust.text.filters import strip_html
 from graphclust.text.interning import Numbering
-from graphclust.text.languages import listed_languages
+from graphclust.text.languages import get_language, listed_languages
 from graphclust.text.lists import evident_separator
 from graphclust.text.scanning import Block, Vocabulary, checked_items, scan
 from graphclust.text.stop_words import spread_words
@@ -69,7 +69,11 @@ def surveyed(texts: Texts, tokenizer: Tokenizer) -> tuple[Texts, Tokenizer]:
             )
     if is_unknown:
         text = "\n".join(excerpts)
-        code = evident_language(text) if tokenizer.stop_words is True and not tokenizer.reads_lists else None
+        code = (
+            evident_language(text, tokenizer)
+            if tokenizer.stop_words is True and not tokenizer.reads_lists
+            else None
+        )
         edges = "neither" if code else glottal_stops(text)
         tokenizer = replace(tokenizer, _evident_language=code, _apostrophes=edges)
     if _needs_spread(tokenizer):
@@ -81,13 +85,24 @@ def language_of(texts: list[Any], tokenizer: Tokenizer) -> str | None:
     """The language that was given or has been found, or else the one that the `texts` are evidently in."""
     if tokenizer.language or tokenizer.stop_words is True or tokenizer.reads_lists:
         return tokenizer.language or tokenizer.evident_language
-    return evident_language("\n".join(_sample(texts, tokenizer)[0]))
+    return evident_language("\n".join(_sample(texts, tokenizer)[0]), tokenizer)
 
 
-def evident_language(text: str) -> str | None:
-    """The language whose stop list fits `text`: none if no list does, or if a second is needed too."""
+def evident_language(text: str, tokenizer: Tokenizer | None = None) -> str | None:
+    """The language whose stop list fits `text`: none if no list does, or if a second is needed too.
+
+    Titles have few function words. A `tokenizer` that finds phrases is lost without them, and asks for fewer.
+    """
     counts, least = _commonest(text)
-    lists = {code: _on_list(code, counts) for code in listed_languages()}
+    has_words = tokenizer is not None and tokenizer.unspaced == "words"
+    codes = [code for code in listed_languages() if has_words or not get_language(code).needs_words]
+    lists = {code: _on_list(code, counts) for code in codes}
+    if (
+        tokenizer is not None
+        and tokenizer.phrases
+        and not any(_fits(found, least) for found in lists.values())
+    ):
+        least = LEAST_SHARE_OF_FEW * sum(counts.values())
     best = max(lists, key=lambda code: (_fits(lists[code], least), sum(lists[code].values())))
     others = ({w: n for w, n in listed.items() if w not in lists[best]} for listed in lists.values())
     return best if _fits(lists[best], least) and not any(_fits(rest, least) for rest in others) else None

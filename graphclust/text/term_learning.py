@@ -12,29 +12,42 @@ from typing import Any, NamedTuple
 import numpy as np
 import regex
 
-from graphclust.core.types import Array
 from graphclust.text.abbreviations import defined_in_entry, defined_in_text
 from graphclust.text.glossary import Glossary, loosened
 from graphclust.text.interning import Numbering
 from graphclust.text.joining import SIGN
 from graphclust.text.languages import get_language
-from graphclust.text.phrase_finding import CONNECTOR, CONTENT, FUNCTION, NUMBER, OTHER, Stream, find_phrases
+from graphclust.text.phrase_finding import (
+    CONNECTOR,
+    CONTENT,
+    FUNCTION,
+    LEAST_COUNT,
+    NUMBER,
+    OTHER,
+    Stream,
+    find_phrases,
+)
 from graphclust.text.scanning import Block, Cut, Vocabulary, cut_batch, map_batches
-from graphclust.text.stop_words import short_head
+from graphclust.text.stop_words import derive_stop_words, short_head
 from graphclust.text.tokenizer import Tokenizer
 from graphclust.text.variants import compounds, long_forms, word_variants
 
 HEAD = 20_000_000  # characters
+MOST_TOKENS = 3_000_000  # of the head are searched for phrases
 # They link the parts of names and terms, and names travel between languages.
 CONNECTORS = frozenset(["of", "de", "du", "da", "di", "del", "della", "von", "van", "bin", "ibn"])
+_WORD = regex.compile(r"[\w'’]+")
+# Japanese spells endings in hiragana, and literary Chinese has these after any name. They are in no phrase.
+_HAS_ENDING = regex.compile(r"[\p{Hiragana}曰矣乎焉哉]").search
 _HAS_LETTER, _HAS_DIGIT = regex.compile(r"\pL").search, regex.compile(r"\pN").search
 
 
 class Head(NamedTuple):
-    """The first `items` of a corpus, and their `cut`, in which no phrase is joined yet."""
+    """The first `items` of a corpus, their `cut` with no phrase joined yet, and its `normalized` words."""
 
     items: list[Any]
     cut: Cut
+    normalized: list[str]
 
     @staticmethod
     def read(
@@ -51,115 +64,115 @@ class Head(NamedTuple):
         ):
             blocks.append(vocabulary.numbered(cut.words, cut.block))
             seams.append(cut.seams)
-        return Head(items, Cut(vocabulary.spans, Block.join(blocks), np.concatenate(seams)))
+        whole = Cut(vocabulary.spans, Block.join(blocks), np.concatenate(seams))
+        return Head(items, whole, tokenizer.normalized(whole.words.words))
 
 
 def learnt_terms(head: Head, tokenizer: Tokenizer, language: str | None) -> Tokenizer:
     """The `tokenizer` with what the `head` of a corpus shows, which is evidently in this `language`."""
-    typed, ids = head.cut.words.words, head.cut.block.ids
-    counts = np.bincount(ids, minlength=len(typed))
+    typed = head.cut.words.words
+    counts = np.bincount(head.cut.block.ids, minlength=len(typed)).tolist()
     if tokenizer.reads_lists:
-        variants, synonyms = _of_lists(typed, counts, tokenizer, language)
-        return replace(
-            tokenizer, _phrases=(), _variants=tuple(variants.items()), _synonyms=tuple(synonyms.items())
-        )
-    words = tokenizer.normalized(typed)
-    function_words = _function_words(words, counts, language)
+        return _of_lists(typed, counts, tokenizer, language)
+    words = head.normalized
+    function_words = _function_words(words, counts, tokenizer, language)
     variants = word_variants(typed, words, get_language(language), function_words)
-    if not tokenizer.phrases:
+    if not tokenizer.phrases:  # Only the user's terms are joined with their plurals.
         listed = set(" ".join(loosened(tokenizer.normalized(list(chain(*tokenizer.listed))))).split())
-        variants = {word: base for word, base in variants.items() if word in listed or base in listed}
-        return replace(tokenizer, _phrases=(), _variants=tuple(variants.items()))
-    tokenizer = replace(tokenizer, _variants=tuple(variants.items()))
-    defined = _abbreviations(head.items, dict(zip(typed, counts.tolist(), strict=True)), words, tokenizer)
-    phrases = [tuple(tokenizer.phrase_keys(long)) for long in defined.values()]
+        return _knowing(tokenizer, {w: base for w, base in variants.items() if {w, base} & listed}, {}, [])
+    glossary = Glossary(tuple(variants.items()), ())
+    texts = [item for item in head.items if isinstance(item, str) and "(" in item]
+    definitions = [pair for text in texts for pair in defined_in_text(text, function_words)]
+    # An abbreviation that is more often an ordinary word, as "LED" may be "led", is left alone.
+    uses = Counter(dict(zip(typed, counts, strict=True)) if definitions else {})
+    definitions = [(s, long) for s, long in definitions if uses[s] >= uses[s.lower()] + uses[s.title()]]
+    synonyms = _meanings(definitions, glossary, tokenizer)
+    phrases = sorted({tuple(glossary.word_keys(tokenizer.phrase_keys(long))) for _, long in set(definitions)})
     if not tokenizer.only_terms:  # A phrase that is not listed would only hide the listed word in it.
-        phrases = _phrases(
-            head.cut, typed, Glossary(tokenizer._variants, ()).word_keys(words), function_words, phrases
-        )
-    keys = Glossary(tokenizer._variants, ()).spelt_keys(tokenizer.normalized(list(defined.values())))
-    return replace(
-        tokenizer, _phrases=list(map("\t".join, phrases)), _synonyms=tuple(zip(defined, keys, strict=True))
-    )
+        phrases = _phrases(head.cut, typed, counts, glossary.word_keys(words), function_words, phrases)
+    small = set(typed) - function_words
+    closed = {" ".join(phrase): word for phrase in phrases if (word := "".join(phrase)) in small}
+    return _knowing(tokenizer, variants, _chained(synonyms, closed), phrases)
 
 
-def _of_lists(
-    typed: list[str], counts: Array, tokenizer: Tokenizer, language: str | None
-) -> tuple[dict[str, str], dict[str, str]]:
-    """The variants of the words in the distinct entries of some lists, and the synonyms among the entries."""
-    pieces = list(set(regex.findall(r"[\w'’]+", " ".join(typed))))
+def _of_lists(entries: list[str], counts: list[int], tokenizer: Tokenizer, language: str | None) -> Tokenizer:
+    """`learnt_terms`, from the distinct `entries` of some lists."""
+    typed = list(set(_WORD.findall(" ".join(entries))))
     rules = get_language(language or "en")  # A list has no function words by which to tell its language.
     variants = word_variants(
-        pieces, tokenizer.normalized(pieces), rules, _function_words([], counts[:0], language)
+        typed, tokenizer.normalized(typed), rules, " ".join(rules.stop_words.values()).split()
     )
-    spelt = Glossary(tuple(variants.items()), ()).spelt_keys
-    keys, totals = spelt(tokenizer.normalized(typed)), Counter[str]()
-    for key, count in zip(keys, counts.tolist(), strict=True):
-        totals[key] += count
-    synonyms = compounds(totals, set(compress(keys, map(str.islower, typed))))
-    defined = [
-        tuple(synonyms.get(key, key) for key in spelt(tokenizer.normalized(list(pair))))
-        for entry, count in zip(typed, counts.tolist(), strict=True)
-        if entry[-1] == ")" and (pair := defined_in_entry(entry))
-        for _ in range(count)
-    ]
-    meanings = long_forms((short, long) for short, long in defined)
-    return variants, {key: meanings.get(usual, usual) for key, usual in synonyms.items()} | meanings
+    glossary = Glossary(tuple(variants.items()), ())
+    keys = glossary.keys(tokenizer.normalized(entries))
+    closed = compounds(keys, set(compress(keys, map(str.islower, entries))))
+    defined = ((defined_in_entry(entry), n) for entry, n in zip(entries, counts, strict=True) if ")" in entry)
+    definitions = [pair for pair, n in defined if pair for _ in range(n)]
+    meanings = _meanings(definitions, Glossary(tuple(variants.items()), tuple(closed.items())), tokenizer)
+    return _knowing(tokenizer, variants, _chained(closed, meanings), [])
 
 
-def _function_words(words: list[str], counts: Array, language: str | None) -> set[str]:
-    """Those of the `words` that are on the language's stop list, or else are frequent and short."""
+def _knowing(
+    tokenizer: Tokenizer, variants: dict[str, str], synonyms: dict[str, str], phrases: list[tuple[str, ...]]
+) -> Tokenizer:
+    listed = list(map("\t".join, phrases))
+    return replace(
+        tokenizer, _variants=tuple(variants.items()), _synonyms=tuple(synonyms.items()), _phrases=listed
+    )
+
+
+def _meanings(definitions: list[tuple[str, str]], glossary: Glossary, tokenizer: Tokenizer) -> dict[str, str]:
+    """From each abbreviation's term to its long form's, given each of its `definitions` as it was typed."""
+    keys = glossary.keys(tokenizer.normalized(list(chain(*definitions))))
+    return long_forms(zip(keys[::2], keys[1::2], strict=True))
+
+
+def _chained(first: dict[str, str], second: dict[str, str]) -> dict[str, str]:
+    """The mapping that applies the one and then the other."""
+    return second | {key: second.get(value, value) for key, value in first.items()}
+
+
+def _function_words(
+    words: list[str], counts: list[int], tokenizer: Tokenizer, language: str | None
+) -> set[str]:
+    """Those of the `words` that are on the language's stop list, or else the corpus's own function words."""
     if get_language(language).stop_words:
         lister = Tokenizer(language)
-        return {
-            word for word, term in zip(words, lister.terms_of(lister.forms(words)), strict=True) if not term
-        }
+        terms = lister.terms_of(words if tokenizer.fold_case else lister.forms(words))
+        return {word for word, term in zip(words, terms, strict=True) if not term}
     totals = Counter[str]()
-    for word, count in zip(words, counts.tolist(), strict=True):
+    for word, count in zip(words, counts, strict=True):
         totals[word] += count
-    return set(short_head(totals))
-
-
-def _abbreviations(
-    items: list[Any], counts: dict[str, int], words: list[str], tokenizer: Tokenizer
-) -> dict[str, str]:
-    """From the key of each abbreviation that running text defines to its long form, as it was typed.
-
-    One that is more often an ordinary word, as "LED" may be "led", is left alone.
-    """
-    pairs = [
-        pair for item in items if isinstance(item, str) and "(" in item for pair in defined_in_text(item)
-    ]
-    spelt = Glossary(tokenizer._variants, ()).spelt_keys
-    shorts, longs = (spelt(tokenizer.normalized([pair[side] for pair in pairs])) for side in (0, 1))
-    typed = {key: pair[1] for key, pair in zip(longs, pairs, strict=True)}
-    return {
-        short: typed[long]
-        for short, long in long_forms(zip(shorts, longs, strict=True)).items()
-        if counts.get(short, 0) + counts.get(short.title(), 0)
-        <= max(counts.get(pair[0], 0) for pair in compress(pairs, map(short.__eq__, shorts)))
-    }
+    spread = tokenizer._spread_words
+    return set(short_head(totals) if spread is None else derive_stop_words(totals, spread))
 
 
 def _phrases(
-    cut: Cut, typed: list[str], keys: list[str], function_words: set[str], given: list[tuple[str, ...]]
+    cut: Cut,
+    typed: list[str],
+    counts: list[int],
+    keys: list[str],
+    function_words: set[str],
+    given: list[tuple[str, ...]],
 ) -> list[tuple[str, ...]]:
-    """The phrases of a corpus, given the `keys` of its `typed` words."""
-    numbering = Numbering()
-    key_of, numbered = (
-        numbering(keys),
-        [tuple(numbering(words).tolist()) for words in given if len(words) > 1],
-    )
-    words, is_word = numbering.words, cut.seams != SIGN
-    roles = np.array([_role(word, function_words) for word in words], np.uint8)
-    ids, capitals = cut.block.ids[is_word], np.array([word[0].isupper() for word in typed], bool)
-    found = find_phrases(Stream(key_of[ids], cut.seams[is_word], capitals[ids]), roles, numbered)
+    """The phrases of a corpus, with the `given` ones. Its `typed` words have these `counts` and `keys`."""
+    numbering, ids, seams = Numbering(), cut.block.ids[:MOST_TOKENS], cut.seams[:MOST_TOKENS]
+    if (seams == SIGN).any():
+        ids, seams = ids[seams != SIGN], seams[seams != SIGN]
+    key_of = numbering(keys)
+    numbered = [tuple(numbering(words).tolist()) for words in given if len(words) > 1]
+    words, capitals = numbering.words, np.array([word[0].isupper() for word in typed], bool)
+    roles = np.full(len(words), OTHER, np.uint8)
+    recurring = np.flatnonzero(np.bincount(key_of, counts, len(words)) >= LEAST_COUNT).tolist()
+    roles[recurring] = [_role(words[word], function_words) for word in recurring]
+    found = find_phrases(Stream(key_of.take(ids), seams, capitals.take(ids)), roles, numbered)
     return [tuple(words[word] for word in phrase) for phrase in found]
 
 
 def _role(word: str, function_words: set[str]) -> int:
     if word in CONNECTORS:
         return CONNECTOR
+    if not word.isascii() and _HAS_ENDING(word):
+        return OTHER
     if word in function_words:
         return FUNCTION
     return CONTENT if word.isalpha() or _HAS_LETTER(word) else NUMBER if _HAS_DIGIT(word) else OTHER

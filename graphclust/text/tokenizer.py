@@ -1,34 +1,32 @@
 """The text pipeline: filter, split, normalise, drop stop words, stem."""
 
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property
 from itertools import chain
 from re import Pattern
-from types import NoneType
 from typing import Any, ClassVar, NamedTuple, Self, cast
 
 import numpy as np
 import regex
 
-from graphclust.core.errors import InputError, check_choice, check_count
+from graphclust.core.errors import InputError
 from graphclust.core.types import Array, Tokenize
 from graphclust.text.characters import character_kinds, code_points
 from graphclust.text.cutting import find_tokens, word_keys
 from graphclust.text.filters import strip_html, strip_noise, strip_noise_from_all
 from graphclust.text.gaps import without_gaps
-from graphclust.text.glossary import Glossary, Pairs, as_pairs
-from graphclust.text.joining import Phrasebook, find_seams, spellings_of
-from graphclust.text.languages import Language, Stem, get_language, listed_languages
+from graphclust.text.glossary import Glossary, Pairs
+from graphclust.text.joining import Phrasebook
+from graphclust.text.languages import Language, Stem, get_language
 from graphclust.text.lists import find_entries
 from graphclust.text.segmenting import unspaced_pattern, whole_words, without_readings
+from graphclust.text.settings import as_json, checked_settings
 from graphclust.text.spelling import is_typed_plainly, on_lines, on_words, standard_signs, unchanged
 from graphclust.text.stop_words import derive_stop_words
 
 _WORD_BREAK = "\u200b"  # the zero-width space, which separates words and leaves the text looking the same
-_SWITCHES = ("html", "punctuation", "pretokenized", "fold_case", "phrases", "only_terms")
-_STEPS = ("clean", "normalize", "stem")  # switches that a function may replace
 _HAS_WORD = regex.compile(r"[\pL\pN]").search
 
 
@@ -50,7 +48,7 @@ class Tokenizer:
     Parameters
     ----------
     language : str, optional
-        A code such as "en", "fa", "tr", "ug" or "zh". With none, the steps are those that harm no script.
+        A code such as "en", "fa", "tr", "ug", "zh" or "ja". With none, the steps harm no script.
     html : bool, default False
         Remove tags, scripts and styles, and decode entities.
     title_weight : int, default 1
@@ -60,11 +58,12 @@ class Tokenizer:
     unspaced : "pairs", "characters", "words" or callable, default "pairs"
         The tokens of scripts without spaces, such as Chinese and Thai: each two characters in a row, each
         character, the words of ICU's dictionaries, or the words into which this function cuts a text. Pairs
-        overlap and cannot be joined, so `phrases` and `terms` take words in their place.
+        overlap and cannot be joined, so `phrases`, `terms` and Japanese take words in their place.
     punctuation : bool, default False
         Keep punctuation and symbols as tokens.
     pretokenized : bool, default False
-        Split at spaces and change nothing. Only `html`, `stop_words` and `stem` apply, where you set them.
+        Split at spaces and change nothing. Only `html`, `stop_words`, `stem` and the options for whole terms
+        apply, where you set them.
     normalize : bool or callable, default True
         Unify Unicode forms and the language's variant spellings, or apply this function to each word.
     fold_case : bool, default True
@@ -125,38 +124,7 @@ class Tokenizer:
     _joins_signs: ClassVar[bool] = True  # as in IL-6 and C++
 
     def __post_init__(self) -> None:
-        for name in (*_SWITCHES, *_STEPS):
-            value = getattr(self, name)
-            if not (name in _STEPS and callable(value)):
-                check_choice(name, value, (True, False))
-                object.__setattr__(self, name, bool(value))
-        if not isinstance(self.language, str | None):
-            raise InputError(f"language must be a code such as 'en', not {self.language!r:.40}")
-        if self.stem is True and self.language is None:
-            raise InputError("stemming needs a language. Give one, or leave stemming off")
-        get_language(self.language)
-        check_choice("the choice of spelling", self._is_plain, (None, True, False))
-        check_choice("the evident language", self._evident_language, (None, *listed_languages()))
-        check_choice("the apostrophes", self._apostrophes, (None, "neither", "initial", "final", "both"))
-        if not isinstance(self._spread_words, Mapping | None):
-            raise InputError(f"the spread words must be a mapping, not {self._spread_words!r:.40}")
-        if not callable(self.unspaced):
-            check_choice("unspaced", self.unspaced, ("pairs", "characters", "words"))
-        self._check_terms()
-        for name in ("clean", "unspaced", "normalize") if self.pretokenized else ():
-            if callable(getattr(self, name)):
-                raise InputError(f"pretokenized text is not changed, so {name} does not apply. Leave one out")
-        check_count("title_weight", self.title_weight, least=0)
-        if self.title_weight != 1 and not self.html:
-            raise InputError("a title weight applies to HTML only. Switch html on, or leave the weight out")
-        for name, other in (
-            ("stop_words", bool | None),
-            ("extra_stop_words", ()),
-            ("_corpus_words", NoneType),
-            ("_phrases", NoneType),
-        ):
-            if not isinstance(words := getattr(self, name), other):
-                object.__setattr__(self, name, _word_list(name, words))
+        vars(self).update(checked_settings(self.__getstate__()))
 
     def __call__(self, text: str) -> list[str]:
         """The terms of `text`, in order."""
@@ -169,18 +137,7 @@ class Tokenizer:
         text, starts, stops = self._cut(text)
         words = [text[start:stop] for start, stop in zip(starts, stops, strict=True)]
         if self.phrasebook:
-            ids, bounds = np.arange(len(words)), np.array([starts, stops], np.int64)
-            seams = find_seams(code_points(text + "\n"), *bounds)
-            matches = self.phrasebook.find(self.word_keys(words), ids, seams)
-            spelt, numbers = spellings_of(matches, words, ids, seams)
-            for first, stop, number in zip(matches.starts, matches.stops, numbers, strict=True):
-                words[first], stops[first] = spelt[number], stops[stop - 1]
-            kept = np.delete(ids, matches.inner()).tolist()
-            words, starts, stops = (
-                [words[i] for i in kept],
-                [starts[i] for i in kept],
-                [stops[i] for i in kept],
-            )
+            words, starts, stops = self.phrasebook.joined(text, self.word_keys(words), starts, stops)
         return text, list(map(Span, starts, stops, self.terms_of(self.forms(words))))
 
     def prepare(self, text: str) -> str:
@@ -204,7 +161,7 @@ class Tokenizer:
             return list(map(self.prepare, texts))
         texts = strip_noise_from_all(texts)
         if self.unspaced == "words":
-            texts = list(map(without_readings, texts))
+            texts = [text if text.isascii() else without_readings(text) for text in texts]
         is_attached = self.normalize is True and self._rules.attach is not unchanged
         return list(map(self._rules.attach, texts)) if is_attached else texts
 
@@ -343,7 +300,7 @@ class Tokenizer:
         for name, value in state.items():
             if callable(value):
                 raise InputError(f"a model file cannot hold the function given as {name}. Use pickle instead")
-        return {name: _as_json(value) for name, value in state.items()}
+        return {name: as_json(value) for name, value in state.items()}
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Self:
@@ -410,28 +367,13 @@ class Tokenizer:
     def _unspaced_terms(self) -> Pattern[str] | None:
         return unspaced_pattern(chain(*self.listed))
 
-    def _check_terms(self) -> None:
-        if not isinstance(self.separator, str | bool | None) or self.separator == "":
-            raise InputError(
-                f"separator must be the sign between terms, such as ';', not {self.separator!r:.40}"
-            )
-        if isinstance(self.separator, str) and self.separator.isalnum():
-            raise InputError(f"the separator {self.separator!r} would cut words apart; put spaces around it")
-        for name in ("terms", "_variants", "_synonyms"):
-            if (given := getattr(self, name)) is not None:
-                object.__setattr__(self, name, as_pairs(name, given))
-        tidy = ((" ".join(word.split()), " ".join(target.split())) for word, target in self.listed)
-        object.__setattr__(self, "terms", tuple(pair for pair in tidy if pair[0]) or None)
-        if self.only_terms and not any(target for _, target in self.listed):
-            raise InputError("`only_terms=` needs some `terms=` to keep")
-        if self.unspaced == "pairs" and (self.phrases or self.terms):
-            object.__setattr__(self, "unspaced", "words")
-
     def _reduced(self, forms: list[str], words: list[str]) -> list[str | None]:
         """The stem of each of the `words`, or None if its form is a stop word. A phrase is not stemmed."""
         words, stop_list = self._plain(words), self._stop_list
         if not (stop_list or self.stem or self._uses_own_list):
             return [word or None for word in words]
+        if self._uses_own_list and self.unspaced == "words" and self._rules.minor_words:
+            stop_list = stop_list.union(filter(regex.compile(self._rules.minor_words).fullmatch, forms))
         stems = self._stem(self._transliterated(words) if self.stem is True else words)
         return [
             None if not word or key in stop_list else word if " " in word else stem or word
@@ -471,7 +413,7 @@ class Tokenizer:
 def default_options(purpose: str, language: str | None) -> dict[str, Any]:
     """The `Tokenizer` options for "topics", "classes", "languages", or plain "words"."""
     options: dict[str, dict[str, Any]] = {
-        "words": {"stop_words": language is not None, "separator": True},
+        "words": {"stop_words": language is not None, "separator": True, "unspaced": "words"},
         "network": {"stop_words": True, "separator": True, "phrases": True, "unspaced": "words"},
         "topics": {"stop_words": True, "stem": language is not None},
         "languages": {"stop_words": False, "unspaced": "characters"},
@@ -494,18 +436,6 @@ def tokenizer_state(tokenizer: Tokenize) -> dict[str, Any]:
     if not isinstance(tokenizer, Tokenizer):
         raise InputError("a model file cannot hold your own tokenizer function. Use a Tokenizer, or pickle")
     return tokenizer.to_state()
-
-
-def _as_json(value: Any) -> Any:
-    return list(map(_as_json, value)) if isinstance(value, tuple) else value
-
-
-def _word_list(name: str, words: Any) -> tuple[str, ...]:
-    """A sorted copy, which can be compared, hashed and saved."""
-    listed: list[Any] = list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [None]
-    if not all(isinstance(word, str) for word in listed):
-        raise InputError(f"{name} must be a list of words, not {words!r:.40}")
-    return tuple(sorted(set(listed)))
 
 
 def _totals(words: list[str], counts: Array) -> dict[str, int]:

@@ -133,7 +133,7 @@ def transcribe(
     vocabulary, first = Vocabulary(), []
     if _learns_terms(tokenizer):  # The head is cut once, both to learn from and to keep.
         head, texts, tokenizer = _learnt(texts, tokenizer, sentences, n_jobs)
-        first = [vocabulary.numbered(*head.cut.joined(tokenizer))]
+        first = [vocabulary.numbered(*head.cut.joined(tokenizer, head.normalized))]
         del head
     block = Block.join(chain(first, read_blocks(texts, tokenizer, vocabulary, sentences, n_jobs, client)))
     lexicon = build_lexicon(typed := vocabulary.words, vocabulary.counts, tokenizer)

@@ -2,11 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
+from itertools import compress
+from operator import eq
 
+from graphclust.text.glossary import FIRST_KANA, closed_up
 from graphclust.text.languages import Language
 
 LEAST_LETTERS = 3  # of a singular, unless it is typed in capitals, as in "EVs"
+_ACRONYM = re.compile(r"\n([A-Z0-9]{2,}s)(?=\n)")
 _POSSESSIVE = "'s"
 
 
@@ -26,33 +30,31 @@ def word_variants(
         These are no variants, and have none.
     """
     known = set(words).difference(function_words)
-    common = {word for spelling, word in zip(typed, words, strict=True) if not spelling[0].isupper()}
-    acronyms = {w for s, w in zip(typed, words, strict=True) if s[-1] == "s" and s[1:].strip("s").isupper()}
+    common = set(compress(words, map(eq, typed, map(str.lower, typed))))
+    acronyms = set(map(str.lower, _ACRONYM.findall("\n".join(["", *typed, ""]))))
     variants: dict[str, str] = {}
-    fixed = set(rules.invariable.split())
+    lines = "\n".join([*known.difference(rules.invariable.split()), ""])
     for ending, plain in rules.endings:
-        pattern = re.compile(f"(?:{ending})$", re.MULTILINE)
-        for word in [word for word in known - fixed - variants.keys() if pattern.search(word)]:
-            base = pattern.sub(plain, word)
-            is_noun = len(base) >= LEAST_LETTERS and (word in common or base in common)
-            if (base in known and (is_noun or word in acronyms)) or (base and base + _POSSESSIVE == word):
-                variants[word] = base
+        for found in re.finditer(f"(?:{ending})\n", lines):
+            stem = lines[lines.rfind("\n", 0, found.start()) + 1 : found.start()]
+            word, base = stem + found[0][:-1], stem + plain
+            is_long = len(base) >= LEAST_LETTERS or base >= chr(FIRST_KANA)
+            is_plain = word in acronyms or (is_long and (word in common or base in common))
+            if base and word != base and ((base in known and is_plain) or word == base + _POSSESSIVE):
+                variants.setdefault(word, base)
     return {word: variants.get(base, base) for word, base in variants.items()}
 
 
-def compounds(counts: Mapping[str, int], common: Collection[str]) -> dict[str, str]:
-    """From "cyber security" to "cybersecurity", or the other way, whichever is commoner.
+def compounds(terms: Iterable[str], common: Collection[str]) -> dict[str, str]:
+    """From "cyber security" to "cybersecurity", where both are among the `terms`.
 
-    Li An is not Lian, so one of the terms must be among the `common` ones, which occur in small letters.
+    Li An is not Lian, so one of the two must be among the `common` ones, which occur in small letters.
     """
     groups = defaultdict(list)
-    for term in counts:
-        groups[term.replace(" ", "").replace("-", "")].append(term)
-    usual: dict[str, str] = {}
-    for group in groups.values():
-        if len(group) > 1 and any(term in common for term in group):
-            usual |= dict.fromkeys(group, min(group, key=lambda term: (-counts[term], term)))
-    return {term: target for term, target in usual.items() if term != target}
+    for term in sorted(set(terms), key=lambda term: (len(term), term)):
+        groups[closed_up(term)].append(term)
+    joined = (group for group in groups.values() if len(group) > 1 and any(term in common for term in group))
+    return {term: first for first, *others in joined for term in others}
 
 
 def long_forms(definitions: Iterable[tuple[str, str]]) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -10,8 +11,9 @@ from hypothesis import strategies as st
 
 import graphclust as gc
 from graphclust import InputError, Tokenizer
-from graphclust.text import term_learning
-from graphclust.text.joining import BLANK, BREAK, Trie
+from graphclust.text import phrase_finding, term_learning
+from graphclust.text.joining import BLANK, BREAK, HYPHEN, Trie
+from graphclust.text.phrase_finding import CONNECTOR, CONTENT, FUNCTION, Stream, find_phrases
 from graphclust.text.tokens import encode, tokenizer_for
 
 FILLERS = [a + b + c for a in "bdfg" for b in ("al", "em", "ip", "ot", "un") for c in ("ka", "lo", "mi")]
@@ -215,3 +217,82 @@ def test_whole_words_in_scripts_without_spaces(text, words):
 
 def test_a_listed_name_is_cut_out_before_the_dictionary_is_asked():
     assert Tokenizer(terms=["孔明"], only_terms=True)("孔明天下山") == ["孔明"]
+
+
+def test_a_recurring_name_that_the_dictionary_lacks_is_joined():
+    texts = padded("司马懿曰", "司马懿，出", "问，司马懿", "于禁曰", "问，于禁", "孔明曰", "操曰", "又曰")
+    found = counted(texts, language="zh", phrases=True)
+    assert (found["司马懿"], found["于禁"], found["孔明"]) == (18, 12, 6)
+
+
+def test_japanese_verbs_are_whole_and_join_their_dictionary_form():
+    texts = ["先生の話を聞いた。", "先生に聞きました。", "私は父に聞く。", "山が見える。", "海を見る。"]
+    found = counted(texts, stop_words=True, phrases=True)
+    assert found == {"先生": 2, "話": 1, "聞く": 3, "父": 1, "山": 1, "見える": 1, "海": 1, "見る": 1}
+    assert encode(texts, Tokenizer(stop_words=True)).tokenizer.evident_language is None
+
+
+def test_a_function_word_is_in_a_phrase_only_where_it_is_mostly_hyphenated():
+    found = counted(
+        padded("So to-morrow.", "For an hour.", "In an hour.", "It is an-hour."), language="en", phrases=True
+    )
+    assert (found["to-morrow"], found["hour"]) == (6, 18)
+
+
+def test_a_long_form_starts_with_no_function_word():
+    texts = ["By the Office of Federal Trade (OFT).", "An Equal Employment Office (EEO).", "OFT, EEO"]
+    found = counted(texts, language="en", phrases=True)
+    assert found == {"Office of Federal Trade": 3, "Equal Employment Office": 3}
+
+
+def test_keywords_lose_the_capitals_that_a_database_gave_them():
+    texts = ["Decision making; Real- time; Baltic Sea", "group decision; real time data; deep sea"]
+    assert {"decision making", "real-time", "Baltic Sea"} < set(counted(texts, separator=";"))
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "term"),
+    [
+        ("en", "harbours harbor harbor", "harbor"),
+        ("es", "naciones nación nación", "nación"),
+        ("fr", "journaux journal journal", "journal"),
+        ("pt", "nações nação nação", "nação"),
+        ("ca", "cases casa casa", "casa"),
+        ("tr", "kitaplar kitap kitap", "kitap"),
+        ("fa", "کتاب‌ها کتاب کتاب", "کتاب"),
+    ],
+)
+def test_plurals_of_each_language(language, text, term):
+    assert counted([text], language=language, phrases=True) == {term: 3}
+
+
+@given(st.integers(0, 1000))
+def test_dropping_the_tokens_of_rare_pairs_loses_no_phrase(seed):
+    rng = np.random.default_rng(seed)
+    ids = np.concatenate([[w, w + 1, w + 2] if w % 7 == 0 else [w] for w in rng.integers(40, size=150)])
+    seams = rng.choice(np.array([BREAK, BLANK, HYPHEN], np.uint8), len(ids), p=[0.1, 0.7, 0.2])
+    stream = Stream(ids.astype(np.int32), seams, rng.random(len(ids)) < 0.4)
+    roles = rng.choice(np.array([CONTENT, CONNECTOR, FUNCTION], np.uint8), 42, p=[0.8, 0.1, 0.1])
+    found = find_phrases(stream, roles, [])
+    with mock.patch.object(phrase_finding, "_recurring", lambda *_: np.arange(len(ids))):
+        assert found == find_phrases(stream, roles, [])
+
+
+@pytest.mark.parametrize("options", [{"memory": "100M"}, {"n_jobs": 2}])
+def test_a_graph_of_phrases_is_the_same_however_it_is_counted(options):
+    texts, tokenizer = padded("Then Mr Darcy, and Lady Catherine."), Tokenizer("en", phrases=True)
+    graphs = [gc.cooccurrence_graph(texts, tokenizer=tokenizer, **given) for given in ({}, options)]
+    assert graphs[0].has_edge("Mr Darcy", "Lady Catherine")
+    assert set(graphs[0].edges) == set(graphs[1].edges)
+
+
+def test_a_saved_model_joins_the_phrases_that_it_learnt(tmp_path):
+    texts = padded("So Mr Darcy, then tea.", "So Mr Bennet, then tea.")
+    gc.save_model(gc.Thesaurus(tokenizer=Tokenizer("en", phrases=True)).fit(texts), tmp_path / "a.model")
+    assert gc.load_model(tmp_path / "a.model").similar("Mr. DARCY")[0][0] == "Mr Bennet"
+
+
+def test_a_chinese_word_is_found_wherever_it_stands_and_its_collocates_are_words():
+    texts = ["孔明天下山", "大学生孔明", "他们喜欢音乐"] * 5
+    assert len(gc.concordance(texts, "孔明")["word"]) == 10
+    assert set(gc.collocates(texts, "孔明")["other"]) == {"大学生", "天下", "山"}

@@ -81,6 +81,10 @@ class Language:
         form has in its place. The first that gives a word of the corpus counts.
     invariable : str
         The words that only seem to have one of those endings.
+    minor_words : str
+        A pattern for more stop words, which count only where ICU cuts the text into words.
+    needs_words : bool
+        Whether the stop list fits only ICU's words, and not pairs of characters.
     """
 
     name: str = ""
@@ -100,6 +104,8 @@ class Language:
     bound_pairs: str = ""
     endings: Sequence[tuple[str, str]] = ()
     invariable: str = ""
+    minor_words: str = ""
+    needs_words: bool = False
 
     def normalize(self, lines: str) -> str:
         """Put words, one on each line, in Unicode's compatibility form and the standard spelling."""

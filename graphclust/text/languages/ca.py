@@ -36,4 +36,5 @@ LANGUAGE = Language(
     clitics=CLITICS,
     attach=plain_apostrophes,
     stemmer=partial(snowball, "ca"),
+    endings=(("s", ""), ("es", "a"), ("ons", "ó")),
 )

@@ -44,19 +44,21 @@ STOP_WORDS = {
 
 ENDINGS = (
     ("'s", ""),
-    ("(?<!s)s", ""),
+    ("s(?<!ss)", ""),
     ("ies", "y"),
-    ("(?<=[sxzho])es", ""),
-    ("(?<=[sx])es", "is"),
-    ("(?<=[al])ves", "f"),
-    ("(?<=i)ves", "fe"),
+    ("es(?<=[sxzho]es)", ""),
+    ("es(?<=[sx]es)", "is"),
+    ("ves(?<=[al]ves)", "f"),
+    ("ves(?<=ives)", "fe"),
     ("men", "man"),
-    ("(?<=child)ren", ""),
+    ("ren(?<=children)", ""),
     # British spellings
-    (r"(?<=\w{3}[iy])s(ation|e|ed|ing)s?", r"z\1"),
-    (r"(?<=\w{3})ours?", "or"),
-    (r"(?<=\w{3}l)l(ed|ing)", r"\1"),
-    (r"(?<=\w\w[tb])res?", "er"),
+    ("isations?", "ization"),
+    (r"ise(?<=\w{6})s?", "ize"),
+    (r"ised(?<=\w{7})", "ized"),
+    (r"our(?<=\w{6})s?", "or"),
+    (r"lling(?<=\w{3}elling)", "ling"),
+    (r"re(?<=\w\w[tb]re)s?", "er"),
 )
 INVARIABLE = """
     news means goods arms customs manners series species politics economics ethics physics mathematics

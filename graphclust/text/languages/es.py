@@ -25,4 +25,6 @@ STOP_WORDS = {
         solo sólo donde dónde cómo cuándo después antes sí""",
 }
 
-LANGUAGE = Language(name="Spanish", stop_words=STOP_WORDS, stemmer=partial(snowball, "es"))
+ENDINGS = (("s", ""), ("es", ""), ("ces", "z"), ("ones", "ón"))
+
+LANGUAGE = Language(name="Spanish", stop_words=STOP_WORDS, stemmer=partial(snowball, "es"), endings=ENDINGS)

@@ -129,5 +129,11 @@ def _stem(word: str) -> str:
 
 
 LANGUAGE = Language(
-    name="Persian", stop_words=STOP_WORDS, attach=attach, respell=respell, unify=unify, stemmer=stemmer
+    name="Persian",
+    stop_words=STOP_WORDS,
+    attach=attach,
+    respell=respell,
+    unify=unify,
+    stemmer=stemmer,
+    endings=(("\u200c?های?", ""),),
 )

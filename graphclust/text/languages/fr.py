@@ -38,4 +38,6 @@ LANGUAGE = Language(
     clitics=CLITICS,
     attach=plain_apostrophes,
     stemmer=partial(snowball, "fr"),
+    endings=(("s(?<!ss)", ""), ("x(?<=[ae]ux)", ""), ("aux", "al")),
+    invariable="fils cours fois mois pays temps corps sens vers frais gens poids puis paris",
 )

@@ -26,4 +26,8 @@ STOP_WORDS = {
         apenas onde depois antes então sim""",
 }
 
-LANGUAGE = Language(name="Portuguese", stop_words=STOP_WORDS, stemmer=partial(snowball, "pt"))
+ENDINGS = (("ões", "ão"), ("ns", "m"), ("s", ""), ("es(?<=[rsz]es)", ""), ("ais", "al"))
+
+LANGUAGE = Language(
+    name="Portuguese", stop_words=STOP_WORDS, stemmer=partial(snowball, "pt"), endings=ENDINGS
+)

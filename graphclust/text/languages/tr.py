@@ -68,4 +68,5 @@ LANGUAGE = Language(
     respell=respell,
     plain=partial(replace_all, replacements=_PLAIN),
     stemmer=partial(snowball, "tr"),
+    endings=(("l[ae]r", ""),),
 )

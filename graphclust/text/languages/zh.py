@@ -33,4 +33,6 @@ LANGUAGE = Language(
     stop_words=STOP_WORDS,
     clitics="的 了 是 这 這 们 們 吗 嗎 呢 很 也 她",
     bound_pairs="目的 的士 了解 是非 也门 也門",
+    # Those of the literary language, and the words of place and time that follow a noun.
+    minor_words="[曰云吾汝尔爾乃遂皆亦矣乎者焉哉耳欲即未无無非何安虽雖如故因至自必当當方正今尽盡相使令中上下前后後内內里裡时時来來去]",
 )
