@@ -1,4 +1,4 @@
-"""The size of a report and how soon it opens, and the time to draw a very large graph."""
+"""The size of a report and how soon it opens, and the time to draw a very large graph or a novel."""
 
 import shutil
 import statistics
@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import graphclust as gc
-from benchmarks.harness import Row, Skipped, at_most, documents, few, seconds
+from benchmarks.harness import TOY, Row, Skipped, at_most, command, data, documents, few, race, seconds, sized
 from benchmarks.planted import planted
 
 QUIET_BROWSER = [
@@ -47,6 +47,18 @@ def bench_map() -> Iterator[Row]:
     small, large = ((graph, gc.Partition(graph.nodes, truth)) for graph, truth in graphs)
     draw(*small)  # loads the fonts and the kernels
     yield at_most("drawing 1M nodes and 10M edges", seconds(lambda: draw(*large)), 10, "s")
+
+
+def bench_network() -> Iterator[Row]:
+    """A novel to a PDF, as whole processes: `network` may take twice as long as `graph words`."""
+    novel = data("as-saved/pride_and_prejudice.txt.gz").resolve()
+    with tempfile.TemporaryDirectory() as folder:
+        files = "--plot", "figure.pdf", "-o", "table.tsv"
+        network = partial(command, "network", novel, *sized((), ("--top", 9)), *files, cwd=folder)
+        words = partial(command, "graph", "words", novel, *files, cwd=folder)
+        if not TOY:
+            words()  # compiles the kernels
+        yield race("`network` on a novel, against `graph words` with a plot", network, words, 0.5, rounds=5)
 
 
 def _visits(path: Path) -> Iterator[tuple[float, float]]:

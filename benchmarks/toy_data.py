@@ -6,6 +6,7 @@ Documents and running text are drawn from the bundled sample, and the languages 
 import gzip
 import json
 import random
+import textwrap
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -48,6 +49,8 @@ def _lines(name: str) -> list[str]:
             return _invented(file[:3])
         case ["raw", _]:
             return [line.replace("bank", word) for word in NAMED_WORDS for line in _sentences()]
+        case ["as-saved", "pride_and_prejudice.txt.gz"]:
+            return textwrap.wrap(" ".join(_sentences()))
         case ["senses", _]:
             uses = [line.replace("bank", "apple") for line in _sentences() if "bank" in line.split()]
             return [json.dumps({"word": "apple", "context": use, "sense": "river" in use}) for use in uses]

@@ -85,6 +85,12 @@ def _decoding() -> None:
     decode(Text.of(encode(["a"]), fold=True)[0], np.ones((1, 2)), np.ones(2) / 2, 0.1)
 
 
+def _layout() -> None:
+    from graphclust.graphs.layout.page import lay_out
+
+    lay_out(_ring(), np.arange(12) // 4, np.ones(12), "a" * 12, np.random.default_rng(0))
+
+
 def _large_searches() -> None:
     """The neighbour searches that only large inputs use."""
     from scipy import sparse
@@ -135,6 +141,7 @@ EXERCISES: dict[str, Callable[[], None]] = {
     "exchange": _exchange,
     "markov": _markov,
     "decoding": _decoding,
+    "layout": _layout,
     "large": _large_searches,
     "graphs": partial(
         _commands,

@@ -26,8 +26,8 @@ if TYPE_CHECKING:
 @click.command("network")
 @corpus_argument
 @click.option("--top", type=click.IntRange(2), metavar="N", help="Number of terms.  [default: 100]")
-@window_option("sentence")
-@measure_option("jaccard")
+@window_option("the widest that is at most a page")
+@measure_option("log-likelihood")
 @click.option(
     "--neighbors",
     "n_neighbors",
@@ -35,14 +35,10 @@ if TYPE_CHECKING:
     metavar="N",
     help="Keep each term's N strongest links.  [default: 3]",
 )
-@click.option("--min-freq", type=COUNT, metavar="N", help="Leave out rarer terms.  [default: 1]")
-@click.option("--min-pair-count", type=COUNT, metavar="N", help="Leave out rarer pairs.  [default: 2]")
-@click.option(
-    "--threshold", type=float, metavar="X", help="Least weight.  [default: 6.63 for log-likelihood]"
-)
-@click.option(
-    "--resolution", type=float, metavar="X", help="Higher gives smaller clusters.  [default: from the data]"
-)
+@click.option("--min-freq", type=COUNT, metavar="N", help="Leave out rarer terms.  [default: 2]")
+@click.option("--min-pair-count", type=COUNT, metavar="N", help="Leave out rarer pairs.  [default: 1]")
+@click.option("--threshold", type=float, metavar="X", help="Leave out lighter links.")
+@click.option("--resolution", type=float, metavar="X", help="Higher gives smaller clusters.  [default: 1]")
 @click.option(
     "--by", metavar="COLUMN", help="Colour terms by this column's mean, or by the group they are typical of."
 )
@@ -105,3 +101,9 @@ def _summarise(network: TermNetwork, out: Output) -> None:
     )
     if len(clusters) > len(shown):
         out.say(f"... and {len(clusters) - len(shown):,} smaller ones.")
+    counts = [count for *_, count in network.graph.edges(data="count")]
+    if 2 * counts.count(1) > len(counts):
+        out.say(
+            f"{counts.count(1):,} of the links rest on one co-occurrence, so the details are uncertain. "
+            "A lower --top, or --min-pair-count 2, gives a firmer network."
+        )

@@ -129,7 +129,7 @@ def transcribe(
     client: Any = None,
 ) -> Transcript:
     """`encode`, before the stop words are dropped."""
-    texts, tokenizer = (_surveyed if client is None else tokenizer_for)(texts, tokenizer)
+    texts, tokenizer = (surveyed_for if client is None else tokenizer_for)(texts, tokenizer)
     vocabulary, first = Vocabulary(), []
     if _learns_terms(tokenizer):  # The head is cut once, both to learn from and to keep.
         head, texts, tokenizer = _learnt(texts, tokenizer, sentences, n_jobs)
@@ -167,7 +167,7 @@ def tokenizer_for(texts: Texts, tokenizer: Tokenize | None) -> tuple[Texts, Toke
     That is the neutral one by default. It removes markup from HTML files, has `surveyed` the texts, and has
     learnt their phrases if it is to join any.
     """
-    texts, tokenizer = _surveyed(texts, tokenizer)
+    texts, tokenizer = surveyed_for(texts, tokenizer)
     if not _learns_terms(tokenizer):
         return texts, tokenizer
     head, rest, tokenizer = _learnt(texts, tokenizer, False, 1)
@@ -191,7 +191,8 @@ def _learnt(
     )
 
 
-def _surveyed(texts: Texts, tokenizer: Tokenize | None) -> tuple[Texts, Tokenize]:
+def surveyed_for(texts: Texts, tokenizer: Tokenize | None) -> tuple[Texts, Tokenize]:
+    """`tokenizer_for`, short of the phrases, which `encode` learns in the pass that it makes anyway."""
     if tokenizer is None:
         tokenizer = Tokenizer()
     if not callable(tokenizer):

@@ -17,7 +17,7 @@ from graphclust.viz.labelling import place_labels
 from graphclust.viz.regions import cluster_regions
 from graphclust.viz.sheet import Lettering, Mark, Sheet, Stroke, mixed, outline
 
-THINNEST, THICKEST = 0.3, 3.0  # lines, in points
+THINNEST, MEAN_WIDTH, THICKEST = 0.25, 0.9, 2.6  # lines, in points
 FILL, RIM, LINE = 0.11, 0.4, 0.65  # the share of a cluster's colour in its region, its rim and its edges
 BETWEEN, VEIL = 0.4, 0.75  # the opacity of edges between clusters, and of the veil over lines behind a label
 PADDING = 0.5  # points around a label
@@ -48,8 +48,10 @@ class Diagram:
     is_by_cluster: bool = True
 
     def line_widths(self, weights: Array) -> Array:
-        """The widths of lines of these weights: in proportion, above the thinnest that prints."""
-        return THINNEST + (THICKEST - THINNEST) * weights / (self.graph.weights.max(initial=0) or 1)
+        """The widths of lines of these weights: by their square roots, since weights span a wide range."""
+        roots = np.sqrt(self.graph.weights, dtype=float)
+        scale = min(THICKEST / roots.max(), MEAN_WIDTH / roots.mean()) if roots.any() else 0
+        return np.maximum(scale * np.sqrt(weights), THINNEST)
 
     def add_to(self, sheet: Sheet) -> tuple[Array, int]:
         """Add it to a sheet. Returns its left, bottom, right and top, and how many labels had no room."""
@@ -67,7 +69,7 @@ class Diagram:
 
     def _tint(self, node: Any, strength: float) -> Any:
         """A pale shade of the colour of a node's cluster."""
-        color = self.colors[node] if self.is_by_cluster else GREY
+        color = self.colors[node] if self.is_by_cluster else mixed(GREY, rcParams["text.color"], strength / 2)
         return mixed(rcParams["axes.facecolor"], color, strength * (self.clusters[node] >= 0))
 
     def _add_regions(self, sheet: Sheet, boxes: Array) -> list[Array]:

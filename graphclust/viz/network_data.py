@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from graphclust.core.colors import GREY, RAMP, color_of
+from graphclust.core.colors import GREY, RAMP, distinct_color
 from graphclust.core.types import Array
 from graphclust.graphs.layout.labels import LINE_HEIGHT, extent, wrapped
 from graphclust.graphs.layout.page import text_sizes
@@ -123,6 +123,6 @@ def _overlay(overlay: Means | Groups | None) -> dict[str, Any] | None:
         return {"name": one_line(overlay.name), "limits": overlay.limits, "ramp": RAMP}
     if overlay is None:
         return None
-    groups = [(one_line(name), color_of(i)) for i, name in enumerate(overlay.groups)]
+    groups = [(one_line(name), distinct_color(i)) for i, name in enumerate(overlay.groups)]
     groups += [("typical of none", GREY)] * bool((overlay.labels < 0).any())
     return {"name": one_line(overlay.name), "groups": groups}

@@ -44,7 +44,7 @@ def cluster_regions(boxes: Array, clusters: Array) -> Iterator[tuple[int, Path]]
 
 def _distances(x: Array, y: Array, middles: Array, halves: Array) -> Array:
     """A smooth distance from each place of a grid to some boxes, by way of a sum of Gaussians."""
-    scale = 2 * (3 * SOFTNESS) ** 2
+    scale = 2 * (2 * SOFTNESS) ** 2
     across, up = (
         np.exp(-((np.abs(axis - middles[:, [i]]) - halves[:, [i]]).clip(0) ** 2) / scale)
         for i, axis in enumerate((x, y))

@@ -14,6 +14,7 @@ from matplotlib.path import Path
 
 from graphclust.core.types import Array
 from graphclust.viz.fonts import FontStack
+from graphclust.viz.layout import centered
 
 #: The corners of each shape, and the angle of its first in degrees. 8 corners make a cross, and 10 a star.
 SHAPES = ((48, 0), (4, 45), (3, 90), (4, 0), (3, 270), (10, 90), (5, 90), (8, 45))
@@ -101,7 +102,7 @@ def outline(kind: int) -> Array:
     if n in (8, 10):
         corners[1::2] *= 0.5
     corners *= np.sqrt(2 * np.pi / (corners.conj() * np.roll(corners, -1)).imag.sum())
-    return np.column_stack([corners.real, corners.imag])
+    return np.column_stack(centered(corners))
 
 
 def mixed(color: Any, other: Any, share: float) -> tuple[float, ...]:

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import is_color_like
 
-from graphclust.core.colors import color_of
+from graphclust.core.colors import distinct_color
 from graphclust.core.convert import as_arrays
 from graphclust.core.errors import InputError
 from graphclust.core.keyed import in_order
@@ -43,7 +43,7 @@ def draw_styled(ax: Axes | None, G: Any, partition: Any, styles: Mapping[str, An
     if sizes.min() < 0:
         raise InputError("sizes must not be negative")
     radii, names = mark_radii(sizes), ["" if n is None else str(n) for n in given.get("labels", graph.nodes)]
-    colors = _colors(given["colors"]) if "colors" in given else list(map(color_of, clusters.tolist()))
+    colors = _colors(given["colors"]) if "colors" in given else list(map(distinct_color, clusters.tolist()))
     unit = 1.0
     if "positions" in given:
         points, ax = _numbers("positions", given["positions"], (len(graph), 2)), axes_or_new(ax)
@@ -98,4 +98,4 @@ def _colors(values: list[Any]) -> list[Any]:
     for value in values:
         if value is not None and not is_color_like(value):
             raise InputError(f"colors takes matplotlib's colours or numbers, not {value!r:.40}")
-    return [color_of(-1) if value is None else value for value in values]
+    return [distinct_color(-1) if value is None else value for value in values]

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.ticker import MaxNLocator
 
-from graphclust.core.colors import GREY, color_of, ramp_color
+from graphclust.core.colors import GREY, distinct_color, ramp_color
 from graphclust.core.partition import groups
 from graphclust.core.types import Array
 from graphclust.graphs.layout.page import PAGE_WIDTH
@@ -17,13 +17,14 @@ from graphclust.tasks.network.overlay import Groups, Means
 from graphclust.tasks.network.result import MEASURE_NAMES, TermNetwork
 from graphclust.viz.canvas import set_viewport
 from graphclust.viz.diagram import Diagram
-from graphclust.viz.fonts import FontStack
+from graphclust.viz.fonts import MAX_LABEL_LENGTH, FontStack
 from graphclust.viz.sheet import Lettering, Mark, Sheet, Stroke
 
 TEXT_SIZE, ROW = 7.0, 10.5  # of the legend and the caption, and the height of their rows, in points
 MARGIN, GAP = 5.0, 8.0  # points around the figure, and between its parts
 NARROWEST = 0.66 * PAGE_WIDTH  # The legend needs this much, however small the network is.
 COLUMN_WIDTH, KEY_TERMS = 150, 3  # the least width of a column of clusters, and the most terms for each
+HINTING = 0.04  # At a low resolution, letters snap to pixels and a line may grow by this share.
 RAMP_WIDTH, RAMP_STEPS = 200, 50
 
 
@@ -51,6 +52,8 @@ class TermFigure:
         foot.rule()
         if isinstance(overlay, Means):
             foot.ramp(f"Mean {overlay.name}", *overlay.limits)
+            if np.isnan(overlay.values).any():
+                foot.categories([(GREY, 0, [f"no {overlay.name}"])])
         else:
             foot.categories(list(_categories(network)))
         foot.scales(diagram, MEASURE_NAMES[network._rules.measure])
@@ -72,14 +75,14 @@ class TermFigure:
 def _categories(network: TermNetwork) -> Iterator[tuple[str, int, list[str]]]:
     """The colour and the kind of mark of each cluster or group, and the longer and longer names for it."""
     if isinstance(overlay := network._overlay, Groups):
-        yield from ((color_of(i), i + 1, [name]) for i, name in enumerate(overlay.groups))
+        yield from ((distinct_color(i), i + 1, [name]) for i, name in enumerate(overlay.groups))
         if (overlay.labels < 0).any():
-            yield GREY, 0, ["typical of none"]
+            yield GREY, 0, ["no typical group"]
         return
     for cluster, members in enumerate(groups(network.partition.labels)):
         terms = [network._arrays.nodes[node] for node in members[:KEY_TERMS]]
         yield (
-            color_of(cluster),
+            distinct_color(cluster),
             0,
             [f"{cluster}: {', '.join(terms[:n])}" for n in range(1, len(terms) + 1)],
         )
@@ -120,7 +123,7 @@ class _Foot:
         for step in range(RAMP_STEPS):  # Each reaches to the end, so that no seam shows.
             x, color = start + RAMP_WIDTH * step / RAMP_STEPS, ramp_color((step + 0.5) / RAMP_STEPS)
             self.sheet.patches.append((x, start + RAMP_WIDTH, y - 3, y + 3, to_rgba(color)))
-        for tick in np.array(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)).round(12) + 0.0:
+        for tick in np.array(MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high)).round(12) + 0.0:
             if low <= tick <= high:
                 x = start + RAMP_WIDTH * (tick - low) / (high - low)
                 self.sheet.lines.append(Stroke([(x, y - 3), (x, y - 5)], 0.5, to_rgba(GREY)))
@@ -158,8 +161,10 @@ class _Foot:
     def paragraph(self, text: str) -> None:
         """Text over the whole width, in as many lines as it takes."""
         lines, x, space = list[list[str]](), np.inf, self._width("n n") - self._width("nn")
+        end = self.right - HINTING * (self.right - self.left)
         for word in text.split():
-            if (x := x + space + self._width(word)) > self.right:
+            x += space + self._width(word)
+            if x > end or len(" ".join([*lines[-1], word])) > MAX_LABEL_LENGTH:
                 lines.append([])
                 x = self.left + self._width(word)
             lines[-1].append(word)

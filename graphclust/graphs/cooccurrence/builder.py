@@ -19,7 +19,7 @@ from graphclust.graphs.cooccurrence.units import unit_texts
 from graphclust.graphs.word_graph import Around, word_graph
 from graphclust.text.scanning import Block
 from graphclust.text.tokenizer import chosen_tokenizer
-from graphclust.text.tokens import encode
+from graphclust.text.tokens import encode, tokenizer_for
 
 WORK_AT_ONCE = 4_000_000  # tokens read for one piece of the graph, which keeps its pairs in the cache
 
@@ -96,6 +96,8 @@ def cooccurrence_graph(
         raise InputError(
             "give a memory budget or a Dask cluster, not both: Dask's workers set their own limits"
         )
+    if client is not None or memory is not None:
+        corpus, tokenizer = tokenizer_for(corpus, tokenizer)
     if client is not None:
         return sharded_cooccurrences(corpus, tokenizer, rules, around, client)
     if memory is not None:

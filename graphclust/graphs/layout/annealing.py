@@ -12,7 +12,8 @@ overlap     a price for each two boxes that overlap, which rises until none do
 cohesion    ``COHESION * distance²`` from each node to the middle of its cluster
 rim         ``RIM * (x⁴ + y⁴)³`` for each node, where x and y are 1 at the edges of the page
 crossings   `CROSSING` for each two edges that cross
-piercings   `PIERCING` for each edge that runs through the box of a third node
+piercings   `PIERCING` for each edge that runs through the box of a third node, and `GRAZING` more if it
+            runs through the mark, where it would seem to end
 ==========  ===========================================================================================
 """
 
@@ -24,51 +25,78 @@ from graphclust.core.jit import inline, lean_kernel
 from graphclust.core.types import Array
 
 CROWDING, REACH_WITHIN, REACH_BETWEEN = 3.0, 0.5, 1.1
-COHESION, RIM, CROSSING, PIERCING = 0.25, 0.8, 0.25, 0.5
-HOT, COLD = 0.6, 0.01  # the temperatures of the first and last rounds
-LONG_STEP, SHORT_STEP = 1.5, 0.08
-ROUNDS = 400
-TIDIED = 0.4  # From this share of the rounds on, crossings and piercings count. They take most of the time.
+COHESION, RIM = 0.5, 0.5
+CROSSING, PIERCING, GRAZING = 0.12, 0.2, 0.5
+HOT, COLD = 1.0, 0.02  # the temperatures of the first and last rounds
+LONG_STEP, SHORT_STEP = 2.0, 0.15
+LAST_PRICE = 1000  # of overlap. It starts at 1.
+ROUNDS, SPARE_ROUNDS = 500, 200  # The spare ones have long steps, and last until no boxes overlap.
+TIDIED = 0.45  # From this share of the rounds on, crossings and piercings count. They take most of the time.
 MOST_TIDIED_EDGES = 1500  # With more, edges cross everywhere whatever is done.
+X, Y, ACROSS, UP, DROP, RADIUS = range(6)  # the rows of `boxes`
 
 
 def anneal(
-    points: Array,
-    halves: Array,
+    boxes: Array,
     labels: Array,
     edges: tuple[Array, Array, Array],
     page: tuple[float, float],
     rng: np.random.Generator,
 ) -> Array:
-    """Better places for boxes with these middles and `halves` of their width and height, within a `page`.
+    """Better places for the marks, as an array of shape (n, 2). Boxes may still overlap on a small page.
 
-    `points` and `halves` have the shape (n, 2), and `edges` holds sources, targets and pulls. The page is
-    centred on the origin. Boxes may still overlap if it is too small.
+    Parameters
+    ----------
+    boxes : array of shape (6, n)
+        The x and y of each mark, half its box's width and height, how far the box's middle lies below the
+        mark, and the mark's radius.
+    labels : array of int
+        Each node's cluster, from 0.
+    edges : tuple
+        Sources, targets and pulls.
+    page : tuple
+        The width and height. Its middle is the origin.
+    rng : numpy.random.Generator
     """
-    n, (sources, targets, pulls) = len(points), edges
+    n, (sources, targets, pulls) = len(labels), edges
     unit = np.sqrt(page[0] * page[1] / n)
-    boxes = np.ascontiguousarray(np.column_stack([points, halves]).T / unit)
-    ends = np.array([sources, targets], np.int64)
+    boxes, ends = np.ascontiguousarray(boxes / unit), np.array([sources, targets], np.int64)
     order = np.argsort(ends.ravel(), kind="stable")
     starts = np.searchsorted(ends.ravel()[order], np.arange(n + 1))
     others, pulls = ends[::-1].ravel()[order], np.tile(pulls.astype(np.float64), 2)[order]
-    labels, sizes = labels.astype(np.int64), np.bincount(labels)
-    walls = np.maximum(np.array(page)[:, None] / unit / 2 - boxes[2:], 0)
-    boxes[:2] = boxes[:2].clip(-walls, walls)
+    labels, sizes = labels.astype(np.int64), np.bincount(labels).clip(1)
+    walls = np.maximum(np.array(page)[:, None] / unit / 2 - boxes[[ACROSS, UP]], 0.5)
+    places = boxes[:2]
+    places[:] = places.clip(-walls, walls)
 
-    def rim(places: Array) -> Array:
-        return RIM * (((places / np.maximum(walls, 1)) ** 4).sum(axis=0)) ** 3
+    def rim(points: Array) -> Array:
+        reach = np.square(np.square(points / walls))
+        return np.where(reach.max(axis=0) > 1, np.inf, RIM * reach.sum(axis=0) ** 3)
 
-    for done in np.linspace(0, 1, int(np.clip(ROUNDS * 150 / n, 60, ROUNDS))):
-        homes = np.array([(np.bincount(labels, row) / sizes.clip(1))[labels] for row in boxes[:2]])
-        steps = rng.normal(0, LONG_STEP * (SHORT_STEP / LONG_STEP) ** done, (2, n)) * rng.random(n)
-        trials = (boxes[:2] + steps).clip(-walls, walls)
-        slack = rng.exponential(HOT * (COLD / HOT) ** done, n) + rim(boxes[:2]) - rim(trials)
+    def sweep(done: float, step: float) -> None:
+        homes = np.array([(np.bincount(labels, row) / sizes)[labels] for row in places])
+        trials = places + rng.normal(0, step, (2, n)) * rng.random(n)
+        slack = rng.exponential(HOT * (COLD / HOT) ** done, n) + rim(places) - rim(trials)
         is_tidied = done >= TIDIED and len(sources) <= MOST_TIDIED_EDGES
         counted = np.ascontiguousarray(ends[:, : len(sources) * is_tidied])
-        lines = np.concatenate([boxes[:2, counted[0]], boxes[:2, counted[1]]])
-        _sweep(boxes, labels, homes, starts, others, pulls, counted, lines, 300**done, trials, slack)
-    return boxes[:2].T * unit
+        lines = np.ascontiguousarray(np.concatenate([places[:, counted[0]], places[:, counted[1]]]))
+        _sweep(boxes, labels, homes, starts, others, pulls, counted, lines, LAST_PRICE**done, trials, slack)
+
+    for done in np.linspace(0, 1, int(np.clip(ROUNDS * 200 / n, 100, ROUNDS))).tolist():
+        sweep(done, LONG_STEP * (SHORT_STEP / LONG_STEP) ** done)
+    for _ in range(SPARE_ROUNDS // 10):
+        if not overlaps(boxes).any():
+            break
+        for _ in range(10):
+            sweep(1.0, LONG_STEP / 2)
+    return places.T * unit
+
+
+def overlaps(boxes: Array) -> Array:
+    """Which two boxes overlap, as a square array."""
+    across = np.abs(boxes[X, :, None] - boxes[X]) < boxes[ACROSS, :, None] + boxes[ACROSS]
+    middles = boxes[Y] - boxes[DROP]
+    return np.triu(across & (np.abs(middles[:, None] - middles) < boxes[UP, :, None] + boxes[UP]), 1)
 
 
 @lean_kernel
@@ -83,22 +111,22 @@ def _sweep(
     for node in range(len(labels)):
         change = 0.0
         for is_trial in range(2):
-            x = trials[0, node] if is_trial else boxes[0, node]
-            y = trials[1, node] if is_trial else boxes[1, node]
-            energy = COHESION * ((x - homes[0, node]) ** 2 + (y - homes[1, node]) ** 2)
+            x = trials[X, node] if is_trial else boxes[X, node]
+            y = trials[Y, node] if is_trial else boxes[Y, node]
+            energy = COHESION * ((x - homes[X, node]) ** 2 + (y - homes[Y, node]) ** 2)
             energy += _crowding(boxes, labels, node, x, y, price)
             for slot in range(starts[node], starts[node + 1]):
                 other = others[slot]
-                energy += pulls[slot] * ((x - boxes[0, other]) ** 2 + (y - boxes[1, other]) ** 2)
+                energy += pulls[slot] * ((x - boxes[X, other]) ** 2 + (y - boxes[Y, other]) ** 2)
             if ends.shape[1]:
                 energy += _clutter(boxes, others[starts[node] : starts[node + 1]], ends, lines, node, x, y)
             change += energy if is_trial else -energy
         if change < slack[node]:
-            boxes[0, node], boxes[1, node] = trials[0, node], trials[1, node]
+            boxes[X, node], boxes[Y, node] = trials[X, node], trials[Y, node]
             for edge in range(ends.shape[1]):
                 for end in range(2):
                     if ends[end, edge] == node:
-                        lines[2 * end, edge], lines[2 * end + 1, edge] = boxes[0, node], boxes[1, node]
+                        lines[2 * end, edge], lines[2 * end + 1, edge] = boxes[X, node], boxes[Y, node]
 
 
 @inline
@@ -106,8 +134,12 @@ def _crowding(boxes: Array, labels: Array, node: Any, x: float, y: float, price:
     """The crowding and overlap of a node's box, if it stood at (x, y)."""
     energy = 0.0
     for other in range(len(labels)):
-        across = abs(x - boxes[0, other]) - boxes[2, node] - boxes[2, other]
-        up = abs(y - boxes[1, other]) - boxes[3, node] - boxes[3, other]
+        across = abs(x - boxes[X, other]) - boxes[ACROSS, node] - boxes[ACROSS, other]
+        up = (
+            abs(y - boxes[DROP, node] - boxes[Y, other] + boxes[DROP, other])
+            - boxes[UP, node]
+            - boxes[UP, other]
+        )
         reach = REACH_WITHIN if labels[node] == labels[other] else REACH_BETWEEN
         apart = max(across, up)
         if apart < reach and other != node:
@@ -121,21 +153,28 @@ def _crowding(boxes: Array, labels: Array, node: Any, x: float, y: float, price:
 @inline
 def _clutter(boxes: Array, neighbors: Array, ends: Array, lines: Array, node: Any, x: float, y: float) -> Any:
     """The crossings and piercings of a node's box and edges, if it stood at (x, y)."""
-    crossings = piercings = 0
+    crossings = piercings = grazes = 0
     for edge in range(ends.shape[1]):
         line = lines[0, edge], lines[1, edge], lines[2, edge], lines[3, edge]
         is_foreign = (ends[0, edge] != node) & (ends[1, edge] != node)
-        piercings += is_foreign & _pierces(line, x, y, boxes[2, node], boxes[3, node])
+        piercings += is_foreign & _pierces(
+            line, x, y - boxes[DROP, node], boxes[ACROSS, node], boxes[UP, node]
+        )
+        grazes += is_foreign & _pierces(line, x, y, boxes[RADIUS, node], boxes[RADIUS, node])
     for other in neighbors:
-        own = x, y, boxes[0, other], boxes[1, other]
+        own = x, y, boxes[X, other], boxes[Y, other]
         for third in range(boxes.shape[1]):
-            is_pierced = _pierces(own, boxes[0, third], boxes[1, third], boxes[2, third], boxes[3, third])
-            piercings += is_pierced & (third != node) & (third != other)
+            is_third = (third != node) & (third != other)
+            at, height, radius = boxes[X, third], boxes[Y, third], boxes[RADIUS, third]
+            piercings += is_third & _pierces(
+                own, at, height - boxes[DROP, third], boxes[ACROSS, third], boxes[UP, third]
+            )
+            grazes += is_third & _pierces(own, at, height, radius, radius)
         for edge in range(ends.shape[1]):
             line = lines[0, edge], lines[1, edge], lines[2, edge], lines[3, edge]
             is_foreign = (ends[0, edge] != node) & (ends[1, edge] != node)
             crossings += is_foreign & _parts(own, line) & _parts(line, own)
-    return CROSSING * crossings + PIERCING * piercings
+    return CROSSING * crossings + PIERCING * piercings + GRAZING * grazes
 
 
 @inline

@@ -7,16 +7,16 @@ import numpy as np
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.threads import serial_blas
 from graphclust.core.types import Array
-from graphclust.graphs.layout.annealing import anneal
+from graphclust.graphs.layout.annealing import anneal, overlaps
 from graphclust.graphs.layout.labels import extent
 from graphclust.graphs.layout.stress import stress_layout
 
-PAGE_WIDTH = 500  # 176 mm, the width of a journal's text
-ASPECTS = (0.62, 1.1)  # The height over the width. Beyond this range, the page changes its width too.
-FILL = 0.24  # the share of the page that the marks and labels cover
-LARGEST_RADIUS, MEAN_RADIUS, LEAST_RADIUS = 13.0, 4.6, 1.0
+PAGE_WIDTH = 485  # With its margins a figure is then 180 mm wide, as is the text of most journals.
+FILLS = (0.26, 0.36)  # the share of the page that marks and labels cover: by choice, and at most
+ASPECTS = (0.66, 0.9, 1.1)  # The page's height over its width: the least, the most by choice, and the most.
+LARGEST_RADIUS, MEAN_RADIUS, LEAST_RADIUS = 15.0, 4.6, 1.0
 TEXT_SIZES = (6.5, 9.5)  # of the labels of the smallest and the largest marks
-MARK_REACH = 1.3  # How far a mark reaches, over the radius of a disc of its area. A triangle has corners.
+MARK_REACH = 1.25  # How far a mark reaches, over the radius of a disc of its area. A triangle has corners.
 MARGIN = 1.0  # around each mark and its label
 PULL_WITHIN, PULL_BETWEEN = 0.9, 0.25
 
@@ -30,7 +30,7 @@ def mark_radii(sizes: Array) -> Array:
 
 def text_sizes(radii: Array) -> Array:
     """The size of each mark's label. It grows with the mark, in steps of half a point."""
-    return np.round(2 * np.interp(radii, (MEAN_RADIUS - 1, LARGEST_RADIUS - 2), TEXT_SIZES)) / 2
+    return np.round(2 * np.interp(radii, (MEAN_RADIUS - 1, LARGEST_RADIUS - 3), TEXT_SIZES)) / 2
 
 
 @serial_blas
@@ -46,9 +46,7 @@ def lay_out(
     texts = np.array(list(map(extent, names))) * text_sizes(radii)[:, None]
     reach = MARK_REACH * radii
     halves = np.column_stack([np.maximum(texts[:, 0] / 2, reach), reach + texts[:, 1] / 2]) + MARGIN
-    area = 4 * halves.prod(axis=1).sum() / FILL
-    aspect = np.clip(area / PAGE_WIDTH**2, *ASPECTS)
-    page = np.sqrt(area / aspect), np.sqrt(area * aspect)
+    page = _page(4 * halves.prod(axis=1).sum())
 
     clusters = np.where(clusters < 0, clusters.max() + 1 + np.arange(len(graph)), clusters)
     sources, targets, _ = graph.edges()
@@ -63,13 +61,15 @@ def lay_out(
     # An edge of a hub pulls less, or its neighbours would be crushed around it.
     degrees = np.minimum(graph.degrees[sources], graph.degrees[targets])
     pulls = np.where(is_within, PULL_WITHIN, PULL_BETWEEN) / degrees
-    points = _parted(anneal(points, halves, clusters, (sources, targets, pulls), page, rng), halves)
-    points[:, 1] += texts[:, 1] / 2
-    return points.round(1)
+    boxes = np.vstack([points.T, halves.T, texts[:, 1] / 2, radii + MARGIN])
+    boxes[:2] = anneal(boxes, clusters, (sources, targets, pulls), page, rng).T
+    while overlaps(boxes).any():
+        boxes[:2] = 1.02 * boxes[:2] + rng.normal(0, 0.01, (2, len(graph)))
+    return boxes[:2].T.round(1) + 0.0
 
 
-def _parted(points: Array, halves: Array) -> Array:
-    """Enlarge the drawing just enough to part any boxes that still overlap."""
-    with np.errstate(divide="ignore"):
-        needed = ((halves[:, None] + halves) / np.abs(points[:, None] - points)).min(axis=2)
-    return points * needed[np.triu_indices(len(points), 1)].max(initial=1)
+def _page(covered: float) -> tuple[float, float]:
+    """The width and height of a page for boxes of this area. It grows taller, then fuller, then wider."""
+    area = max(min(covered / FILLS[0], ASPECTS[1] * PAGE_WIDTH**2), covered / FILLS[1])
+    aspect = np.clip(area / PAGE_WIDTH**2, ASPECTS[0], ASPECTS[2])
+    return np.sqrt(area / aspect), np.sqrt(area * aspect)

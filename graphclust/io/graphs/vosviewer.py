@@ -37,7 +37,8 @@ def read_vosviewer(source: Source) -> GraphTables:
 def vosviewer_lines(tables: GraphTables) -> Iterator[str]:
     """The lines of a VOSviewer file, which has one undirected link for each pair."""
     names, graph = tables.names(), tables.to_arrays()
-    rows = rows_of(set_aside(tables.node_data, "id"), len(names))
+    rows = list(rows_of(set_aside(tables.node_data, "id"), len(names)))
+    config = _as_drawn(rows)
     items = (_item(i, name, row) for i, (name, row) in enumerate(zip(names, rows, strict=True), 1))
     sources, targets, slots = graph.edges()
     links = {"source_id": sources + 1, "target_id": targets + 1, "strength": graph.weights[slots]}
@@ -45,7 +46,53 @@ def vosviewer_lines(tables: GraphTables) -> Iterator[str]:
     yield ",\n".join(map(json_text, items))
     yield '], "links": ['
     yield ",\n".join(map(json.dumps, rows_of(links, len(slots))))
-    yield "]}}"
+    yield "]}" + (f', "config": {json.dumps(config)}' if config else "") + "}"
+
+
+def _as_drawn(rows: list[dict[str, Any]]) -> dict[str, Any]:
+    """Turn each row's ``viz`` into an item's fields, and return the settings that show its colours.
+
+    VOSviewer sizes an item by its first weight, and colours it by its cluster or by its first score.
+    """
+    drawings = [row.get("viz") for row in rows]
+    if not rows or not all(isinstance(viz, dict) for viz in drawings):
+        return {}
+    colors = []
+    for row in rows:
+        viz = row.pop("viz")
+        if isinstance(place := viz.get("position"), dict) and {"x", "y"} <= place.keys():
+            row.update(x=place["x"], y=place["y"])
+        if is_real(viz.get("size")) and "weights" not in row:
+            has_count = is_real(row.get("frequency"))
+            row["weights"] = {"frequency": row.pop("frequency")} if has_count else {"size": viz["size"] ** 2}
+        colors.append(_hex(viz.get("color")))
+    if None in colors:
+        return {}
+    clusters: list[Any] = [row.get("cluster") for row in rows]
+    pairs = (
+        set(zip(clusters, colors, strict=True)) if all(type(c) is int and c >= 0 for c in clusters) else ()
+    )
+    name = "mean" if any(is_real(row.get("mean")) for row in rows) else "color"
+    if name != "mean" and pairs and len(pairs) == len(set(clusters)):
+        scheme = [{"cluster": cluster + 1, "color": color} for cluster, color in sorted(pairs)]
+        return {"color_schemes": {"cluster_colors": scheme}, "parameters": {"item_color": 1}}
+    # Other colours need a score: the mean that they show, or else a number for each.
+    numbers = {color: i for i, color in enumerate(dict.fromkeys(colors))}
+    stops = {}
+    for row, color in zip(rows, colors, strict=True):
+        if is_real(score := row.pop("mean", None) if name == "mean" else numbers[color]):
+            stops[score], row["scores"] = color, {name: score, **row.get("scores", {})}
+    low, high = min(stops), max(stops) + (len(stops) == 1)
+    stops.setdefault(high, stops[low])
+    ramp = [{"rescaled_score": (s - low) / (high - low), "color": stops[s]} for s in sorted(stops)]
+    parameters = {"item_color": 2, "score_colors": "custom", "min_score": low, "max_score": high}
+    return {"color_schemes": {"score_colors": ramp}, "parameters": parameters}
+
+
+def _hex(color: Any) -> str | None:
+    """A colour of GEXF, as in "#0072b2"."""
+    parts: list[Any] = [color.get(name) for name in "rgb"] if isinstance(color, dict) else [None]
+    return "#" + bytes(parts).hex() if all(type(part) is int and 0 <= part < 256 for part in parts) else None
 
 
 def _item(number: int, name: str, data: dict[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.colors import GREY, color_of, ramp_color
+from graphclust.core.colors import GREY, distinct_color, ramp_color
 from graphclust.core.errors import InputError
 from graphclust.core.matrices import membership
 from graphclust.core.partition import by_size
@@ -59,7 +59,7 @@ class Groups:
     @property
     def colors(self) -> list[str]:
         """Each term's colour."""
-        return list(map(color_of, self.labels.tolist()))
+        return list(map(distinct_color, self.labels.tolist()))
 
     @property
     def columns(self) -> dict[str, list[Any]]:

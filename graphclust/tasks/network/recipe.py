@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.clustering.modularity.communities import communities
+from graphclust.clustering.modularity.leiden import check_resolution
 from graphclust.core.errors import InputError, check_count
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.overview import counted
@@ -20,11 +21,13 @@ from graphclust.graphs.cooccurrence.units import Paragraphs, unit_texts
 from graphclust.graphs.layout.page import lay_out, mark_radii
 from graphclust.graphs.pruning import among_strongest
 from graphclust.tasks.network.evidence import Evidence
+from graphclust.tasks.network.general_words import are_general
 from graphclust.tasks.network.overlay import Groups, Means, overlay
 from graphclust.tasks.network.result import TermNetwork
 from graphclust.tasks.network.salience import salience
+from graphclust.tasks.network.unit_choice import fitting_unit
 from graphclust.text.scanning import checked_items
-from graphclust.text.tokenizer import chosen_tokenizer
+from graphclust.text.tokenizer import Tokenizer, chosen_tokenizer
 from graphclust.text.tokens import Tokens, encode
 
 MOST_TERMS = 1000  # A larger network cannot be read as a figure.
@@ -37,13 +40,13 @@ def term_network(
     language: str | None = None,
     tokenizer: Tokenize | None = None,
     top: int = 100,
-    window: int | str = "sentence",
-    measure: str = "jaccard",
+    window: int | str | None = None,
+    measure: str = "log-likelihood",
     n_neighbors: int = 3,
-    min_freq: int = 1,
-    min_pair_count: int = 2,
-    threshold: float | None = None,
-    resolution: float | None = None,
+    min_freq: int = 2,
+    min_pair_count: int = 1,
+    threshold: float = 0,
+    resolution: float = 1,
     by: Sequence[Any] | None = None,
     by_name: str = "group",
     seed: Any = 0,
@@ -60,12 +63,14 @@ def term_network(
     top : int
         The number of terms, up to 1,000. They are the most salient that have a link: frequent, and gathered
         in some passages.
-    window, measure, min_freq, min_pair_count, threshold
+    window : "sentence", "paragraph", "item" or int, optional
+        As in `cooccurrence_graph`. The default is the widest unit that is about a page long at most.
+    measure, min_freq, min_pair_count, threshold
         As in `cooccurrence_graph`.
     n_neighbors : int
         Keep the links that are among this many strongest of either end.
-    resolution : float, optional
-        As in `communities`.
+    resolution : float
+        As in `communities`. Higher gives smaller clusters.
     by : sequence, optional
         A value for each item. Numbers and dates colour each term by their mean, and other values by the group
         that the term is typical of.
@@ -89,19 +94,22 @@ def term_network(
     """
     check_count("top", top, least=2)
     check_count("n_neighbors", n_neighbors)
+    check_resolution(resolution)
     if top > MOST_TERMS:
         raise InputError(f"`top=` can be {MOST_TERMS:,} at most. For all the words, build a graph of words")
-    rules, seed = Rules(window, measure, min_freq, min_pair_count, threshold), whole_seed(seed)
-    corpus = list(corpus) if isinstance(corpus, Iterator) else corpus  # A report reads it again.
-    texts, tokenizer = unit_texts(corpus, chosen_tokenizer("network", language, tokenizer), window)
+    rules = Rules("sentence" if window is None else window, measure, min_freq, min_pair_count, threshold)
+    seed, corpus = whole_seed(seed), list(corpus) if isinstance(corpus, Iterator) else corpus
+    _, tokenizer = unit_texts(corpus, chosen_tokenizer("network", language, tokenizer), "sentence")
+    rules = replace(rules, window=fitting_unit(corpus, tokenizer)) if window is None else rules
+    texts, tokenizer = unit_texts(corpus, tokenizer, rules.window)
     tokens = encode(texts, tokenizer, sentences=rules.by_sentence, n_jobs=n_jobs)
 
     ranked = _ranked_terms(tokens, rules, max(CANDIDATES * top, FEWEST_CANDIDATES))
     graph = _strongest_links(_first_linked(_graph_of(tokens, ranked, rules, n_jobs), top), n_neighbors)
     if not len(graph):
         raise InputError(
-            "no two terms occur together often enough to be linked. Use more text or a wider `window=`, "
-            "or lower `min_pair_count=`"
+            "no two terms occur together more often than chance and the limits allow. Use more text or "
+            "another `window=`, or lower `min_freq=`"
         )
     labels = communities(graph, resolution=resolution, seed=seed, n_jobs=n_jobs).labels
     order = np.lexsort((graph.nodes, -graph.node_data["frequency"], labels))
@@ -117,18 +125,30 @@ def term_network(
         lay_out(graph, labels, mark_radii(graph.node_data["frequency"]), graph.nodes, generator(seed)),
         replace(rules, n_neighbors=n_neighbors),
         int(np.count_nonzero(np.diff(tokens.offsets))),
-        "salient",
+        "frequent" if _are_chosen(tokenizer) else "salient",
         colouring,
         Evidence.of(texts, tokens, _renumbered(tokens, terms), by),
+        resolution,
     )
 
 
 def _ranked_terms(tokens: Tokens, rules: Rules, n: int) -> Array:
-    """The `n` commonest terms that are not numbers, the most salient first."""
+    """The `n` commonest terms that are neither numbers nor general words, the most salient first.
+
+    Terms that people chose, as keywords or for a list of their own, are ranked by frequency alone.
+    """
     common = np.argsort(-tokens.counts, kind="stable")
     common = common[tokens.counts[common] >= rules.min_freq]
-    common = common[allowed([tokens.forms[term] for term in common], numbers=False)][:n]
-    return common[np.argsort(-salience(_renumbered(tokens, common), len(common)), kind="stable")]
+    if _are_chosen(tokens.tokenizer):
+        return common[:n]
+    forms = [tokens.forms[term] for term in common]
+    common = common[allowed(forms, numbers=False) & ~are_general(forms, tokens.tokenizer)][:n]
+    are_names = np.array([tokens.forms[term][0].isupper() for term in common], bool)
+    return common[np.argsort(-salience(_renumbered(tokens, common), are_names), kind="stable")]
+
+
+def _are_chosen(tokenizer: Tokenize) -> bool:
+    return isinstance(tokenizer, Tokenizer) and (tokenizer.reads_lists or tokenizer.only_terms)
 
 
 def _renumbered(tokens: Tokens, terms: Array) -> Array:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import ROUND_DOWN, Context
 from functools import cached_property
 from typing import Any
 
 import networkx as nx
 import numpy as np
 
-from graphclust.core.colors import channels, color_of
+from graphclust.core.colors import channels, distinct_color
 from graphclust.core.display import Displayed
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.overview import counted
@@ -61,6 +62,7 @@ class TermNetwork(Displayed):
     _choice: str  # how the terms were chosen, as in "most frequent"
     _overlay: Means | Groups | None
     _evidence: Evidence
+    _resolution: float
 
     def __repr__(self) -> str:
         return f"<TermNetwork of {self!s}>"
@@ -104,22 +106,19 @@ class TermNetwork(Displayed):
     @property
     def caption(self) -> str:
         """What the figure shows and how it was made, with the unit, the measure and the thresholds."""
-        rules, measure = self._rules, MEASURE_NAMES[self._rules.measure]
+        graph, rules, measure = self._arrays, self._rules, MEASURE_NAMES[self._rules.measure]
         unit = str(rules.window) if rules.reach is None else "sentence"
-        if rules.reach is None:
-            together = f"share at least {counted(rules.min_pair_count, unit)}"
-        else:
-            times = counted(rules.min_pair_count, "time")
-            together = f"occur within {counted(rules.reach, 'term')} of each other at least {times}"
-        limits = [together + (", more than chance would give" if rules.measure != "count" else "")]
-        limits += [f"their {measure} is at least {rules.least_weight:g}"] if rules.least_weight > 0 else []
-        least = self._arrays.node_data["frequency"].min()
+        place = f"in one {unit}" if rules.reach is None else f"within {counted(rules.reach, 'term')}"
+        limits = f"a count of at least {graph.edge_data['count'].min():,}"
+        if rules.measure != "count":
+            place += " more often than by chance"
+            limits += f" and a weight of at least {_rounded_down(graph.weights.min())}"
         return (
-            f"Co-occurrence network of {counted(len(self._arrays), self._choice + ' term')} in "
-            f"{counted(self._n_units, unit)}, each used at least {counted(least, 'time')}. "
-            f"Two terms are linked if they {', and if '.join(limits)}. "
-            f"Each term keeps its {counted(rules.n_neighbors or 0, 'strongest link')} by {measure}, "
-            f"which leaves {len(self._arrays.indices) // 2:,}. "
+            f"Co-occurrence network of {counted(len(graph), self._choice + ' term')} in "
+            f"{counted(self._n_units, unit)}, each used at least "
+            f"{counted(graph.node_data['frequency'].min(), 'time')}. A link joins terms that occur {place}. "
+            f"Each term keeps its {counted(rules.n_neighbors or 0, 'strongest link')} by {measure}, which "
+            f"leaves {len(graph.indices) // 2:,}, all with {limits}. "
             f"Area shows a term's frequency, and width a link's weight. {self._coloring}"
         )
 
@@ -129,7 +128,7 @@ class TermNetwork(Displayed):
 
     @property
     def _coloring(self) -> str:
-        clusters = counted(len(self.partition), "cluster")
+        clusters = f"{counted(len(self.partition), 'cluster')} (Leiden, resolution {self._resolution:g})"
         if self._overlay is None:
             return f"Colours and shaded regions show the {clusters}."
         if isinstance(self._overlay, Means):
@@ -144,4 +143,13 @@ class TermNetwork(Displayed):
 
     @property
     def _colors(self) -> list[str]:
-        return self._overlay.colors if self._overlay else list(map(color_of, self.partition.labels.tolist()))
+        return (
+            self._overlay.colors
+            if self._overlay
+            else list(map(distinct_color, self.partition.labels.tolist()))
+        )
+
+
+def _rounded_down(value: float) -> str:
+    """A lower bound in two significant digits."""
+    return f"{Context(2, ROUND_DOWN).create_decimal(f'{value:.6g}').normalize():,f}"

@@ -19,9 +19,9 @@ def test_each_unit_holds_its_own_pairs_in_every_way_of_counting(way, request, tm
         if way == "disk"
         else {}
     )
-    (path := tmp_path / "a.csv").write_text('text\n"a\nb! c\n \nd"\n"e! f\ng"\n')
+    (path := tmp_path / "a.csv").write_text('text\n"a\nb! c\n \nd"\n"e! f!\ng"\n')
     for corpus in Corpus(path), list(Corpus(path)):
-        assert pairs(corpus, "sentence", **how) == {"ab", "fg"}
+        assert pairs(corpus, "sentence", **how) == {"ab"}
         assert pairs(corpus, "paragraph", **how) == {"ab", "ac", "bc", "ef"}
         assert pairs(corpus, "item", **how) == {"ab", "ac", "ad", "bc", "bd", "cd", "ef", "eg", "fg"}
 

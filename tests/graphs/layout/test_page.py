@@ -16,21 +16,25 @@ def meet(p, q, r, s):
     return all(0 < t < 1 for t in np.linalg.solve(np.column_stack([q - p, r - s]), r - p))
 
 
-def slow_energy(points, halves, labels, homes, edges, pulls, price):
+def pierces(p, q, middle, half):
+    corners = middle + half * [(-1, -1), (1, -1), (1, 1), (-1, 1)]
+    return (abs(p - middle) < half).all() or any(meet(p, q, corners[i - 1], corners[i]) for i in range(4))
+
+
+def slow_energy(points, halves, drops, radii, labels, homes, edges, pulls, price):
     """The whole energy, as the module's table states it."""
+    middles = points - drops[:, None] * [0, 1]
     energy = annealing.COHESION * ((points - homes) ** 2).sum()
     for u, v in combinations(range(len(points)), 2):
-        apart = abs(points[u] - points[v]) - halves[u] - halves[v]
+        apart = abs(middles[u] - middles[v]) - halves[u] - halves[v]
         reach = annealing.REACH_WITHIN if labels[u] == labels[v] else annealing.REACH_BETWEEN
         energy += annealing.CROWDING * max(1 - np.hypot(*apart.clip(0)) / reach, 0) ** 2
         energy += price * (0.1 - apart.max()) * (apart.max() < 0)
     for (u, v), pull in zip(edges, pulls, strict=True):
         energy += pull * ((points[u] - points[v]) ** 2).sum()
         for third in set(range(len(points))) - {u, v}:
-            corners = points[third] + halves[third] * [(-1, -1), (1, -1), (1, 1), (-1, 1)]
-            is_inside = (abs(points[u] - points[third]) < halves[third]).all()
-            is_cut = any(meet(points[u], points[v], corners[i - 1], corners[i]) for i in range(4))
-            energy += annealing.PIERCING * (is_inside or is_cut)
+            energy += annealing.PIERCING * pierces(points[u], points[v], middles[third], halves[third])
+            energy += annealing.GRAZING * pierces(points[u], points[v], points[third], radii[[third]])
     pairs = (pair for pair in combinations(edges, 2) if len({*pair[0], *pair[1]}) == 4)
     return energy + annealing.CROSSING * sum(meet(*points[[*a, *b]]) for a, b in pairs)
 
@@ -41,14 +45,15 @@ def test_a_sweep_takes_the_steps_that_the_whole_energy_allows(seed):
     points, trials, homes = rng.uniform(0, 3, (3, 8, 2))
     halves, labels, slack = rng.uniform(0.1, 0.4, (8, 2)), rng.integers(2, size=8), rng.exponential(2, 8)
     ends = np.array(graph.edges()[:2], np.int64)
-    rest = halves, labels, homes, ends.T.tolist(), np.full(11, 0.3), 2.0
+    drops, radii = rng.uniform(0, 0.2, (2, 8))
+    rest = halves, drops, radii, labels, homes, ends.T.tolist(), np.full(11, 0.3), 2.0
     expected = points.copy()
     for node in range(8):
         moved = np.where(np.arange(8)[:, None] == node, trials, expected)
         expected = (
             moved if slow_energy(moved, *rest) - slow_energy(expected, *rest) < slack[node] else expected
         )
-    boxes = np.column_stack([points, halves]).T.copy()
+    boxes = np.column_stack([points, halves, drops, radii]).T.copy()
     lines = np.concatenate([boxes[:2, ends[0]], boxes[:2, ends[1]]]).copy()
     links = graph.indptr, graph.indices.astype(np.int64), np.full(22, 0.3)
     annealing._sweep(boxes, labels, homes.T.copy(), *links, ends, lines, 2.0, trials.T.copy(), slack)

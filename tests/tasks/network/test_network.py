@@ -1,11 +1,14 @@
 """`term_network`: its terms, links, table and colours."""
 
+from itertools import pairwise
+
 import networkx as nx
 import numpy as np
 import pytest
 
 import graphclust as gc
 from graphclust.tasks.network.salience import salience
+from graphclust.tasks.network.unit_choice import fitting_unit
 
 SENTENCES = list(gc.Corpus(gc.sample.path("sentences.txt")))
 PLAIN = gc.Tokenizer("en")
@@ -15,7 +18,7 @@ PLAIN = gc.Tokenizer("en")
 @pytest.mark.parametrize("measure", ["jaccard", "association-strength", "log-likelihood"])
 def test_the_links_are_each_terms_strongest_in_the_cooccurrence_graph(window, measure):
     texts = [f"{a} {b}\n\n{c}" for a, b, c in zip(*[iter(SENTENCES)] * 3, strict=False)]
-    options = {"tokenizer": PLAIN, "window": window, "measure": measure}
+    options = {"tokenizer": PLAIN, "window": window, "measure": measure, "min_pair_count": 2, "threshold": 0}
     G = gc.term_network(texts, top=16, n_neighbors=2, **options).graph
     whole = gc.cooccurrence_graph(texts, **options).subgraph(G)
     assert len(G) in (15, 16)
@@ -42,14 +45,14 @@ def test_a_term_that_gathers_beats_a_commoner_one_that_is_everywhere():
     ids = np.full(30_000, -1)
     ids[np.random.default_rng(0).choice(30_000, 300, replace=False)] = 0
     ids[1000:2000:25] = 1
-    scores = salience(ids, 2)
+    scores = salience(ids, np.zeros(2))
     assert scores[1] > scores[0]
-    assert np.argmax(salience(np.random.default_rng(0).permutation(ids), 2)) == 0
+    assert np.argmax(salience(np.random.default_rng(0).permutation(ids), np.zeros(2))) == 0
 
 
 def test_the_caption_states_the_unit_the_measure_and_the_thresholds():
     caption = gc.term_network(SENTENCES, top=9, window="item", measure="dice", threshold=0.2).caption
-    for part in "232 items", "at least 2 items", "Dice coefficient is at least 0.2", "3 strongest links":
+    for part in "232 items", "count of at least", "weight of at least 0.2", "3 strongest links by Dice":
         assert part in caption
 
 
@@ -93,3 +96,28 @@ def test_a_term_is_typical_of_the_group_that_overuses_it_or_of_none():
 def test_bad_input_is_explained(texts, options, message):
     with pytest.raises(gc.InputError, match=message):
         gc.term_network(texts, tokenizer=PLAIN, **options)
+
+
+@pytest.mark.parametrize(
+    ("texts", "unit"),
+    [
+        (SENTENCES, "sentence"),
+        ([" ".join(SENTENCES[i : i + 4]) for i in range(0, 200, 4)], "item"),
+        (["\n\n".join(f"{a} {b}" for a, b in pairwise(SENTENCES))], "paragraph"),
+        ([" ".join(SENTENCES)] * 40, "sentence"),
+        ([" ".join(SENTENCES[:20])] * 5, "sentence"),
+    ],
+)
+def test_the_default_unit_is_the_widest_that_is_short_and_common_enough(texts, unit):
+    assert fitting_unit(texts, PLAIN) == unit
+
+
+def test_general_words_stay_out_unless_the_user_chooses_the_words():
+    texts = ["Ann said that the ship left", "The king, the crown"] * 9
+
+    def terms(**options):
+        return set(gc.term_network(texts, tokenizer=gc.Tokenizer("en", **options)).graph)
+
+    assert terms() == {"ann", "ship", "king", "crown"}
+    assert terms(terms=["said"]) - terms() == {"said"}
+    assert {"said", "left", "that"} <= terms(stop_words=False)

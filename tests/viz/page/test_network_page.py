@@ -16,7 +16,9 @@ TERMS = ["blue river", "bank", "trout", "loan", "interest", "money"]
 
 @pytest.fixture(scope="module")
 def network():
-    return gc.term_network(TEXTS, tokenizer=gc.Tokenizer(terms=TERMS, only_terms=True), measure="count")
+    return gc.term_network(
+        TEXTS, tokenizer=gc.Tokenizer(terms=TERMS, only_terms=True), window="sentence", measure="count"
+    )
 
 
 def mark(report, term):

@@ -1,0 +1,54 @@
+"""Words that are no stop words, and yet name no subject, such as "said" and "thing".
+
+Dialogue makes such words gather in passages as names do, so counting alone cannot tell them apart. The lists
+are model-written.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import regex
+
+from graphclust.core.types import Array, Tokenize
+from graphclust.text.tokenizer import Tokenizer
+
+WORDS = {
+    "en": """
+        say says said saying tell tells told telling ask asks asked reply replied answered cried
+        exclaimed added continued returned speak speaks spoke spoken speaking talk talked talking call
+        calls called know knows knew known knowing think thinks thought thinking believe believed
+        suppose supposed mean meant feel feels felt see sees saw seen seeing look looks looked looking
+        hear hears heard seem seems seemed appear appears appeared want wants wanted wish wished liked
+        need needs needed try tried trying go goes went gone going come comes came coming make makes
+        made making take takes took taken taking give gives gave given giving put puts let keep keeps
+        kept find finds found bring brings brought begin began begun become becomes became turn turned
+        leave left stand stood sit sat send sent use uses used using show shows showed shown include
+        includes included including based thing things way ways time times day days year years moment
+        moments part parts kind sort lot lots good better best great little long new old last next sure
+        certain certainly dear dearest sir Mr Mrs Miss back right whole able possible likely actually
+        exactly today tonight""",
+    "zh": """
+        今日 次日 今天 现在 当时 此时 如此 不可 不知 不得 不敢 何不 何故 如今 于是 只见 忽然 正是 原来
+        二人 一人 众人 一面 知道 觉得 看见 起来 出来 进来 过来 说道 笑道 问道 告诉 时候 东西 事情 表示
+        认为 进行 現在 當時 此時 只見 原來 眾人 覺得 看見 起來 出來 進來 過來 說道 問道 告訴 時候 東西
+        認為 進行""",
+    "ja": "私 僕 俺 君 彼 彼女 彼ら 自分 お前 二人 一人 事 時 方 人 中 上 前 後 何 誰 今 気",
+}
+# A lone Chinese character is mostly part of a name or a verb, and hiragana alone mostly spells grammar.
+SHAPES = {"zh": regex.compile(r"\p{Han}"), "ja": regex.compile(r"[\p{Hiragana}ー]+")}
+
+
+def are_general(forms: Sequence[str], tokenizer: Tokenize) -> Array:
+    """Which terms are general. None is if it is listed, or if no built-in stop list applies."""
+    if (
+        not isinstance(tokenizer, Tokenizer)
+        or tokenizer.reads_lists
+        or tokenizer.stop_words not in (True, None)
+    ):
+        return np.zeros(len(forms), bool)
+    code = tokenizer.language or tokenizer.evident_language or ""
+    words, shape = set(WORDS.get(code, "").split()), SHAPES.get(code)
+    listed = {term for _, term in tokenizer.listed}
+    return np.array(
+        [f not in listed and bool(f in words or (shape and shape.fullmatch(f))) for f in forms], bool
+    )
