@@ -79,7 +79,7 @@ def command(
     corpora = [open_corpus(path, reading) for path in ([paths] if by else paths)]
     out.check([file for corpus in corpora for file in input_files(paths, corpus, text)])
     leading = max(corpora, key=lambda corpus: corpus.html)
-    options["tokenizer"] = build_tokenizer(text, leading, "topics" if shift else "words")
+    options["tokenizer"] = build_tokenizer(text, leading, "shifts" if shift else "words")
     texts: Any
     if by is None:
         names = _names(paths)

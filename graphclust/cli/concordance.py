@@ -42,7 +42,7 @@ def command(
     refuse_flags("to a concordance, which drops no word", "drop_stop_words", "stop_words", "extra_stop_words")
     corpus = open_corpus(paths, reading)
     out.check(input_files(paths, corpus, text))
-    table = concordance(corpus, tokenizer=build_tokenizer(text, corpus, "words"), **options)
+    table = concordance(corpus, tokenizer=build_tokenizer(text, corpus, "concordance"), **options)
     out.table(table)
     if out.on_screen and len(table["id"]) > SCREEN_ROWS:
         out.show({name: values[: SCREEN_ROWS // 2] for name, values in table.items()})

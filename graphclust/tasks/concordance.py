@@ -16,6 +16,7 @@ from graphclust.text.tokenizer import Tokenizer, chosen_tokenizer
 from graphclust.text.tokens import Tokens
 
 WIDTH = 100  # characters on each side
+INNER_SIGNS = ".", "-"
 ORDERS = "corpus", "left", "right"
 
 _WORDS = regex.compile(r"\p{Han}|[[\w\u200c]--\p{Han}]+", regex.V1).findall
@@ -77,15 +78,14 @@ def concordance(
     """
     check_count("width", width)
     check_choice("sort", sort, ORDERS)
-    words, tokenizer = wanted_words(word), chosen_tokenizer("words", language, tokenizer)
+    words, tokenizer = wanted_words(word), chosen_tokenizer("concordance", language, tokenizer)
     texts = running_text(list(corpus) if isinstance(corpus, Iterator) else corpus, tokenizer)
-    reading = Reading.of(texts, tokenizer, words, n_jobs)
+    reading = Reading.of(texts, tokenizer, words, n_jobs, sentences=True)
     spans: dict[tuple[int, int], int] = {}  # Two words may share a stem. The first then takes their uses.
     for number, target in enumerate(words):
-        starts, stops, _ = reading.occurrences(target)
-        if not len(starts):
+        if not (uses := _uses(reading, target)):
             raise reading.absent(target)
-        spans = dict.fromkeys(zip(starts.tolist(), stops.tolist(), strict=True), number) | spans
+        spans = dict.fromkeys(uses.items(), number) | spans
     places = sorted(spans, key=lambda span: (spans[span], span))
     items, found = lines_of(texts, reading.tokens, places, width)
     lines = [Line(*(" ".join(part.split()) for part in line)) for line in found]
@@ -94,6 +94,22 @@ def concordance(
     return {"id": [ids[items[i]] for i in order]} | {
         name: [lines[i][part] for i in order] for part, name in enumerate(Line._fields)
     }
+
+
+def _uses(reading: Reading, word: str) -> dict[int, int]:
+    """Where each use starts and stops. Inside a phrase, a hyphen or the period of a title is optional."""
+    starts, stops, terms = reading.occurrences(word)
+    uses, tokens = dict(zip(starts.tolist(), stops.tolist(), strict=True)), reading.tokens
+    signs, phrase = [n for n, term in enumerate(tokens.terms) if term in INNER_SIGNS], terms[:-1].tolist()
+    if len(phrase) == 1:
+        return uses
+    starts = np.flatnonzero(tokens.ids == phrase[0])
+    stops, ends = starts + 1, tokens.offsets[reading.units_at(starts) + 1]
+    for term in (term for term in phrase[1:] if term not in signs):
+        stops += np.isin(tokens.ids.take(stops, mode="clip"), signs)
+        matches = (stops < ends) & (tokens.ids.take(stops, mode="clip") == term)
+        starts, stops, ends = starts[matches], stops[matches] + 1, ends[matches]
+    return uses if phrase[-1] in signs else dict(zip(starts.tolist(), stops.tolist(), strict=True)) | uses
 
 
 def _sort_key(line: Line, sort: str) -> list[str]:

@@ -411,11 +411,13 @@ class Tokenizer:
 
 
 def default_options(purpose: str, language: str | None) -> dict[str, Any]:
-    """The `Tokenizer` options for "topics", "classes", "languages", or plain "words"."""
+    """The `Tokenizer` options for a `purpose`, such as "topics", "classes" or plain "words"."""
     options: dict[str, dict[str, Any]] = {
         "words": {"stop_words": language is not None, "separator": True, "unspaced": "words"},
         "network": {"stop_words": True, "separator": True, "phrases": True, "unspaced": "words"},
         "topics": {"stop_words": True, "stem": language is not None},
+        "shifts": {"stop_words": True, "stem": language is not None, "separator": True},
+        "concordance": {"stop_words": False},
         "languages": {"stop_words": False, "unspaced": "characters"},
         "classes": {"stop_words": False, "unspaced": "characters", "punctuation": True},
     }

@@ -70,3 +70,18 @@ def test_ranges_of_numbers_and_of_dates():
 )
 def test_bad_input(cli, line, message):
     assert message in cli("compare", *line.split(), status=2).err
+
+
+def test_terms_of_several_words_stay_whole(cli):
+    for name, other in ("a", "air quality"), ("b", "deep learning"):
+        Path(f"{name}.csv").write_text("keywords\n" + f"public health; {other}\nsea; port\n" * 20)
+    lists = "compare", "a.csv", "b.csv", "--text-column", "keywords"
+    assert [row[1] for row in cli(*lists).rows[1:]] == ["air quality", "deep learning"]
+    assert [row[:1] + row[2:4] for row in cli(*lists, "--shift").rows[1:]] == [
+        ["public health", "air quality", "deep learning"]
+    ]
+    Path("terms.txt").write_text("mouse cheese\n")
+    assert cli("compare", "old.txt", "new.txt.gz", "--terms", "terms.txt").rows[1][:2] == [
+        "old",
+        "mouse cheese",
+    ]

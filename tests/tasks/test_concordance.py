@@ -58,3 +58,21 @@ def test_other_scripts_and_lists_of_tokens():
 def test_bad_input(options, message):
     with pytest.raises(gc.InputError, match=message):
         gc.concordance(["green tea"], **options)
+
+
+@pytest.mark.parametrize("word", ["Mr Darcy", "Mr. Darcy"])
+def test_a_phrase_crosses_a_hyphen_or_a_titles_period_and_nothing_else(word):
+    texts = ["Mr. Darcy came", "mr darcy", "a Mr-Darcy", "Mr, Darcy", "Oh Mr", "Darcy", "Mr"]
+    assert gc.concordance(texts, word)["word"] == ["Mr. Darcy", "mr darcy", "Mr-Darcy"]
+    assert gc.concordance(["It is green. Tea came.", "green tea"], "green tea")["id"] == [1]
+
+
+def test_a_list_is_searched_as_text_unless_whole_terms_are_asked_for():
+    lists = ["digital twin; port", "Digital Twins; twin", "port; digital twin"]
+    assert gc.concordance(lists, "twin")["id"] == [0, 1, 2]
+    whole = gc.concordance(lists, ["twin", "digital twin"], tokenizer=gc.Tokenizer(separator=";"))
+    assert whole["word"] == ["twin", "digital twin", "Digital Twins", "digital twin"]
+    aliases = gc.Tokenizer(terms={"Miss Bennet": "Jane"}, only_terms=True)
+    assert rows(gc.concordance(["Oh, Miss Bennet!"], "Jane", tokenizer=aliases)) == [
+        (0, "Oh,", "Miss Bennet", "!")
+    ]

@@ -84,7 +84,7 @@ def word_shifts(
         check_count(name, value)
     if not (isinstance(fdr, Real) and 0 < float(fdr) <= 1):
         raise InputError(f"fdr must be above 0 and at most 1, not {fdr!r}")
-    grouped = Grouped.read(corpus, by, chosen_tokenizer("topics", language, tokenizer), n_jobs, only_two=True)
+    grouped = Grouped.read(corpus, by, chosen_tokenizer("shifts", language, tokenizer), n_jobs, only_two=True)
     uses, forms = _Uses(grouped, window, numbers), grouped.tokens.forms
     words = np.flatnonzero(uses.counts.min(axis=0) >= min_freq)
     if not len(words):
