@@ -14,6 +14,7 @@ from graphclust.text.running_text import running_text
 from graphclust.text.scanning import checked_items
 from graphclust.text.tokenizer import Tokenizer, chosen_tokenizer
 from graphclust.text.tokens import Tokens
+from graphclust.text.words import Words
 
 WIDTH = 100  # characters on each side
 INNER_SIGNS = ".", "-"
@@ -162,7 +163,11 @@ def located(text: Any, tokenizer: Tokenize) -> tuple[str, list[tuple[int, int]]]
         return text, [(start, stop) for start, stop, term in spans if term is not None]
     words = [str(word) for word in (tokenizer(text) if isinstance(text, str) else text)]
     starts = accumulate((len(word) + 1 for word in words), initial=0)
-    return " ".join(words), [(start, start + len(word)) for start, word in zip(starts, words, strict=False)]
+    places = [(start, start + len(word)) for start, word in zip(starts, words, strict=False)]
+    if isinstance(tokenizer, Tokenizer) and (isinstance(text, Words) or tokenizer.language):
+        terms = tokenizer.terms_of(tokenizer.forms(list(map(tokenizer.prepare_token, words))))
+        places = [place for place, term in zip(places, terms, strict=True) if term is not None]
+    return " ".join(words), places
 
 
 def _line(text: str, places: list[tuple[int, int]], width: int) -> Line:

@@ -101,3 +101,8 @@ def test_texts_that_have_changed_are_refused():
     texts[0] = "tea"
     with pytest.raises(gc.InputError, match="have changed"):
         all_excerpts(network)
+
+
+def test_the_stop_words_among_ready_tokens_are_shown_and_not_marked():
+    network = gc.term_network([["The", "tea", ",", "", "is", "hot"]] * 2, language="en", measure="count")
+    assert all_excerpts(network)[0].pieces == ["The ", 1, "tea", " ,  is ", 0, "hot", ""]
