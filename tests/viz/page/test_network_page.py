@@ -60,6 +60,7 @@ def test_a_term_and_a_link_lead_to_their_sentences(report, network):
     expect(report("#clusters .chip")).to_have_count(6)
 
 
+@pytest.mark.parametrize("report", ["chromium-1280"], indirect=True)
 def test_the_search_finds_terms_and_sentences(report, network):
     page = report.show(network)
     page.keyboard.press("/")
@@ -115,6 +116,7 @@ def test_a_sample_of_the_sentences_is_declared(report, network, monkeypatch):
     assert report("#sentences li .quiet").all_text_contents() == [f"id {i}" for i in (2, 8, 13, 18, 24, 29)]
 
 
+@pytest.mark.parametrize("report", ["chromium-1280", "firefox-1280"], indirect=True)
 def test_users_text_stays_text_in_a_network(report, markup):
     texts, tokenizer = [f"{markup}§tea", "milk§sugar"] * 9, gc.Tokenizer(separator="§", clean=False)
     network = gc.term_network(texts, tokenizer=tokenizer, by=[markup, "plain"] * 9, by_name=markup)
