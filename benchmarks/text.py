@@ -1,12 +1,24 @@
 """The text pipeline: its speed, phrases, the Uyghur stemmer's accuracy, and how to split Chinese."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from time import process_time
 
 import numpy as np
 
-from benchmarks.harness import Row, at_least, at_most, documents, few, lines, race, seconds, sized
+from benchmarks.harness import (
+    Row,
+    at_least,
+    at_most,
+    command_here,
+    data,
+    documents,
+    few,
+    lines,
+    race,
+    seconds,
+    sized,
+)
 from graphclust import TextVectorizer, Tokenizer
 from graphclust.text.tokens import encode
 
@@ -34,8 +46,10 @@ def bench_phrases() -> Iterator[Row]:
         texts, _ = documents(name)
         plain, ours = (partial(encode, texts, Tokenizer("en", phrases=p), n_jobs=1) for p in (False, True))
         ours()
-        ratios = [seconds(ours, process_time) / seconds(plain, process_time) for _ in few(range(9))]
-        yield at_most(f"{name} with phrases, over the time without", float(np.median(ratios)), 2, "times")
+        yield _slowdown(f"{name} in memory to tokens", ours, plain)
+        line = "tokenize", data(f"documents/{name}.jsonl.gz"), "--language", "en", "--jobs", 1
+        commands = (partial(command_here, *line, *flags) for flags in (["--phrases"], []))
+        yield _slowdown(f"`tokenize` on {name}, less the start", *commands)
         tokens = encode(texts, Tokenizer(), sentences=True)
         words = np.array(tokens.terms, object)[tokens.ids]
         sentences = [part.tolist() for part in np.split(words, tokens.offsets[1:-1])]
@@ -46,6 +60,11 @@ def bench_phrases() -> Iterator[Row]:
         yield race(
             f"{name} to phrases, against one pass of gensim's Phrases", ours, peer, 5, clock=process_time
         )
+
+
+def _slowdown(work: str, with_phrases: Callable[[], object], without: Callable[[], object]) -> Row:
+    ratios = [seconds(with_phrases, process_time) / seconds(without, process_time) for _ in few(range(7))]
+    return at_most(f"{work}, with phrases over without", float(np.median(ratios)), 2, "times")
 
 
 def bench_stems() -> Iterator[Row]:

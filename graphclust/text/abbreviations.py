@@ -46,7 +46,12 @@ def defined_in_text(text: str, function_words: Collection[str]) -> Iterator[tupl
 
 def _is_spelt_out(short: str, long: str) -> bool:
     """Whether `long` starts with the first letter of `short`, has the rest in order, and is much longer."""
-    letters = [letter for letter in re.sub("(?<=[A-Z])s$", "", short).lower() if letter.isalnum()]
-    rest = iter(long.lower())
-    is_long = len(letters) > 1 and len(long) >= 2 * len(short) and short.lower() not in long.lower().split()
-    return is_long and letters[0] == next(rest) and all(letter in rest for letter in letters[1:])
+    short, long = short.lower(), long.lower()
+    letters = [
+        letter for letter in (short.removesuffix("s") if len(short) > 2 else short) if letter.isalnum()
+    ]
+    is_word = short in (long if len(short) > 3 else long.split())  # "Port (Portugal)"
+    if is_word or len(letters) < 2 or len(long) < 2 * len(short):
+        return False
+    rest = iter(long)
+    return letters[0] == next(rest) and all(letter in rest for letter in letters[1:])

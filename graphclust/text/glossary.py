@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import compress, count
+from operator import not_
 
 from graphclust.text.abbreviations import without_definition
 from graphclust.text.spelling import on_lines, on_words
@@ -49,6 +51,7 @@ class Glossary:
 
     def __init__(self, variants: Pairs, synonyms: Pairs, listed: Iterable[tuple[str, str, str]] = ()) -> None:
         self._variants, self._synonyms = dict(variants), dict(synonyms)
+        self._shortcuts = self._synonyms | {word: self._synonyms.get(base, base) for word, base in variants}
         rows = [(*loosened([word, target]), label) for word, target, label in listed]
         targets = {target: target for _, target, _ in rows if target} | {word: to for word, to, _ in rows}
         self._exact = {word: _followed(targets, word) for word in targets}
@@ -59,16 +62,15 @@ class Glossary:
         """What single words are matched by, in a phrase."""
         return list(map(self._variants.get, words, words))
 
-    def spelt_keys(self, words: list[str]) -> list[str]:
-        """What words and phrases are matched by, before any is replaced with a synonym."""
-        if ")" in "".join(words):
-            words = list(map(without_definition, words))
-        return on_words(lambda lines: "\n".join(self.word_keys(lines.split("\n"))), loosened(words))
-
     def keys(self, words: list[str]) -> list[str]:
         """The term of each word or phrase, leaving the user's list aside."""
-        keys = self.spelt_keys(words)
-        return list(map(self._synonyms.get, keys, keys))
+        keys = list(map(self._shortcuts.get, words, words))
+        places = list(compress(count(), map(not_, map(str.isalnum, words))))  # Only these need taking apart.
+        phrases = loosened([without_definition(words[place]) for place in places])
+        spelt = on_words(lambda lines: "\n".join(self.word_keys(lines.split("\n"))), phrases)
+        for place, key in zip(places, spelt, strict=True):
+            keys[place] = self._synonyms.get(key, key)
+        return keys
 
     def stand_ins(self) -> set[str]:
         """The words that a term is shown as only if it has no other: abbreviations and some inflections."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import compress
+from operator import ne
 from typing import Any
 
 import numpy as np
@@ -98,11 +99,11 @@ def _usual_case(
     shown: list[str], typed: Array, forms: Array, counts: Array, term_of: Array, tokenizer: Tokenizer
 ) -> list[str]:
     """Each term's `shown` form in its usual case, given each `typed` word's form, count and term."""
-    chosen = np.flatnonzero((term_of >= 0) & (forms == np.array([*shown, None], object)[term_of]))
+    chosen = np.flatnonzero(forms == np.array([*shown, None], object)[term_of])
     weights = counts[chosen] * np.where(typed[chosen] == forms[chosen], CAPITALS_RATIO, 1)
     cased = replace(tokenizer, fold_case=False, _phrases=None, _variants=(), _synonyms=())
     best = np.array(_commonest(typed[chosen], weights, term_of[chosen]), object)
-    differs = best != np.array(shown, object)
+    differs = np.fromiter(map(ne, map(str.lower, best), shown), bool, len(best))  # in more than their case
     best[differs] = cased.forms(best[differs].tolist())
     usual = best.tolist()
     if not tokenizer.reads_lists:

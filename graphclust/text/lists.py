@@ -12,7 +12,7 @@ from graphclust.text.characters import SPACE, UNSPACED, character_kinds, code_po
 SEPARATORS = ";|；"
 LONGEST_ENTRY = 60  # characters. A longer one is more likely a clause or a title.
 SHORT_SHARE = 0.9  # of a list's characters are in entries that are no longer
-_SPLIT_HYPHEN = re.compile(r"(?<=\w)- (?!and |or )")  # as Scopus writes "Real- time"
+_SPLIT_HYPHEN = re.compile(r"(?<=[^\W\d]{2})- (?!and |or )(?=[^\W\d]{2})")  # as Scopus writes "Real- time"
 _WORD = re.compile(r"\w+")
 _ENDS_SENTENCE = re.compile(r"(\w\w\.|[!?。！？,，:])\W*$").search
 

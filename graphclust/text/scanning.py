@@ -5,7 +5,7 @@ Nothing here depends on the rest of the corpus, so blocks and shards can be scan
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, compress, groupby, islice, pairwise
+from itertools import chain, groupby, islice, pairwise
 from os import PathLike
 from typing import Any, NamedTuple, TypeVar
 
@@ -95,9 +95,13 @@ class Cut(NamedTuple):
         is_kept = np.ones(len(ids), bool)
         ids[matches.starts], is_kept[matches.inner()] = len(words) + numbers, False
         block = self.block._replace(ids=ids).only(is_kept)
-        is_used, numbering = np.zeros(len(words) + len(phrases), bool), SpanNumbering()
-        is_used[block.ids], table = True, np.zeros(len(is_used), np.int32)
-        table[is_used] = numbering(Spans.of(list(compress(words + phrases, is_used))))
+        is_used = np.zeros(len(words) + len(phrases), bool)
+        is_used[block.ids] = True
+        (codes, starts, stops), used = self.words, is_used[: len(words)]
+        numbering, table = SpanNumbering(), np.zeros(len(is_used), np.int32)
+        table[is_used] = np.append(
+            numbering(Spans(codes, starts[used], stops[used])), numbering(Spans.of(phrases))
+        )
         return numbering.spans, block._replace(ids=table.take(block.ids))
 
 

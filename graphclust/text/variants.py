@@ -3,8 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from itertools import compress
-from operator import eq
 
 from graphclust.text.glossary import FIRST_KANA, closed_up
 from graphclust.text.languages import Language
@@ -30,7 +28,7 @@ def word_variants(
         These are no variants, and have none.
     """
     known = set(words).difference(function_words)
-    common = set(compress(words, map(eq, typed, map(str.lower, typed))))
+    common = set(typed)
     acronyms = set(map(str.lower, _ACRONYM.findall("\n".join(["", *typed, ""]))))
     variants: dict[str, str] = {}
     lines = "\n".join([*known.difference(rules.invariable.split()), ""])
@@ -39,7 +37,9 @@ def word_variants(
             stem = lines[lines.rfind("\n", 0, found.start()) + 1 : found.start()]
             word, base = stem + found[0][:-1], stem + plain
             is_long = len(base) >= LEAST_LETTERS or base >= chr(FIRST_KANA)
-            is_plain = word in acronyms or (is_long and (word in common or base in common))
+            is_plain = word in acronyms or (
+                is_long and (word in common or base in common) and not word[0].isupper()
+            )
             if base and word != base and ((base in known and is_plain) or word == base + _POSSESSIVE):
                 variants.setdefault(word, base)
     return {word: variants.get(base, base) for word, base in variants.items()}

@@ -296,3 +296,43 @@ def test_a_chinese_word_is_found_wherever_it_stands_and_its_collocates_are_words
     texts = ["孔明天下山", "大学生孔明", "他们喜欢音乐"] * 5
     assert len(gc.concordance(texts, "孔明")["word"]) == 10
     assert set(gc.collocates(texts, "孔明")["other"]) == {"大学生", "天下", "山"}
+
+
+PIECES = [
+    "Digital Twin",
+    "digital twins",
+    "(DTs)",
+    "dt",
+    "E-",
+    "e",
+    "Nav",
+    "Mr.",
+    "'s",
+    "-",
+    "- ",
+    ".",
+    ";",
+    "\n",
+]
+PIECES += ["司马", "懿", "聞いた", "\u00ad", "ﬁ", "İ", "4.0", "of", *[" "] * 8]
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(PIECES), max_size=12).map("".join), max_size=5),
+    st.sampled_from([None, "en", "tr", "fa", "ja"]),
+    st.sampled_from([{"phrases": True}, {"separator": ";"}, {"terms": {"Mr Nav": "dt", "懿": None}}]),
+    st.booleans(),
+    st.booleans(),
+)
+def test_terms_have_distinct_names_and_are_the_same_text_by_text(texts, language, options, signs, folds):
+    texts = texts * 3
+    tokens = encode(texts, Tokenizer(language, punctuation=signs, fold_case=folds, **options))
+    assert len(set(tokens.forms)) == len(tokens.terms)
+    assert [tokens.terms[i] for i in tokens.ids] == [
+        term for text in texts for term in tokens.tokenizer(text)
+    ]
+
+
+def test_a_qualifier_in_brackets_is_no_long_form():
+    found = counted(["Port (Portugal); port; DT (Digital Twin); Digital Twin (DTs)"], separator=";")
+    assert found == {"Port (Portugal)": 1, "port": 1, "Digital Twin": 2}
