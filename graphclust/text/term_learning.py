@@ -6,7 +6,7 @@ It learns from the head of the corpus, in one process, so that every thread and 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, compress
+from itertools import chain, compress, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -90,8 +90,9 @@ def learnt_terms(head: Head, tokenizer: Tokenizer, language: str | None) -> Toke
     phrases = sorted({tuple(glossary.word_keys(tokenizer.phrase_keys(long))) for _, long in set(definitions)})
     if not tokenizer.only_terms:  # A phrase that is not listed would only hide the listed word in it.
         phrases = _phrases(head.cut, typed, counts, glossary.word_keys(words), function_words, phrases)
-    small = set(typed) - function_words
-    closed = {" ".join(phrase): word for phrase in phrases if (word := "".join(phrase)) in small}
+    whole = {word: " ".join(phrase) for phrase in phrases if (word := "".join(phrase)) not in function_words}
+    places = compress(count(), map(whole.__contains__, words))
+    closed = {whole[words[place]]: words[place] for place in places if not typed[place][0].isupper()}
     return _knowing(tokenizer, variants, _chained(synonyms, closed), phrases)
 
 
@@ -140,8 +141,8 @@ def _function_words(
         terms = lister.terms_of(words if tokenizer.fold_case else lister.forms(words))
         return {word for word, term in zip(words, terms, strict=True) if not term}
     totals = Counter[str]()
-    for word, count in zip(words, counts, strict=True):
-        totals[word] += count
+    for word, uses in zip(words, counts, strict=True):
+        totals[word] += uses
     spread = tokenizer._spread_words
     return set(short_head(totals) if spread is None else derive_stop_words(totals, spread))
 

@@ -336,3 +336,11 @@ def test_terms_have_distinct_names_and_are_the_same_text_by_text(texts, language
 def test_a_qualifier_in_brackets_is_no_long_form():
     found = counted(["Port (Portugal); port; DT (Digital Twin); Digital Twin (DTs)"], separator=";")
     assert found == {"Port (Portugal)": 1, "port": 1, "Digital Twin": 2}
+
+
+@pytest.mark.parametrize(
+    ("language", "apart", "closed"),
+    [("en", "cyber security", "cybersecurity"), ("fa", "سرمایه گذاری", "سرمایه\u200cگذاری")],
+)
+def test_a_phrase_joins_the_word_that_it_is_also_written_as(language, apart, closed):
+    assert counted([*padded(apart), closed], language=language, phrases=True)[apart] == 7
