@@ -83,7 +83,7 @@ def command(
         write_graph(network.graph, graph_out)
     out.table(network.table)
     _summarise(network, out)
-    out.say(*language_hint(text, network.tokenizer))
+    out.say(*language_hint(text, network.tokenizer, stems=False))
 
 
 def _summarise(network: TermNetwork, out: Output) -> None:

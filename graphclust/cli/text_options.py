@@ -97,13 +97,16 @@ def input_files(paths: Sequence[str], corpus: Corpus, text: Mapping[str, Any]) -
     return [*paths, *corpus.files, *map(text.get, ("stop_words", "extra_stop_words", "terms"))]
 
 
-def language_hint(text: Mapping[str, Any], fitted: Any = None) -> list[str]:
-    """For the summary: the stop words that a `fitted` tokenizer chose, and what --language would add."""
+def language_hint(text: Mapping[str, Any], fitted: Any = None, *, stems: bool = True) -> list[str]:
+    """For the summary: the stop words that a `fitted` tokenizer chose, and what --language would add.
+
+    `stems` says whether that flag makes the command stem its words.
+    """
     from graphclust.text.languages import get_language
 
     if code := getattr(fitted, "evident_language", None):
-        stems = f" --language {code} also stems the words." if get_language(code).stemmer else ""
-        return [f"The stop list for {get_language(code).name} fits best, and was used.{stems}"]
+        more = f" --language {code} also stems the words." if stems and get_language(code).stemmer else ""
+        return [f"The stop list for {get_language(code).name} fits best, and was used.{more}"]
     lines, words = [], getattr(fitted, "stop_words", None)
     if isinstance(words, tuple) and "stop_words" not in text:
         shown = ", ".join(words[:SHOWN_WORDS]) + ", …" * (len(words) > SHOWN_WORDS)
@@ -114,10 +117,8 @@ def language_hint(text: Mapping[str, Any], fitted: Any = None) -> list[str]:
         )
     if "language" in text or "pretokenized" in text or getattr(fitted, "reads_lists", False):
         return lines
-    return [
-        *lines,
-        "The text steps were language-neutral. --language CODE adds spelling rules, stop words and stems.",
-    ]
+    added = "spelling rules, stop words and stems" if stems else "spelling rules and stop words"
+    return [*lines, f"The text steps were language-neutral. --language CODE adds {added}."]
 
 
 def language_remarks(text: Mapping[str, Any], fitted: Any, corpus: Corpus, labels: Array) -> list[str]:

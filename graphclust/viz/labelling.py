@@ -36,7 +36,7 @@ def place_labels(marks: Array, halves: Array, lines: Array, order: Array) -> Arr
         places[node] = np.nan
         gaps = _gaps(spots[node], halves[node], places, halves)
         clashes = (gaps < 0).sum(axis=1)
-        side = np.argmin(costs[node] + 10 * CLASH * clashes + 2 * (gaps < CLEARANCE / 2).sum(axis=1))
+        side = np.argmin(costs[node] + 10 * CLASH * clashes + 2 * (gaps < 2 * CLEARANCE).sum(axis=1))
         places[node] = spots[node, side]
         return not clashes[side]
 

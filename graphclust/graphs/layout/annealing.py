@@ -12,8 +12,8 @@ overlap     a price for each two boxes that overlap, which rises until none do
 cohesion    ``COHESION * distance²`` from each node to the middle of its cluster
 rim         ``RIM * (x⁴ + y⁴)³`` for each node, where x and y are 1 at the edges of the page
 crossings   `CROSSING` for each two edges that cross
-piercings   `PIERCING` for each edge that runs through the box of a third node, and `GRAZING` more if it
-            runs through the mark, where it would seem to end
+piercings   `PIERCING` for each edge that runs through the box of a third node, and `GRAZING` times the
+            edge's emphasis if it runs through the mark, where it would seem to end
 ==========  ===========================================================================================
 """
 
@@ -26,7 +26,7 @@ from graphclust.core.types import Array
 
 CROWDING, REACH_WITHIN, REACH_BETWEEN = 3.0, 0.5, 1.1
 COHESION, RIM = 0.5, 0.5
-CROSSING, PIERCING, GRAZING = 0.12, 0.2, 0.5
+CROSSING, PIERCING, GRAZING = 0.12, 0.2, 0.35
 HOT, COLD = 1.0, 0.02  # the temperatures of the first and last rounds
 LONG_STEP, SHORT_STEP = 2.0, 0.15
 LAST_PRICE = 1000  # of overlap. It starts at 1.
@@ -39,7 +39,7 @@ X, Y, ACROSS, UP, DROP, RADIUS = range(6)  # the rows of `boxes`
 def anneal(
     boxes: Array,
     labels: Array,
-    edges: tuple[Array, Array, Array],
+    edges: tuple[Array, Array, Array, Array],
     page: tuple[float, float],
     rng: np.random.Generator,
 ) -> Array:
@@ -53,17 +53,18 @@ def anneal(
     labels : array of int
         Each node's cluster, from 0.
     edges : tuple
-        Sources, targets and pulls.
+        Sources, targets, pulls, and whole numbers for emphasis.
     page : tuple
         The width and height. Its middle is the origin.
     rng : numpy.random.Generator
     """
-    n, (sources, targets, pulls) = len(labels), edges
+    n, (sources, targets, pulls, emphases) = len(labels), edges
     unit = np.sqrt(page[0] * page[1] / n)
-    boxes, ends = np.ascontiguousarray(boxes / unit), np.array([sources, targets], np.int64)
-    order = np.argsort(ends.ravel(), kind="stable")
-    starts = np.searchsorted(ends.ravel()[order], np.arange(n + 1))
-    others, pulls = ends[::-1].ravel()[order], np.tile(pulls.astype(np.float64), 2)[order]
+    boxes, ends = np.ascontiguousarray(boxes / unit), np.array([sources, targets, emphases], np.int64)
+    order = np.argsort(ends[:2].ravel(), kind="stable")
+    starts = np.searchsorted(ends[:2].ravel()[order], np.arange(n + 1))
+    others = np.column_stack([ends[1::-1].ravel(), np.tile(ends[2], 2)])[order]
+    pulls = np.tile(pulls.astype(np.float64), 2)[order]
     labels, sizes = labels.astype(np.int64), np.bincount(labels).clip(1)
     walls = np.maximum(np.array(page)[:, None] / unit / 2 - boxes[[ACROSS, UP]], 0.5)
     places = boxes[:2]
@@ -106,6 +107,7 @@ def _sweep(
 ) -> None:  # fmt: skip
     """Move each node to its trial place, unless that adds more than its `slack` to the energy.
 
+    `ends` has each edge's emphasis under its two nodes, and `others` the same beside each neighbour.
     `lines` holds the x and y of both `ends` of each edge, and is kept up to date.
     """
     for node in range(len(labels)):
@@ -116,7 +118,7 @@ def _sweep(
             energy = COHESION * ((x - homes[X, node]) ** 2 + (y - homes[Y, node]) ** 2)
             energy += _crowding(boxes, labels, node, x, y, price)
             for slot in range(starts[node], starts[node + 1]):
-                other = others[slot]
+                other = others[slot, 0]
                 energy += pulls[slot] * ((x - boxes[X, other]) ** 2 + (y - boxes[Y, other]) ** 2)
             if ends.shape[1]:
                 energy += _clutter(boxes, others[starts[node] : starts[node + 1]], ends, lines, node, x, y)
@@ -160,8 +162,11 @@ def _clutter(boxes: Array, neighbors: Array, ends: Array, lines: Array, node: An
         piercings += is_foreign & _pierces(
             line, x, y - boxes[DROP, node], boxes[ACROSS, node], boxes[UP, node]
         )
-        grazes += is_foreign & _pierces(line, x, y, boxes[RADIUS, node], boxes[RADIUS, node])
-    for other in neighbors:
+        grazes += ends[2, edge] * (
+            is_foreign & _pierces(line, x, y, boxes[RADIUS, node], boxes[RADIUS, node])
+        )
+    for slot in range(len(neighbors)):
+        other, emphasis = neighbors[slot, 0], neighbors[slot, 1]
         own = x, y, boxes[X, other], boxes[Y, other]
         for third in range(boxes.shape[1]):
             is_third = (third != node) & (third != other)
@@ -169,7 +174,7 @@ def _clutter(boxes: Array, neighbors: Array, ends: Array, lines: Array, node: An
             piercings += is_third & _pierces(
                 own, at, height - boxes[DROP, third], boxes[ACROSS, third], boxes[UP, third]
             )
-            grazes += is_third & _pierces(own, at, height, radius, radius)
+            grazes += emphasis * (is_third & _pierces(own, at, height, radius, radius))
         for edge in range(ends.shape[1]):
             line = lines[0, edge], lines[1, edge], lines[2, edge], lines[3, edge]
             is_foreign = (ends[0, edge] != node) & (ends[1, edge] != node)

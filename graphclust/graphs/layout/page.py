@@ -18,6 +18,9 @@ LARGEST_RADIUS, MEAN_RADIUS, LEAST_RADIUS = 15.0, 4.6, 1.0
 TEXT_SIZES = (6.5, 9.5)  # of the labels of the smallest and the largest marks
 MARK_REACH = 1.25  # How far a mark reaches, over the radius of a disc of its area. A triangle has corners.
 MARGIN = 1.0  # around each mark and its label
+BERTH = 2.5  # A line that passes a mark closer than this seems to touch it.
+LEAST_ROOM = 1900  # square points for each node. However short its label is, its lines need room.
+MOST_EMPHASIS = 8
 PULL_WITHIN, PULL_BETWEEN = 0.9, 0.25
 
 
@@ -46,11 +49,10 @@ def lay_out(
     texts = np.array(list(map(extent, names))) * text_sizes(radii)[:, None]
     reach = MARK_REACH * radii
     halves = np.column_stack([np.maximum(texts[:, 0] / 2, reach), reach + texts[:, 1] / 2]) + MARGIN
-    page = _page(4 * halves.prod(axis=1).sum())
+    page = _page(max(4 * halves.prod(axis=1).sum(), FILLS[0] * LEAST_ROOM * len(graph)))
 
     clusters = np.where(clusters < 0, clusters.max() + 1 + np.arange(len(graph)), clusters)
-    sources, targets, _ = graph.edges()
-    sources, targets = sources[sources != targets], targets[sources != targets]
+    sources, targets, slots = (part[np.not_equal(*graph.edges()[:2])] for part in graph.edges())
     is_within = clusters[sources] == clusters[targets]
     lengths = np.zeros((len(graph), len(graph)))
     lengths[sources, targets] = np.where(is_within, 1, 2.5)
@@ -61,8 +63,10 @@ def lay_out(
     # An edge of a hub pulls less, or its neighbours would be crushed around it.
     degrees = np.minimum(graph.degrees[sources], graph.degrees[targets])
     pulls = np.where(is_within, PULL_WITHIN, PULL_BETWEEN) / degrees
-    boxes = np.vstack([points.T, halves.T, texts[:, 1] / 2, radii + MARGIN])
-    boxes[:2] = anneal(boxes, clusters, (sources, targets, pulls), page, rng).T
+    ranks = graph.weights[slots].argsort(kind="stable").argsort() / max(len(slots), 1)
+    emphases = 1 + is_within + (MOST_EMPHASIS * ranks**4).astype(int)  # The eye follows the heaviest lines.
+    boxes = np.vstack([points.T, halves.T, texts[:, 1] / 2, radii + BERTH])
+    boxes[:2] = anneal(boxes, clusters, (sources, targets, pulls, emphases), page, rng).T
     while overlaps(boxes).any():
         boxes[:2] = 1.02 * boxes[:2] + rng.normal(0, 0.01, (2, len(graph)))
     return boxes[:2].T.round(1) + 0.0

@@ -23,7 +23,7 @@ WORDS = {
         made making take takes took taken taking give gives gave given giving put puts let keep keeps
         kept find finds found bring brings brought begin began begun become becomes became turn turned
         leave left stand stood sit sat send sent use uses used using show shows showed shown include
-        includes included including based thing things way ways time times day days year years moment
+        includes included including based thing things young way ways time times day days year years moment
         moments part parts kind sort lot lots good better best great little long new old last next sure
         certain certainly dear dearest sir Mr Mrs Miss back right whole able possible likely actually
         exactly today tonight""",
@@ -32,7 +32,9 @@ WORDS = {
         二人 一人 众人 一面 知道 觉得 看见 起来 出来 进来 过来 说道 笑道 问道 告诉 时候 东西 事情 表示
         认为 进行 現在 當時 此時 只見 原來 眾人 覺得 看見 起來 出來 進來 過來 說道 問道 告訴 時候 東西
         認為 進行""",
-    "ja": "私 僕 俺 君 彼 彼女 彼ら 自分 お前 二人 一人 事 時 方 人 中 上 前 後 何 誰 今 気",
+    "ja": """
+        思う 言う 云う 見る 見える 聞く 答える 考える 知る 分かる 分る 解る 行く 来る 帰る 出る 出す 入る
+        入れる 取る 持つ 立つ 置く 付く 出来る 行う 好い 良い 多い 人 一人 二人 先 日 年 月 お前""",
 }
 # A lone Chinese character is mostly part of a name or a verb, and hiragana alone mostly spells grammar.
 SHAPES = {"zh": regex.compile(r"\p{Han}"), "ja": regex.compile(r"[\p{Hiragana}ー]+")}

@@ -30,12 +30,14 @@ def slow_energy(points, halves, drops, radii, labels, homes, edges, pulls, price
         reach = annealing.REACH_WITHIN if labels[u] == labels[v] else annealing.REACH_BETWEEN
         energy += annealing.CROWDING * max(1 - np.hypot(*apart.clip(0)) / reach, 0) ** 2
         energy += price * (0.1 - apart.max()) * (apart.max() < 0)
-    for (u, v), pull in zip(edges, pulls, strict=True):
+    for (u, v, emphasis), pull in zip(edges, pulls, strict=True):
         energy += pull * ((points[u] - points[v]) ** 2).sum()
         for third in set(range(len(points))) - {u, v}:
             energy += annealing.PIERCING * pierces(points[u], points[v], middles[third], halves[third])
-            energy += annealing.GRAZING * pierces(points[u], points[v], points[third], radii[[third]])
-    pairs = (pair for pair in combinations(edges, 2) if len({*pair[0], *pair[1]}) == 4)
+            energy += (
+                annealing.GRAZING * emphasis * pierces(points[u], points[v], points[third], radii[[third]])
+            )
+    pairs = (pair for pair in combinations([edge[:2] for edge in edges], 2) if len({*pair[0], *pair[1]}) == 4)
     return energy + annealing.CROSSING * sum(meet(*points[[*a, *b]]) for a, b in pairs)
 
 
@@ -44,7 +46,7 @@ def test_a_sweep_takes_the_steps_that_the_whole_energy_allows(seed):
     rng, graph = np.random.default_rng(seed), as_arrays(nx.gnm_random_graph(8, 11, seed))
     points, trials, homes = rng.uniform(0, 3, (3, 8, 2))
     halves, labels, slack = rng.uniform(0.1, 0.4, (8, 2)), rng.integers(2, size=8), rng.exponential(2, 8)
-    ends = np.array(graph.edges()[:2], np.int64)
+    ends = np.array([*graph.edges()[:2], np.add(*graph.edges()[:2])], np.int64)
     drops, radii = rng.uniform(0, 0.2, (2, 8))
     rest = halves, drops, radii, labels, homes, ends.T.tolist(), np.full(11, 0.3), 2.0
     expected = points.copy()
@@ -55,7 +57,11 @@ def test_a_sweep_takes_the_steps_that_the_whole_energy_allows(seed):
         )
     boxes = np.column_stack([points, halves, drops, radii]).T.copy()
     lines = np.concatenate([boxes[:2, ends[0]], boxes[:2, ends[1]]]).copy()
-    links = graph.indptr, graph.indices.astype(np.int64), np.full(22, 0.3)
+    links = (
+        graph.indptr,
+        np.column_stack([graph.indices, graph.indices + graph.rows]).astype(np.int64),
+        np.full(22, 0.3),
+    )
     annealing._sweep(boxes, labels, homes.T.copy(), *links, ends, lines, 2.0, trials.T.copy(), slack)
     assert boxes[:2].T.tolist() == expected.tolist()
 
