@@ -33,7 +33,7 @@ def cluster_regions(boxes: Array, clusters: Array) -> Iterator[tuple[int, Path]]
         for (across, up), support in zip(DIRECTIONS, supports, strict=True):
             np.maximum(outside, across * x + (up * y - support)[:, None], out=outside)
         own, other = (_distances(x, y, middles[are], halves[are]) for are in (members, clusters != cluster))
-        lead = np.nan_to_num((other - own) / 2, nan=0, posinf=1e6, neginf=-1e6)
+        lead = (other - own) / 2
         depth = -SOFTNESS * np.logaddexp((outside - PADDING) / SOFTNESS, (HALF_GAP - lead) / SOFTNESS)
         pieces = contour_generator(x, y, depth, fill_type=FillType.OuterCode).filled(0, np.inf)
         for points, codes in zip(*pieces, strict=True):
@@ -49,5 +49,4 @@ def _distances(x: Array, y: Array, middles: Array, halves: Array) -> Array:
         np.exp(-((np.abs(axis - middles[:, [i]]) - halves[:, [i]]).clip(0) ** 2) / scale)
         for i, axis in enumerate((x, y))
     )
-    with np.errstate(divide="ignore"):
-        return np.sqrt(-scale * np.log(np.minimum(up.T @ across, 1)))
+    return np.sqrt(-scale * np.log(np.clip(up.T @ across, 1e-300, 1)))

@@ -19,7 +19,7 @@ from graphclust.graphs.cooccurrence.units import unit_texts
 from graphclust.graphs.word_graph import Around, word_graph
 from graphclust.text.scanning import Block
 from graphclust.text.tokenizer import chosen_tokenizer
-from graphclust.text.tokens import encode, tokenizer_for
+from graphclust.text.tokens import Tokens, tokenizer_for, transcribe
 
 WORK_AT_ONCE = 4_000_000  # tokens read for one piece of the graph, which keeps its pairs in the cache
 
@@ -104,10 +104,21 @@ def cooccurrence_graph(
         return word_graph(
             *spilled_cooccurrences(corpus, tokenizer, rules, memory, n_jobs), around, n_neighbors
         )
-    tokens = encode(corpus, tokenizer, sentences=rules.by_sentence, n_jobs=n_jobs)
-    rules.check_length(Block(tokens.ids, tokens.offsets, tokens.items))
-    graph = linked(tokens.ids, tokens.offsets, tokens.terms, tokens.counts, rules, n_jobs)
+    tokens, block = counted_tokens(corpus, tokenizer, rules, n_jobs)
+    rules.check_length(block)
+    graph = linked(block.ids, block.offsets, tokens.terms, tokens.counts, rules, n_jobs)
     return word_graph(graph, tokens, around, n_neighbors)
+
+
+def counted_tokens(
+    texts: Texts, tokenizer: Tokenize, rules: Rules, n_jobs: int | None
+) -> tuple[Tokens, Block]:
+    """The tokens of the `unit_texts`, and their units as they are counted, where -1 only takes up room."""
+    transcript = transcribe(texts, tokenizer, sentences=rules.by_sentence, n_jobs=n_jobs)
+    tokens = transcript.tokens()
+    if rules.keeps_room(tokenizer):
+        return tokens, transcript.block._replace(ids=transcript.lexicon.term_of[transcript.block.ids])
+    return tokens, Block(tokens.ids, tokens.offsets, tokens.items)
 
 
 def feature_cooccurrences(graph: BipartiteGraph, n_jobs: int | None) -> ArrayGraph:

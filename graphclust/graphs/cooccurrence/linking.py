@@ -73,6 +73,14 @@ class Rules:
         default = SIGNIFICANT if self.measure == "log-likelihood" else 0
         return default if self.threshold is None else self.threshold
 
+    def keeps_room(self, tokenizer: object) -> bool:
+        """Whether dropped words still make a unit count.
+
+        They must where only listed terms are kept. Among just the units that hold one of those, any two
+        would seem to avoid each other.
+        """
+        return self.reach is None and bool(getattr(tokenizer, "only_terms", False))
+
     def countable(self, terms: Sequence[str], counts: Array) -> Array:
         """Each term's own number, or -1 where it is too rare to have an edge, or an unwanted number."""
         least = max(self.min_freq, 1 if self.reach else self.min_pair_count)

@@ -122,7 +122,8 @@ def _number(
     costs = np.cumsum(lexicon.counts**0.8 * np.linspace(1, 0, len(lexicon.counts)))
     inner = np.searchsorted(costs, np.linspace(0, costs.max(initial=0), n_parts + 1)[1:-1])
     countable = rules.countable(lexicon.terms, lexicon.counts)
-    table = np.append(np.where(countable < 0, RARE, countable), np.int32(-1))[lexicon.term_of]
+    dropped = np.int32(RARE if rules.keeps_room(tokenizer) else -1)
+    table = np.append(np.where(countable < 0, RARE, countable), dropped)[lexicon.term_of]
     return lexicon, _Numbers(table, 0), np.r_[0, inner, len(costs)]
 
 

@@ -93,10 +93,13 @@ class _Run:
 
 def _parts(blocks: Iterable[Block], lexicon: Lexicon, rules: Rules, n_tokens: int) -> Iterator[Block]:
     """The corpus as countable term numbers, in at least one part of about `n_tokens`."""
-    countable, items = rules.countable(lexicon.terms, lexicon.counts), 0
+    countable, items = np.append(rules.countable(lexicon.terms, lexicon.counts), np.int32(-1)), 0
     held: list[Block] = []
     for words in blocks:
-        block = words.translate(lexicon.term_of)
+        if rules.keeps_room(lexicon.tokenizer):
+            block = words._replace(ids=lexicon.term_of[words.ids])
+        else:
+            block = words.translate(lexicon.term_of)
         rules.check_length(block, items)
         items += len(block.items) - 1
         held.append(block._replace(ids=countable[block.ids]))

@@ -68,11 +68,13 @@ class Groups:
         return {"group": groups, "keyness": self.keyness.round(2).tolist()}
 
 
-def overlay(name: str, values: Sequence[Any], holders: sparse.csr_array, lengths: Array) -> Means | Groups:
+def overlay(
+    name: str, values: Sequence[Any], holders: sparse.csr_array, uses: sparse.csr_array, lengths: Array
+) -> Means | Groups:
     """Describe terms by the `values` of the items. An item with no value plays no part.
 
-    `holders` says how many units of each item (row) hold each term, and `lengths` how many tokens it has.
-    A term is typical of the group in which it is overused with the highest G², if that is significant.
+    For each item (row), `holders` has the units that hold each term, `uses` its tokens, and `lengths` all the
+    tokens. A term is typical of the group that overuses it with the highest G², if that is significant.
     """
     texts = as_texts(values)
     distinct = sorted(set(texts) - {""})
@@ -80,9 +82,10 @@ def overlay(name: str, values: Sequence[Any], holders: sparse.csr_array, lengths
         raise InputError(f"no item has a value for {name!r}, so there is nothing to colour the terms by")
     place = {text: i for i, text in enumerate(distinct)}
     groups = membership(np.array([place.get(text, -1) for text in texts], np.int64), dtype=np.float64)
-    counts = (groups @ holders).toarray()
+    numbers = _numbers(distinct)
+    counts = (groups @ (uses if numbers is None else holders)).toarray()
     totals = counts.sum(axis=0)
-    if (numbers := _numbers(distinct)) is not None:
+    if numbers is not None:
         return Means(name, np.divide(numbers @ counts, totals, out=totals * np.nan, where=totals > 0))
     sizes = groups @ lengths
     keyness = association("log-likelihood", counts, sizes[:, None], totals, sizes.sum())

@@ -15,7 +15,7 @@ from graphclust.core.overview import counted
 from graphclust.core.partition import Partition
 from graphclust.core.seeds import generator, whole_seed
 from graphclust.core.types import Array, Texts, Tokenize
-from graphclust.graphs.cooccurrence.builder import linked
+from graphclust.graphs.cooccurrence.builder import counted_tokens, linked
 from graphclust.graphs.cooccurrence.linking import Rules, allowed
 from graphclust.graphs.cooccurrence.units import Paragraphs, unit_texts
 from graphclust.graphs.layout.page import lay_out, mark_radii
@@ -26,9 +26,9 @@ from graphclust.tasks.network.overlay import Groups, Means, overlay
 from graphclust.tasks.network.result import TermNetwork
 from graphclust.tasks.network.salience import salience
 from graphclust.tasks.network.unit_choice import fitting_unit
-from graphclust.text.scanning import checked_items
+from graphclust.text.scanning import Block, checked_items
 from graphclust.text.tokenizer import Tokenizer, chosen_tokenizer
-from graphclust.text.tokens import Tokens, encode
+from graphclust.text.tokens import Tokens
 
 MOST_TERMS = 1000  # A larger network cannot be read as a figure.
 CANDIDATES, FEWEST_CANDIDATES = 6, 500  # The commonest terms compete: this many for each place, or in all.
@@ -102,10 +102,10 @@ def term_network(
     _, tokenizer = unit_texts(corpus, chosen_tokenizer("network", language, tokenizer), "sentence")
     rules = replace(rules, window=fitting_unit(corpus, tokenizer)) if window is None else rules
     texts, tokenizer = unit_texts(corpus, tokenizer, rules.window)
-    tokens = encode(texts, tokenizer, sentences=rules.by_sentence, n_jobs=n_jobs)
+    tokens, block = counted_tokens(texts, tokenizer, rules, n_jobs)
 
     ranked = _ranked_terms(tokens, rules, max(CANDIDATES * top, FEWEST_CANDIDATES))
-    graph = _strongest_links(_first_linked(_graph_of(tokens, ranked, rules, n_jobs), top), n_neighbors)
+    graph = _strongest_links(_first_linked(_graph_of(tokens, block, ranked, rules, n_jobs), top), n_neighbors)
     if not len(graph):
         raise InputError(
             "no two terms occur together more often than chance and the limits allow. Use more text or "
@@ -116,7 +116,7 @@ def term_network(
     graph, labels = graph.subgraph(order), labels[order]
     terms = np.array(graph.nodes)
     graph = replace(graph, nodes=[tokens.forms[term] for term in terms])
-    colouring = None if by is None else _overlay(by_name, by, texts, tokens, terms)
+    colouring = None if by is None else _overlay(by_name, by, texts, tokens, block, terms)
     return TermNetwork(
         Partition(graph.nodes, labels),
         tokens.tokenizer,
@@ -124,10 +124,10 @@ def term_network(
         [tokens.terms[term] for term in terms],
         lay_out(graph, labels, mark_radii(graph.node_data["frequency"]), graph.nodes, generator(seed)),
         replace(rules, n_neighbors=n_neighbors),
-        int(np.count_nonzero(np.diff(tokens.offsets))),
+        int(np.count_nonzero(np.diff(block.offsets))),
         "frequent" if _are_chosen(tokenizer) else "salient",
         colouring,
-        Evidence.of(texts, tokens, _renumbered(tokens, terms), by),
+        Evidence.of(texts, tokens, _places(tokens, terms)[tokens.ids], by),
         resolution,
     )
 
@@ -144,25 +144,24 @@ def _ranked_terms(tokens: Tokens, rules: Rules, n: int) -> Array:
     forms = [tokens.forms[term] for term in common]
     common = common[allowed(forms, numbers=False) & ~are_general(forms, tokens.tokenizer)][:n]
     are_names = np.array([tokens.forms[term][0].isupper() for term in common], bool)
-    return common[np.argsort(-salience(_renumbered(tokens, common), are_names), kind="stable")]
+    return common[np.argsort(-salience(_places(tokens, common)[tokens.ids], are_names), kind="stable")]
 
 
 def _are_chosen(tokenizer: Tokenize) -> bool:
     return isinstance(tokenizer, Tokenizer) and (tokenizer.reads_lists or tokenizer.only_terms)
 
 
-def _renumbered(tokens: Tokens, terms: Array) -> Array:
-    """Each token's place among some `terms`, or -1."""
-    places = np.full(len(tokens.terms), -1, np.int32)
+def _places(tokens: Tokens, terms: Array) -> Array:
+    """Each term's place among some `terms`, or -1. A spare last entry serves the term -1."""
+    places = np.full(len(tokens.terms) + 1, -1, np.int32)
     places[terms] = np.arange(len(terms))
-    return places[tokens.ids]
+    return places
 
 
-def _graph_of(tokens: Tokens, terms: Array, rules: Rules, n_jobs: int | None) -> ArrayGraph:
+def _graph_of(tokens: Tokens, block: Block, terms: Array, rules: Rules, n_jobs: int | None) -> ArrayGraph:
     """The part of the co-occurrence graph among these `terms`, in their order. Nodes are term numbers."""
-    return linked(
-        _renumbered(tokens, terms), tokens.offsets, terms.tolist(), tokens.counts[terms], rules, n_jobs
-    )
+    ids = _places(tokens, terms)[block.ids]
+    return linked(ids, block.offsets, terms.tolist(), tokens.counts[terms], rules, n_jobs)
 
 
 def _first_linked(graph: ArrayGraph, n: int) -> ArrayGraph:
@@ -186,7 +185,9 @@ def _strongest_links(graph: ArrayGraph, n: int) -> ArrayGraph:
     )
 
 
-def _overlay(name: str, by: Sequence[Any], texts: Any, tokens: Tokens, terms: Array) -> Means | Groups:
+def _overlay(
+    name: str, by: Sequence[Any], texts: Any, tokens: Tokens, block: Block, terms: Array
+) -> Means | Groups:
     """Colour the `terms` by a value for each item of the corpus."""
     units = np.diff(tokens.items)
     if isinstance(texts, Paragraphs):
@@ -199,5 +200,5 @@ def _overlay(name: str, by: Sequence[Any], texts: Any, tokens: Tokens, terms: Ar
     items = sparse.csr_array(
         (np.ones(len(owners)), (owners, np.arange(len(owners)))), (len(units), len(owners))
     )
-    holders = tokens.matrix([tokens.terms[term] for term in terms]).sign()
-    return overlay(name, values, items @ holders, items @ np.diff(tokens.offsets))
+    uses = tokens.matrix([tokens.terms[term] for term in terms])
+    return overlay(name, values, items @ uses.sign(), items @ uses, items @ np.diff(block.offsets))

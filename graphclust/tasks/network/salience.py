@@ -4,7 +4,7 @@ A subject comes and goes, so its words gather in some passages. General words, s
 evenly. A term with f uses has the salience ``√f * (EVEN + ln I)``, where I is Morisita's index: the pairs of
 its uses that share a passage, over the number that chance would give. The count of pairs is first lowered by
 two standard errors, and I is at least 1. So where nothing gathers, as in shuffled lines, frequency decides.
-For a name, which is a term that usually has a capital, `EVEN` counts twice.
+For a name, which is a term that usually has a capital, `NAMED` takes the place of `EVEN`.
 """
 
 import numpy as np
@@ -14,7 +14,7 @@ from graphclust.core.types import Array
 
 PASSAGE, FEWEST_PASSAGES = 300, 20  # A passage has this many terms, or fewer in a short corpus.
 NAME_USES = 5  # Fewer capitals may all have started sentences.
-EVEN = 0.3  # what it counts for to be frequent and no more
+EVEN, NAMED = 0.3, 0.9  # what it counts for to be frequent and no more
 
 
 def salience(ids: Array, are_names: Array) -> Array:
@@ -28,4 +28,6 @@ def salience(ids: Array, are_names: Array) -> Array:
     pairs = (table.power(2).sum(axis=1) - uses) / 2
     expected = uses * (uses - 1) / 2 * (length - 1) / max(len(ids) - 1, 1)
     index = np.divide(pairs - 2 * np.sqrt(pairs), expected, out=np.ones(n_terms), where=expected > 0)
-    return np.sqrt(uses) * (EVEN * (1 + are_names * (uses >= NAME_USES)) + np.log(np.maximum(index, 1)))
+    return np.sqrt(uses) * (
+        np.where(are_names & (uses >= NAME_USES), NAMED, EVEN) + np.log(np.maximum(index, 1))
+    )

@@ -1,8 +1,10 @@
 """The paragraph and the whole item as the units of co-occurrence."""
 
+import math
+
 import pytest
 
-from graphclust import Corpus, InputError, cooccurrence_graph
+from graphclust import Corpus, InputError, Tokenizer, cooccurrence_graph
 
 
 def pairs(corpus, window, **options):
@@ -42,3 +44,19 @@ def test_a_pages_paragraphs_are_its_blocks(tmp_path):
 def test_an_overlong_item_is_refused_by_its_place():
     with pytest.raises(InputError, match="item 2 has 4 tokens"):
         pairs(["a", "a! b! c! d!"], "item", max_sentence=3)
+
+
+@pytest.mark.parametrize("way", ["memory", "disk", "dask"])
+def test_a_list_of_terms_changes_no_weight(way, request):
+    how = (
+        {"client": request.getfixturevalue("client")}
+        if way == "dask"
+        else {"memory": "1M"}
+        if way == "disk"
+        else {}
+    )
+    texts = ["ann met bo", "ann left", "bo left", *["rain fell"] * 9] * 4
+    listed = cooccurrence_graph(
+        texts, tokenizer=Tokenizer(terms=["ann", "bo"], only_terms=True), measure="pmi", **how
+    )
+    assert list(listed.edges(data="weight")) == [("ann", "bo", pytest.approx(math.log2(4 * 48 / 8 / 8)))]

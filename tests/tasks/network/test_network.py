@@ -45,9 +45,9 @@ def test_a_term_that_gathers_beats_a_commoner_one_that_is_everywhere():
     ids = np.full(30_000, -1)
     ids[np.random.default_rng(0).choice(30_000, 300, replace=False)] = 0
     ids[1000:2000:25] = 1
-    scores = salience(ids, np.zeros(2))
+    scores = salience(ids, np.zeros(2, bool))
     assert scores[1] > scores[0]
-    assert np.argmax(salience(np.random.default_rng(0).permutation(ids), np.zeros(2))) == 0
+    assert np.argmax(salience(np.random.default_rng(0).permutation(ids), np.zeros(2, bool))) == 0
 
 
 def test_the_caption_states_the_unit_the_measure_and_the_thresholds():
@@ -121,3 +121,15 @@ def test_general_words_stay_out_unless_the_user_chooses_the_words():
     assert terms() == {"ann", "ship", "king", "crown"}
     assert terms(terms=["said"]) - terms() == {"said"}
     assert {"said", "left", "that"} <= terms(stop_words=False)
+
+
+def test_short_items_do_not_make_a_term_typical_of_their_group():
+    texts = ["tea, milk", "jam, bread"] * 20 + [", ".join(["tea, milk"] * 30), ", ".join(["jam, bread"] * 30)]
+    table = gc.term_network(texts, tokenizer=PLAIN, window="item", by=["short"] * 40 + ["long"] * 2).table
+    assert table["group"] == [None] * 4
+
+
+def test_listed_terms_are_weighed_against_all_the_units():
+    texts = ["ann met bo", "ann left", "bo left", *["rain fell"] * 9] * 4
+    network = gc.term_network(texts, tokenizer=gc.Tokenizer(terms=["ann", "bo"], only_terms=True))
+    assert list(network.graph.edges) == [("ann", "bo")] and "48 sentences" in network.caption
