@@ -35,7 +35,7 @@ PLAIN_COMMANDS = re.compile(r"(graphclust [\w .,=+-]+\n)+")
 COMPILING = re.compile(r"^Compiling kernels.*\n", re.MULTILINE)
 # Any failing command fails its block, even inside a pipe. Status 141 only means that `head` had enough.
 STRICT_SHELL = "set -o pipefail; trap 's=$?; [ $s = 141 ] || exit $s' ERR\n"
-PICTURE_WIDTH, PICTURE_COLORS = 1100, 128
+PICTURE_WIDTH, PICTURE_COLORS = 1100, 256
 
 
 def run_page(page: Path, folder: Path) -> str:

@@ -18,7 +18,7 @@ from graphclust.core.errors import InputError
 #: The exercises that each command is likely to need after it has read its input, ordered so that a helper
 #: process seldom compiles the same kernel as the command.
 AHEAD = {
-    "network": ["layout", "leiden", "parts"],
+    "network": ["layout", "leiden"],
     "cluster": ["leiden", "parts"],
     "documents": ["linkage", "kmeans", "parts", "whispers"],
     "languages": ["whispers", "parts", "decoding"],

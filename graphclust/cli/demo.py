@@ -8,6 +8,7 @@ import click
 from graphclust.cli.terminal import say
 
 TOUR = [
+    ("Find the main terms of articles. --plot would draw them.", "network articles.jsonl -o terms.tsv"),
     (
         "Link the words that share sentences.",
         "graph words sentences.txt --language en --neighbors 10 -o words.tsv",
