@@ -13,6 +13,7 @@ from graphclust.cli.options import (
     corpus_argument,
     jobs_option,
     measure_option,
+    memory_option,
     seed_option,
     window_option,
 )
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
 )
 @output_options("plot", "report")
 @seed_option
+@memory_option
 @jobs_option
 @text_options
 @corpus_options

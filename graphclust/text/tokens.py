@@ -130,14 +130,26 @@ def transcribe(
 ) -> Transcript:
     """`encode`, before the stop words are dropped."""
     texts, tokenizer = (surveyed_for if client is None else tokenizer_for)(texts, tokenizer)
-    vocabulary, first = Vocabulary(), []
+    tokenizer, blocks = learnt_blocks(texts, tokenizer, vocabulary := Vocabulary(), sentences, n_jobs, client)
+    block = Block.join(blocks)
+    lexicon = build_lexicon(typed := vocabulary.words, vocabulary.counts, tokenizer)
+    return Transcript(block, spellings(typed), lexicon)
+
+
+def learnt_blocks(
+    texts: Texts,
+    tokenizer: Tokenize,
+    vocabulary: Vocabulary,
+    sentences: bool,
+    n_jobs: int | None,
+    client: Any = None,
+) -> tuple[Tokenize, Iterator[Block]]:
+    """The surveyed `tokenizer` once it knows any whole terms of the texts, and their `read_blocks`."""
+    first = []
     if _learns_terms(tokenizer):  # The head is cut once, both to learn from and to keep.
         head, texts, tokenizer = _learnt(texts, tokenizer, sentences, n_jobs)
         first = [vocabulary.numbered(*head.cut.joined(tokenizer, head.normalized))]
-        del head
-    block = Block.join(chain(first, read_blocks(texts, tokenizer, vocabulary, sentences, n_jobs, client)))
-    lexicon = build_lexicon(typed := vocabulary.words, vocabulary.counts, tokenizer)
-    return Transcript(block, spellings(typed), lexicon)
+    return tokenizer, chain(first, read_blocks(texts, tokenizer, vocabulary, sentences, n_jobs, client))
 
 
 def read_blocks(

@@ -104,13 +104,13 @@ def cooccurrence_graph(
         return word_graph(
             *spilled_cooccurrences(corpus, tokenizer, rules, memory, n_jobs), around, n_neighbors
         )
-    tokens, block = counted_tokens(corpus, tokenizer, rules, n_jobs)
+    tokens, block = _counted_tokens(corpus, tokenizer, rules, n_jobs)
     rules.check_length(block)
     graph = linked(block.ids, block.offsets, tokens.terms, tokens.counts, rules, n_jobs)
     return word_graph(graph, tokens, around, n_neighbors)
 
 
-def counted_tokens(
+def _counted_tokens(
     texts: Texts, tokenizer: Tokenize, rules: Rules, n_jobs: int | None
 ) -> tuple[Tokens, Block]:
     """The tokens of the `unit_texts`, and their units as they are counted, where -1 only takes up room."""

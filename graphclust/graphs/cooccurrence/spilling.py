@@ -6,6 +6,7 @@ and their pairs go to disk as a run sorted by first word. The runs are merged a 
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -31,18 +32,28 @@ def spilled_cooccurrences(
 ) -> tuple[ArrayGraph, Lexicon]:
     """The same graph of terms as counting in memory gives, and the lexicon of the corpus."""
     budget = parse_size(memory)
-    pairs_at_once = budget // PAIR_BYTES // (thread_count(n_jobs) + 1)
     with spill_folder() as folder:
-        blocks, edges = Shelf(folder / "words", Block), Shelf(folder / "edges", Edges)
+        blocks = Shelf(folder / "words", Block)
         for block in read_blocks(texts, tokenizer, vocabulary := Vocabulary(), rules.by_sentence, n_jobs):
             blocks.append(block)
         lexicon = build_lexicon(vocabulary.words, vocabulary.counts, tokenizer)
         del vocabulary
+        units = _units(blocks, lexicon, rules)
+        return spilled_links(units, lexicon.terms, lexicon.counts, rules, budget, n_jobs), lexicon
+
+
+def spilled_links(
+    blocks: Iterable[Block], terms: list[Any], counts: Array, rules: Rules, budget: int, n_jobs: int | None
+) -> ArrayGraph:
+    """The graph of the `terms` that have an edge, from blocks of their numbers. -1 only takes up room."""
+    pairs_at_once = budget // PAIR_BYTES // (thread_count(n_jobs) + 1)
+    with spill_folder() as folder:
+        edges = Shelf(folder / "edges", Edges)
         runs: list[_Run] = []
-        sizes = np.zeros(len(lexicon.terms), np.int64)
+        sizes = np.zeros(len(terms), np.int64)
         margins = Margins(sizes.copy(), 0)
-        with progress("Counting pairs", lexicon.counts.sum()) as advance:
-            for part in _parts(blocks, lexicon, rules, budget // TOKEN_BYTES):
+        with progress("Counting pairs", counts.sum()) as advance:
+            for part in _parts(blocks, rules.countable(terms, counts), budget // TOKEN_BYTES):
                 run = _Run(folder / f"run{len(runs)}")
                 margins = Margins.sum([margins, run.write(part, len(sizes), rules, pairs_at_once, n_jobs)])
                 sizes += np.diff(run.bounds(0, len(sizes))) + 4  # A row's bounds weigh as much as four pairs.
@@ -58,7 +69,7 @@ def spilled_cooccurrences(
             for piece in rules.prune(thread_map(merge, ranges, n_jobs)):
                 edges.append(piece)
                 advance(1)
-        return link_terms(edges, lexicon.terms, lexicon.counts), lexicon
+        return link_terms(edges, terms, counts)
 
 
 class _Run:
@@ -91,10 +102,9 @@ class _Run:
         return Pairs(np.diff(bounds), partners, np.fromfile(self.counts, np.uint32, size, offset=offset))
 
 
-def _parts(blocks: Iterable[Block], lexicon: Lexicon, rules: Rules, n_tokens: int) -> Iterator[Block]:
-    """The corpus as countable term numbers, in at least one part of about `n_tokens`."""
-    countable, items = np.append(rules.countable(lexicon.terms, lexicon.counts), np.int32(-1)), 0
-    held: list[Block] = []
+def _units(blocks: Iterable[Block], lexicon: Lexicon, rules: Rules) -> Iterator[Block]:
+    """Blocks of word numbers as term numbers."""
+    items = 0
     for words in blocks:
         if rules.keeps_room(lexicon.tokenizer):
             block = words._replace(ids=lexicon.term_of[words.ids])
@@ -102,6 +112,14 @@ def _parts(blocks: Iterable[Block], lexicon: Lexicon, rules: Rules, n_tokens: in
             block = words.translate(lexicon.term_of)
         rules.check_length(block, items)
         items += len(block.items) - 1
+        yield block
+
+
+def _parts(blocks: Iterable[Block], countable: Array, n_tokens: int) -> Iterator[Block]:
+    """The blocks with only their `countable` terms, in at least one part of about `n_tokens`."""
+    countable = np.append(countable, np.int32(-1))
+    held: list[Block] = []
+    for block in blocks:
         held.append(block._replace(ids=countable[block.ids]))
         if sum(len(block.ids) for block in held) >= n_tokens:
             part, held = Block.join(held), []

@@ -1,6 +1,6 @@
 """The sentences behind the terms and the links of a network."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple, Self
@@ -13,11 +13,11 @@ from graphclust.graphs.cooccurrence.units import Paragraphs
 from graphclust.tasks.concordance import item_ids, located, texts_at
 from graphclust.tasks.groups import as_texts
 from graphclust.text.characters import code_points
-from graphclust.text.scanning import checked_items
+from graphclust.text.scanning import Block, checked_items
 from graphclust.text.splitting import sentence_ends
 from graphclust.text.tokenizer import Tokenizer
-from graphclust.text.tokens import Tokens
 
+CHANGED = "the texts have changed since the network was made; make it again"
 LONGEST = 800  # characters. A longer sentence is shown in parts.
 
 
@@ -59,13 +59,18 @@ class Evidence:
     values: Sequence[Any] | None
 
     @classmethod
-    def of(cls, texts: Any, tokens: Tokens, nodes: Array, values: Sequence[Any] | None) -> Self:
-        """Keep the uses among the `tokens` of `texts`, given each token's node or -1."""
-        places = np.flatnonzero(nodes >= 0)
-        units = np.searchsorted(tokens.offsets, places, side="right") - 1
-        return cls(
-            texts, tokens.tokenizer, places, nodes[places], units, tokens.offsets[tokens.items], values
-        )
+    def of(
+        cls, texts: Any, tokenizer: Tokenize, blocks: Iterable[Block], values: Sequence[Any] | None
+    ) -> Self:
+        """Keep the uses in the `blocks` of `texts`, which have each token's node or -1."""
+        parts, n_tokens, n_units = [], 0, 0
+        for ids, offsets, items in blocks:
+            places = np.flatnonzero(ids >= 0)
+            units = np.searchsorted(offsets, places, side="right") - 1
+            parts.append((n_tokens + places, ids[places], n_units + units, n_tokens + offsets[items[:-1]]))
+            n_tokens, n_units = n_tokens + len(ids), n_units + len(offsets) - 1
+        places, nodes, units, starts = map(np.concatenate, zip(*parts, strict=True))
+        return cls(texts, tokenizer, places, nodes, units, np.append(starts, n_tokens), values)
 
     def uses(self) -> list[Array]:
         """The uses of each node."""
@@ -90,7 +95,7 @@ class Evidence:
         for owner, members in groupby(range(len(uses)), lambda i: int(owners[i])):
             text, spans = located(texts.get(owner, ""), self.tokenizer)
             if len(spans) != self.bounds[owner + 1] - self.bounds[owner]:
-                raise InputError("the texts have changed since the network was made; make it again")
+                raise InputError(CHANGED)
             first, last = np.searchsorted(self.places, self.bounds[owner : owner + 2])
             own = (self.places[first:last] - self.bounds[owner]).tolist()
             marks = np.column_stack([[spans[place] for place in own], self.nodes[first:last]])

@@ -1,6 +1,6 @@
 """Colouring terms by a column of the corpus: by its mean if it holds numbers or dates, or else by group."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -10,11 +10,11 @@ from scipy import sparse
 
 from graphclust.core.colors import GREY, distinct_color, ramp_color
 from graphclust.core.errors import InputError
-from graphclust.core.matrices import membership
 from graphclust.core.partition import by_size
 from graphclust.core.types import Array
 from graphclust.graphs.significance import SIGNIFICANT, association
 from graphclust.tasks.groups import as_texts, days_of
+from graphclust.text.scanning import Block
 
 CLIPPED = (
     5  # The ramp leaves out this percentage of the means at each end, so that outliers do not flatten it.
@@ -69,29 +69,46 @@ class Groups:
 
 
 def overlay(
-    name: str, values: Sequence[Any], holders: sparse.csr_array, uses: sparse.csr_array, lengths: Array
+    name: str, values: Sequence[Any], n_texts: Array, blocks: Iterable[Block], n_terms: int
 ) -> Means | Groups:
     """Describe terms by the `values` of the items. An item with no value plays no part.
 
-    For each item (row), `holders` has the units that hold each term, `uses` its tokens, and `lengths` all the
-    tokens. A term is typical of the group that overuses it with the highest G², if that is significant.
+    Each item is so many texts of the `blocks`, in which -1 stands for any other term. A term is typical of
+    the group that overuses it with the highest G², if that is significant.
     """
     texts = as_texts(values)
     distinct = sorted(set(texts) - {""})
     if not distinct:
         raise InputError(f"no item has a value for {name!r}, so there is nothing to colour the terms by")
     place = {text: i for i, text in enumerate(distinct)}
-    groups = membership(np.array([place.get(text, -1) for text in texts], np.int64), dtype=np.float64)
+    labels = np.repeat(np.array([place.get(text, -1) for text in texts], np.int32), n_texts)
     numbers = _numbers(distinct)
-    counts = (groups @ (uses if numbers is None else holders)).toarray()
+    counts, sizes = _tally(blocks, labels, (len(distinct), n_terms), once=numbers is not None)
     totals = counts.sum(axis=0)
     if numbers is not None:
         return Means(name, np.divide(numbers @ counts, totals, out=totals * np.nan, where=totals > 0))
-    sizes = groups @ lengths
     keyness = association("log-likelihood", counts, sizes[:, None], totals, sizes.sum())
     best = keyness.max(axis=0)
     labels, kept = by_size(np.where(best >= SIGNIFICANT, keyness.argmax(axis=0), -1))
     return Groups(name, [distinct[i] for i in kept], labels, best)
+
+
+def _tally(
+    blocks: Iterable[Block], labels: Array, shape: tuple[int, int], *, once: bool
+) -> tuple[Array, Array]:
+    """Each group's uses of each term, or its units that hold it `once` or more, and its number of tokens."""
+    counts, sizes = np.zeros(shape), np.zeros(shape[0])
+    for block in blocks:
+        own, labels = np.split(labels, [len(block.items) - 1])
+        owners = np.repeat(own, np.diff(block.items))
+        sizes += np.bincount(owners + 1, np.diff(block.offsets), shape[0] + 1)[1:]
+        ids, offsets, _ = block.only(block.ids >= 0)
+        uses = sparse.csr_array((np.ones(len(ids)), ids.copy(), offsets.copy()), (len(owners), shape[1]))
+        uses.sum_duplicates()
+        found = (uses.sign() if once else uses).tocoo()
+        known = owners[found.row] >= 0
+        np.add.at(counts, (owners[found.row[known]], found.col[known]), found.data[known])
+    return counts, sizes
 
 
 def _numbers(texts: list[str]) -> Array | None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from graphclust.clustering.modularity.communities import communities
 from graphclust.clustering.modularity.leiden import check_resolution
@@ -15,20 +15,20 @@ from graphclust.core.overview import counted
 from graphclust.core.partition import Partition
 from graphclust.core.seeds import generator, whole_seed
 from graphclust.core.types import Array, Texts, Tokenize
-from graphclust.graphs.cooccurrence.builder import counted_tokens, linked
 from graphclust.graphs.cooccurrence.linking import Rules, allowed
 from graphclust.graphs.cooccurrence.units import Paragraphs, unit_texts
 from graphclust.graphs.layout.page import lay_out, mark_radii
 from graphclust.graphs.pruning import among_strongest
-from graphclust.tasks.network.evidence import Evidence
+from graphclust.graphs.shelf import parse_size
+from graphclust.tasks.network.evidence import CHANGED, Evidence
 from graphclust.tasks.network.general_words import are_general
 from graphclust.tasks.network.overlay import Groups, Means, overlay
+from graphclust.tasks.network.reading import Reading, read
 from graphclust.tasks.network.result import TermNetwork
 from graphclust.tasks.network.salience import salience
 from graphclust.tasks.network.unit_choice import fitting_unit
-from graphclust.text.scanning import Block, checked_items
+from graphclust.text.scanning import checked_items
 from graphclust.text.tokenizer import Tokenizer, chosen_tokenizer
-from graphclust.text.tokens import Tokens
 
 MOST_TERMS = 1000  # A larger network cannot be read as a figure.
 CANDIDATES, FEWEST_CANDIDATES = 6, 500  # The commonest terms compete: this many for each place, or in all.
@@ -50,6 +50,7 @@ def term_network(
     by: Sequence[Any] | None = None,
     by_name: str = "group",
     seed: Any = 0,
+    memory: int | str | None = None,
     n_jobs: int | None = None,
 ) -> TermNetwork:
     """The terms that matter in a corpus, with their strongest links, their communities and a layout.
@@ -78,6 +79,8 @@ def term_network(
         What the legend calls those values.
     seed : int or random state
         It decides the communities and the layout.
+    memory : int or str, optional
+        A budget, as in `cooccurrence_graph`. The corpus is then kept on disk. It does not change the result.
     n_jobs : int, optional
         Threads. The default is every core.
 
@@ -98,70 +101,61 @@ def term_network(
     if top > MOST_TERMS:
         raise InputError(f"`top=` can be {MOST_TERMS:,} at most. For all the words, build a graph of words")
     rules = Rules("sentence" if window is None else window, measure, min_freq, min_pair_count, threshold)
+    budget = None if memory is None else parse_size(memory)
     seed, corpus = whole_seed(seed), list(corpus) if isinstance(corpus, Iterator) else corpus
     _, tokenizer = unit_texts(corpus, chosen_tokenizer("network", language, tokenizer), "sentence")
     rules = replace(rules, window=fitting_unit(corpus, tokenizer)) if window is None else rules
     texts, tokenizer = unit_texts(corpus, tokenizer, rules.window)
-    tokens, block = counted_tokens(texts, tokenizer, rules, n_jobs)
-
-    ranked = _ranked_terms(tokens, rules, max(CANDIDATES * top, FEWEST_CANDIDATES))
-    graph = _strongest_links(_first_linked(_graph_of(tokens, block, ranked, rules, n_jobs), top), n_neighbors)
-    if not len(graph):
-        raise InputError(
-            "no two terms occur together more often than chance and the limits allow. Use more text or "
-            "another `window=`, or lower `min_freq=`"
-        )
-    labels = communities(graph, resolution=resolution, seed=seed, n_jobs=n_jobs).labels
-    order = np.lexsort((graph.nodes, -graph.node_data["frequency"], labels))
-    graph, labels = graph.subgraph(order), labels[order]
-    terms = np.array(graph.nodes)
-    graph = replace(graph, nodes=[tokens.forms[term] for term in terms])
-    colouring = None if by is None else _overlay(by_name, by, texts, tokens, block, terms)
+    with read(texts, tokenizer, rules, budget, n_jobs) as reading:
+        lexicon = reading.lexicon
+        ranked = _ranked_terms(reading, max(CANDIDATES * top, FEWEST_CANDIDATES))
+        graph = _strongest_links(_first_linked(reading.graph(ranked, n_jobs), top), n_neighbors)
+        if not len(graph):
+            raise InputError(
+                "no two terms occur together more often than chance and the limits allow. Use more text or "
+                "another `window=`, or lower `min_freq=`"
+            )
+        labels = communities(graph, resolution=resolution, seed=seed, n_jobs=n_jobs).labels
+        order = np.lexsort((graph.nodes, -graph.node_data["frequency"], labels))
+        graph, labels = graph.subgraph(order), labels[order]
+        terms = np.array(graph.nodes)
+        colouring = None if by is None else _overlay(by_name, by, texts, reading, terms)
+        n_units = sum(int(np.count_nonzero(np.diff(block.offsets))) for block in reading.units(terms))
+    graph = replace(graph, nodes=[lexicon.forms[term] for term in terms])
     return TermNetwork(
         Partition(graph.nodes, labels),
-        tokens.tokenizer,
+        lexicon.tokenizer,
         graph,
-        [tokens.terms[term] for term in terms],
+        [lexicon.terms[term] for term in terms],
         lay_out(graph, labels, mark_radii(graph.node_data["frequency"]), graph.nodes, generator(seed)),
         replace(rules, n_neighbors=n_neighbors),
-        int(np.count_nonzero(np.diff(block.offsets))),
+        n_units,
         "frequent" if _are_chosen(tokenizer) else "salient",
         colouring,
-        Evidence.of(texts, tokens, _places(tokens, terms)[tokens.ids], by),
+        partial(_evidence, texts, tokenizer, reading, terms, by, n_jobs),
         resolution,
     )
 
 
-def _ranked_terms(tokens: Tokens, rules: Rules, n: int) -> Array:
+def _ranked_terms(reading: Reading, n: int) -> Array:
     """The `n` commonest terms that are neither numbers nor general words, the most salient first.
 
     Terms that people chose, as keywords or for a list of their own, are ranked by frequency alone.
     """
-    common = np.argsort(-tokens.counts, kind="stable")
-    common = common[tokens.counts[common] >= rules.min_freq]
-    if _are_chosen(tokens.tokenizer):
+    lexicon = reading.lexicon
+    common = np.argsort(-lexicon.counts, kind="stable")
+    common = common[lexicon.counts[common] >= reading.rules.min_freq]
+    if _are_chosen(lexicon.tokenizer):
         return common[:n]
-    forms = [tokens.forms[term] for term in common]
-    common = common[allowed(forms, numbers=False) & ~are_general(forms, tokens.tokenizer)][:n]
-    are_names = np.array([tokens.forms[term][0].isupper() for term in common], bool)
-    return common[np.argsort(-salience(_places(tokens, common)[tokens.ids], are_names), kind="stable")]
+    forms = [lexicon.forms[term] for term in common]
+    common = common[allowed(forms, numbers=False) & ~are_general(forms, lexicon.tokenizer)][:n]
+    are_names = np.array([lexicon.forms[term][0].isupper() for term in common], bool)
+    scores = salience((block.ids for block in reading.tokens(common)), lexicon.counts.sum(), are_names)
+    return common[np.argsort(-scores, kind="stable")]
 
 
 def _are_chosen(tokenizer: Tokenize) -> bool:
     return isinstance(tokenizer, Tokenizer) and (tokenizer.reads_lists or tokenizer.only_terms)
-
-
-def _places(tokens: Tokens, terms: Array) -> Array:
-    """Each term's place among some `terms`, or -1. A spare last entry serves the term -1."""
-    places = np.full(len(tokens.terms) + 1, -1, np.int32)
-    places[terms] = np.arange(len(terms))
-    return places
-
-
-def _graph_of(tokens: Tokens, block: Block, terms: Array, rules: Rules, n_jobs: int | None) -> ArrayGraph:
-    """The part of the co-occurrence graph among these `terms`, in their order. Nodes are term numbers."""
-    ids = _places(tokens, terms)[block.ids]
-    return linked(ids, block.offsets, terms.tolist(), tokens.counts[terms], rules, n_jobs)
 
 
 def _first_linked(graph: ArrayGraph, n: int) -> ArrayGraph:
@@ -185,20 +179,32 @@ def _strongest_links(graph: ArrayGraph, n: int) -> ArrayGraph:
     )
 
 
-def _overlay(
-    name: str, by: Sequence[Any], texts: Any, tokens: Tokens, block: Block, terms: Array
-) -> Means | Groups:
+def _overlay(name: str, by: Sequence[Any], texts: Any, reading: Reading, terms: Array) -> Means | Groups:
     """Colour the `terms` by a value for each item of the corpus."""
-    units = np.diff(tokens.items)
     if isinstance(texts, Paragraphs):
-        units = np.array([len(texts.of(item)) for item in checked_items(texts.texts)])
+        n_texts = np.fromiter((len(texts.of(item)) for item in checked_items(texts.texts)), np.int64)
+    else:
+        n_texts = np.ones(sum(len(block.items) - 1 for block in reading.blocks), np.int64)
     values = [] if isinstance(by, str) else list(by)
-    if len(values) != len(units):
-        given, items = counted(len(values), "value"), counted(len(units), "item")
+    if len(values) != len(n_texts):
+        given, items = counted(len(values), "value"), counted(len(n_texts), "item")
         raise InputError(f"`by=` has {given} for {items}; give one for each")
-    owners = np.repeat(np.arange(len(units)), units)
-    items = sparse.csr_array(
-        (np.ones(len(owners)), (owners, np.arange(len(owners)))), (len(units), len(owners))
-    )
-    uses = tokens.matrix([tokens.terms[term] for term in terms])
-    return overlay(name, values, items @ uses.sign(), items @ uses, items @ np.diff(block.offsets))
+    return overlay(name, values, n_texts, reading.units(terms), len(terms))
+
+
+def _evidence(
+    texts: Any,
+    tokenizer: Tokenize,
+    reading: Reading,
+    terms: Array,
+    by: Sequence[Any] | None,
+    n_jobs: int | None,
+) -> Evidence:
+    """Where the `terms` stand. A reading that was kept on disk is gone by now, and is made again."""
+    fitted = reading.lexicon.tokenizer
+    if reading.budget is None:
+        return Evidence.of(texts, fitted, reading.tokens(terms), by)
+    with read(texts, tokenizer, reading.rules, reading.budget, n_jobs) as again:
+        if not np.array_equal(again.lexicon.counts, reading.lexicon.counts):
+            raise InputError(CHANGED)
+        return Evidence.of(texts, fitted, again.tokens(terms), by)

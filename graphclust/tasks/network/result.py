@@ -1,6 +1,6 @@
 """A network of terms, with all that a table, a figure or another program needs of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, Context
 from functools import cached_property
@@ -61,7 +61,7 @@ class TermNetwork(Displayed):
     _n_units: int
     _choice: str  # how the terms were chosen, as in "most frequent"
     _overlay: Means | Groups | None
-    _evidence: Evidence
+    _find_evidence: Callable[[], Evidence]
     _resolution: float
 
     def __repr__(self) -> str:
@@ -125,6 +125,10 @@ class TermNetwork(Displayed):
     def __str__(self) -> str:
         terms, links = counted(len(self._arrays), "term"), counted(len(self._arrays.indices) // 2, "link")
         return f"{terms} and {links} in {counted(len(self.partition), 'cluster')}"
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        return self._find_evidence()
 
     @property
     def _coloring(self) -> str:

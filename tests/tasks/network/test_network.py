@@ -45,9 +45,29 @@ def test_a_term_that_gathers_beats_a_commoner_one_that_is_everywhere():
     ids = np.full(30_000, -1)
     ids[np.random.default_rng(0).choice(30_000, 300, replace=False)] = 0
     ids[1000:2000:25] = 1
-    scores = salience(ids, np.zeros(2, bool))
+    scores = salience([ids], len(ids), np.zeros(2, bool))
     assert scores[1] > scores[0]
-    assert np.argmax(salience(np.random.default_rng(0).permutation(ids), np.zeros(2, bool))) == 0
+    assert salience(np.array_split(ids, 173), len(ids), np.zeros(2, bool)).tolist() == scores.tolist()
+    assert np.argmax(salience([np.random.default_rng(0).permutation(ids)], len(ids), np.zeros(2, bool))) == 0
+
+
+@pytest.mark.parametrize(
+    ("window", "by", "terms"),
+    [("sentence", [1, 5, None], None), (3, "aab", None), ("paragraph", "abb", ["bank", "river", "loan"])],
+)
+def test_neither_blocks_nor_a_memory_budget_change_the_network(window, by, terms, monkeypatch):
+    texts = [f"{a}\n\n{b}" for a, b in zip(SENTENCES[::2], SENTENCES[1::2], strict=True)]
+    options = {"top": 12, "window": window, "by": [by[i // 40] for i in range(len(texts))]}
+    options["tokenizer"] = gc.Tokenizer("en", terms=terms, only_terms=True) if terms else PLAIN
+    whole = gc.term_network(texts, **options)
+    monkeypatch.setattr("graphclust.text.scanning.BLOCK_SIZE", 2000)
+    monkeypatch.setattr("graphclust.text.scanning.CHUNK", 8)
+    monkeypatch.setattr("graphclust.text.term_learning.HEAD", 3000)
+    monkeypatch.setattr("graphclust.graphs.cooccurrence.spilling.TOKEN_BYTES", 4000)
+    spilled = gc.term_network(texts, memory="1M", **options)
+    assert (spilled.table, spilled.caption) == (whole.table, whole.caption)
+    for name in "places", "nodes", "units", "bounds":
+        assert np.array_equal(getattr(spilled._evidence, name), getattr(whole._evidence, name))
 
 
 def test_the_caption_states_the_unit_the_measure_and_the_thresholds():
