@@ -180,6 +180,9 @@ def test_the_users_terms_are_kept_merged_and_dropped():
         ),
         ('Label,Replace by\n"doe, j","doe, jo"\n', {"doe, j": "doe, jo"}),
         ("replace by;label\nb;a\n", {"a": "b"}),
+        ("My list\n\nid\tlabel\treplace by\tnote\n1\ta\tb\tsure\n2\tc\n", {"a": "b", "c": None}),
+        ("sep=,\nlabel,replace by,note\na,b,\n", {"a": "b"}),
+        ("Doe, Jo\n", {"Doe, Jo": "Doe, Jo"}),
     ],
 )
 def test_reading_a_file_of_terms(tmp_path, content, terms):
@@ -187,7 +190,13 @@ def test_reading_a_file_of_terms(tmp_path, content, terms):
     assert gc.read_terms(tmp_path / "terms.txt") == terms
 
 
-@pytest.mark.parametrize("content", ["\n", "a\tb\tc\n", "\tb\n", "a\tb\na\tc\n"])
+@pytest.mark.parametrize("content", ['Lizzy,Liz\n"Doe, Jo",\n', "Lizzy;Liz\nDoe, Jo;\n"])
+def test_a_csv_file_of_terms_has_cells(tmp_path, content):
+    (tmp_path / "terms.csv").write_text(content)
+    assert gc.read_terms(tmp_path / "terms.csv") == {"Lizzy": "Liz", "Doe, Jo": "Doe, Jo"}
+
+
+@pytest.mark.parametrize("content", ["\n", "term,replace by\na,b\n", "a\tb\tc\n", "\tb\n", "a\tb\na\tc\n"])
 def test_a_bad_file_of_terms_is_refused(tmp_path, content):
     (tmp_path / "terms.txt").write_text(content)
     with pytest.raises(InputError, match=r"terms\.txt"):

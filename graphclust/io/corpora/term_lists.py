@@ -1,19 +1,19 @@
 """Lists of terms: a user's file of them, and the columns of a table that hold them."""
 
-import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from graphclust.io.files import PathLike
 from graphclust.io.source import Source
+from graphclust.io.tables.cells import as_text, column_key
+from graphclust.io.tables.delimited import SAMPLE, TITLE_ROWS, Dialect
+from graphclust.io.tables.table_files import table_rows
 from graphclust.text.lists import SEPARATORS
 
 # With the tags of RIS, PubMed and the Web of Science.
 _KEYWORDS = re.compile(r"(?i:(.*[ _-])?(key[ _-]?words?|tags|hashtags|mesh terms)( plus)?)|KW|DE|OT|MH")
 _AUTHORS = re.compile(r"(?i:authors|author full names|editors)|AU|AF|A1|FAU")
-_THESAURUS_HEADER = re.compile(
-    r'(?i)\s*"?(label|replace by)"? *([\t,;]) *"?(?!\1)(label|replace by)"?[\s,;]*'
-)
+_THESAURUS_HEADER = re.compile(r'(?i)(^|[\t,;|])[ "]*replace[ _-]?by[ "]*([\t,;|\r]|$)')
 
 
 def separators_of(columns: Sequence[str]) -> str:
@@ -32,8 +32,9 @@ def separators_of(columns: Sequence[str]) -> str:
 def read_terms(path: PathLike, *, encoding: str = "utf-8") -> dict[str, str | None]:
     r"""Read a file of terms, for ``Tokenizer(terms=...)``.
 
-    It has a term on each line, and after a tab the term that replaces it, if any. Or it is a thesaurus file
-    of VOSviewer, with the columns "label" and "replace by", in which an empty replacement drops the term.
+    It has a term on each line, and after a tab the term that replaces it, if any. In a .csv file these are
+    two cells. Or it is a thesaurus of VOSviewer: a table with the columns "label" and "replace by", in which
+    an empty replacement drops the term.
 
     Parameters
     ----------
@@ -54,22 +55,30 @@ def read_terms(path: PathLike, *, encoding: str = "utf-8") -> dict[str, str | No
     ['elizabeth', 'mr darcy']
     """
     source = Source.at(path, encoding)
-    lines = [(number, line.rstrip("\r")) for number, line in source.numbered_lines() if line.strip()]
-    header = _THESAURUS_HEADER.fullmatch(lines[0][1]) if lines else None
+    is_thesaurus = source.suffix == ".xlsx" or any(map(_THESAURUS_HEADER.search, source.head(TITLE_ROWS)))
     terms: dict[str, str | None] = {}
-    for number, line in lines[1:] if header else lines:
-        try:
-            cells = next(csv.reader([line], delimiter=header[2])) if header else line.split("\t")
-        except csv.Error as error:
-            raise source.error(str(error), number) from None
-        term, target, *rest = (cell.strip() for cell in [*cells, ""])
-        if header and header[1].lower() != "label":
-            term, target = target, term
+    for number, cells in _thesaurus_rows(source) if is_thesaurus else _plain_rows(source):
+        term, target, *rest = (" ".join(cell.split()) for cell in [*cells, ""])
         if any(rest) or (target and not term):
             raise source.error("expected a term, and at most one other that replaces it", number)
-        replacement = target or (None if header else term)
+        replacement = target or (None if is_thesaurus else term)
         if term and terms.setdefault(term, replacement) != replacement:
             raise source.error(f"{term!r} is listed already, with another replacement", number)
     if not terms:
         raise source.error("it holds no terms")
     return terms
+
+
+def _plain_rows(source: Source) -> Iterator[tuple[int, list[str]]]:
+    if source.suffix == ".csv":  # Rows need not be equally wide, so the sign in the most lines parts them.
+        head = source.head(SAMPLE)
+        return Dialect(max("\t;,", key=lambda sign: sum(sign in line for line in head))).rows(source)
+    return ((number, line.split("\t")) for number, line in source.numbered_lines())
+
+
+def _thesaurus_rows(source: Source) -> Iterator[tuple[int, list[str]]]:
+    for number, row in table_rows(source, ["replace by"]):
+        cells = {column_key(name): as_text(cell) for name, cell in row.items()}
+        if not {"label", "replaceby"} <= set(cells):
+            raise source.error("a thesaurus needs a header with the columns 'label' and 'replace by'")
+        yield number, [cells["label"], cells["replaceby"]]
