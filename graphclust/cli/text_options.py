@@ -37,6 +37,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "--stem/--no-stem": {"help": "Whether to reduce words to stems. Needs --language."},
     "--phrases/--no-phrases": {"help": "Whether phrases and names are single terms, with plurals joined."},
     "--separator": {"metavar": "S", "help": "Read each text as a list of whole terms, with S between them."},
+    "--no-lists": {"is_flag": True, "help": "Cut into words even what looks like a list."},
     "--terms": {
         "metavar": "FILE",
         "help": "Keep whole, merge or drop these terms. Reads VOSviewer's thesauri.",
@@ -72,6 +73,8 @@ def build_tokenizer(text: Mapping[str, Any], corpus: Corpus, purpose: str) -> To
     ):
         if name in text:
             options[name] = text[name]
+    if "no_lists" in text:
+        options["separator"] = False
     if "drop_stop_words" in text:
         options["stop_words"] = text["drop_stop_words"]
     for name in ("stop_words", "extra_stop_words"):
@@ -138,6 +141,8 @@ def _check_flags(text: Mapping[str, Any], corpus: Corpus) -> None:
     """Refuse flags that contradict each other, or that this input leaves idle."""
     if "stop_words" in text and text.get("drop_stop_words") is False:
         raise InputError("--stop-words and --keep-stop-words contradict each other; give one of them")
+    if "separator" in text and "no_lists" in text:
+        raise InputError("--separator and --no-lists contradict each other; give one of them")
     if "pretokenized" in text and (idle := [name for name in _IDLE_WHEN_PRETOKENIZED if name in text]):
         flag = "--" + idle[0].replace("_", "-")
         raise InputError(f"--pretokenized changes nothing, so {flag} does not apply; leave one out")

@@ -38,6 +38,11 @@ def test_an_export_needs_no_flag(network):
     assert "7 frequent terms in 40 items" in Path("figure.svg").read_text(encoding="utf-8")
 
 
+def test_a_list_can_be_cut_into_words(network, cli):
+    assert {"smart", "port", "green"} <= set(network("--no-lists", "--no-phrases"))
+    assert "contradict" in cli("network", "export.csv", "--no-lists", "--separator", ";", status=2).err
+
+
 def test_gexf_has_the_drawing_where_other_programs_look(network):
     terms, areas = network("--graph-out", "a.gexf"), []
     for term, data in nx.read_gexf("a.gexf").nodes(data=True):
