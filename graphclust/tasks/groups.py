@@ -17,6 +17,7 @@ MAX_BINS = 36
 # The part of a value that gives the day: three numbers, or words up to the year. The rest is the time of day.
 _DAY = re.compile(r"\d+([-/.])\d\d?\1\d+(?![^T, ])|.{0,20}[A-Za-z]{3}.{0,20}?\b\d{4}\b")
 _TIME_BEFORE_YEAR = re.compile(r" \d\d:\S+ \S+(?= \d{4}$)")  # as in "Wed Jan 10 20:19:24 +0000 2024"
+_NO_VALUE = re.compile(r"(?i)#?n/?a|nan|null|none|n\.? ?d\.?|unknown|[-–—.?]+")
 _BINS = (
     lambda day: day.isoformat(),
     lambda day: (day - timedelta(day.weekday())).isoformat(),  # the week's Monday
@@ -29,7 +30,7 @@ _BIN_DAYS = (1, 7, 30.5, 91.5)
 
 def group_names(given: Iterable[Any]) -> list[str]:
     """The values as text. Dates become days, weeks, months, quarters or years, so as to make few bins."""
-    values = as_texts(given)
+    values = column_texts(given)
     if not (days := days_of(set(values) - {""})):
         return values
     span = (max(days.values()) - min(days.values())).days
@@ -39,7 +40,7 @@ def group_names(given: Iterable[Any]) -> list[str]:
 
 def range_names(given: Iterable[Any], cuts: Sequence[str]) -> list[str]:
     """Numbers or dates in ranges, of which each of the `cuts` starts one. A range is named by its ends."""
-    values = as_texts(given)
+    values = column_texts(given)
     distinct = set(values) - {""}
     places: dict[str, Any]
     if places := days_of(distinct):
@@ -61,6 +62,24 @@ def range_names(given: Iterable[Any], cuts: Sequence[str]) -> list[str]:
 def as_texts(values: Iterable[Any]) -> list[str]:
     """Each value as text, which is empty for a missing one."""
     return ["" if is_missing(value) or str(value) == "NaT" else str(value).strip() for value in values]
+
+
+def column_texts(values: Iterable[Any]) -> list[str]:
+    """`as_texts`. Among numbers or dates, a mark such as "NA" or "n.d." is a missing value too."""
+    texts = as_texts(values)
+    distinct = set(texts) - {""}
+    marks = set(filter(_NO_VALUE.fullmatch, distinct))
+    if marks and (others := distinct - marks) and (numbers_of(others) or days_of(others)):
+        return ["" if text in marks else text for text in texts]
+    return texts
+
+
+def numbers_of(values: set[str]) -> dict[str, float]:
+    """The number of each value, if all are finite numbers."""
+    try:
+        return {value: _number(value) for value in values}
+    except ValueError:
+        return {}
 
 
 def _read(reader: Callable[[str], Any], text: str, expected: str) -> Any:

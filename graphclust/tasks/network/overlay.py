@@ -13,7 +13,7 @@ from graphclust.core.errors import InputError
 from graphclust.core.partition import by_size
 from graphclust.core.types import Array
 from graphclust.graphs.significance import SIGNIFICANT, association
-from graphclust.tasks.groups import as_texts, days_of
+from graphclust.tasks.groups import column_texts, days_of, numbers_of
 from graphclust.text.scanning import Block
 
 CLIPPED = (
@@ -76,7 +76,7 @@ def overlay(
     Each item is so many texts of the `blocks`, in which -1 stands for any other term. A term is typical of
     the group that overuses it with the highest G², if that is significant.
     """
-    texts = as_texts(values)
+    texts = column_texts(values)
     distinct = sorted(set(texts) - {""})
     if not distinct:
         raise InputError(f"no item has a value for {name!r}, so there is nothing to colour the terms by")
@@ -113,12 +113,8 @@ def _tally(
 
 def _numbers(texts: list[str]) -> Array | None:
     """The texts as numbers, or as years with a fraction, if all are numbers or all are dates."""
-    try:
-        numbers = np.array(list(map(float, texts)))
-    except ValueError:
-        days = days_of(set(texts))
-        return np.array([_year(days[text]) for text in texts]) if days else None
-    return numbers if np.isfinite(numbers).all() else None
+    numbers = numbers_of(set(texts)) or {text: _year(day) for text, day in days_of(set(texts)).items()}
+    return np.array([numbers[text] for text in texts]) if numbers else None
 
 
 def _year(day: date) -> float:

@@ -81,7 +81,7 @@ DRINKS = ["green tea.\n\ngreen tea."] * 10 + ["black coffee"] * 20 + ["green tea
 
 @pytest.mark.parametrize(("window", "tea"), [("sentence", 2010), ("paragraph", 2010), ("item", 2015)])
 def test_numbers_colour_a_term_by_their_mean_over_its_units(window, tea):
-    years = [2000] * 10 + ["1990", None] * 10 + [2030.0] * 10
+    years = [2000] * 10 + ["1990", None, "1990", "NA"] * 5 + [2030.0] * 10
     table = gc.term_network(iter(DRINKS), tokenizer=PLAIN, window=window, by=years).table
     assert dict(zip(table["term"], table["mean"], strict=True)) == {
         "black": 1990, "coffee": 1990, "green": tea, "tea": tea
