@@ -18,7 +18,7 @@ from graphclust.cli.options import (
     window_option,
 )
 from graphclust.cli.output import SUMMARY_CLUSTERS, SUMMARY_TERMS, Output, output_options
-from graphclust.cli.text_options import build_tokenizer, input_files, language_hint, text_options
+from graphclust.cli.text_options import SHOWN_WORDS, build_tokenizer, input_files, language_hint, text_options
 
 if TYPE_CHECKING:
     from graphclust.tasks.network.result import TermNetwork
@@ -103,9 +103,24 @@ def _summarise(network: TermNetwork, out: Output) -> None:
     )
     if len(clusters) > len(shown):
         out.say(f"... and {len(clusters) - len(shown):,} smaller ones.")
+    if absent := _absent(network):
+        out.say(
+            f"Listed, but too rare or with no link, and so not drawn: {', '.join(absent[:SHOWN_WORDS])}"
+            + f" and {len(absent) - SHOWN_WORDS:,} more" * (len(absent) > SHOWN_WORDS)
+            + "."
+        )
     counts = [count for *_, count in network.graph.edges(data="count")]
     if 2 * counts.count(1) > len(counts):
         out.say(
             f"{counts.count(1):,} of the links rest on one co-occurrence, so the details are uncertain. "
             "A lower --top, or --min-pair-count 2, gives a firmer network."
         )
+
+
+def _absent(network: TermNetwork) -> list[str]:
+    """The terms of --only-terms that the network lacks."""
+    tokenizer, drawn = network.tokenizer, set(network._keys)
+    if not getattr(tokenizer, "only_terms", False):
+        return []
+    labels = dict.fromkeys(label for _, label in getattr(tokenizer, "listed", ()))
+    return [label for label in labels if label and drawn.isdisjoint(tokenizer(label))]

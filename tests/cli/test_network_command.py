@@ -43,6 +43,12 @@ def test_a_list_can_be_cut_into_words(network, cli):
     assert "contradict" in cli("network", "export.csv", "--no-lists", "--separator", ";", status=2).err
 
 
+def test_listed_terms_that_are_not_drawn_are_named(network, cli):
+    Path("terms.txt").write_text("Wind\nGreen energy\tclean\nclean\tPower\nwidn\n")
+    assert set(network("--terms", "terms.txt", "--only-terms")) == {"Wind", "Power"}
+    assert "not drawn: widn." in cli("network", "export.csv", "--terms", "terms.txt", "--only-terms").err
+
+
 def test_gexf_has_the_drawing_where_other_programs_look(network):
     terms, areas = network("--graph-out", "a.gexf"), []
     for term, data in nx.read_gexf("a.gexf").nodes(data=True):
