@@ -26,7 +26,29 @@ WORDS = {
         includes included including based thing things young way ways time times day days year years moment
         moments part parts kind sort lot lots good better best great little long new old last next sure
         certain certainly dear dearest sir Mr Mrs Miss back right whole able possible likely actually
-        exactly today tonight""",
+        exactly today tonight course probably possibly slightly fairly equally Chapter CHAPTER chapter O oh
+        ah ha aye nay yea ye thou thee thy thine hath hast doth dost shalt unto tis twas""",
+    "de": """
+        sagen sagte sagt gesagt fragte antwortete rief sprach sehen sah sieht wissen weiß wußte wusste denken
+        dachte glauben glaube gehen ging geht kommen kam kommt machen machte macht gemacht geben gab gibt
+        nehmen nahm lassen ließ stehen stand steht finden fand schien Ding Dinge Zeit Tag Tage Jahr Jahre
+        Jahren Mal gut gute guten große großen kleine kleinen neue neuen alte alten Herr Herrn Kapitel""",
+    "es": """
+        decir dice dijo digo dicho decía respondió preguntó ver vio visto saber sé sabe creo parece ir va
+        venir hacer hace hizo hecho dar dio poner puso querer quiero quiere cosa cosas vez veces tiempo día
+        días año años parte manera modo bueno buena buen gran grande nuevo nueva señor Señor capítulo
+        Capítulo""",
+    "fr": """
+        dire dit disait répondit demanda reprit ajouta écria voir vu vit voyait savoir sais sait crois pense
+        semble aller va allait venir vient venait faire fait fit faisait donner prendre prit mettre mit
+        vouloir veux veut voudrais chose choses fois temps jour jours an ans année moment façon bon bonne
+        grand grande petit petite nouveau nouvelle Monsieur monsieur Madame madame M Mme chapitre Chapitre
+        CHAPITRE qu jusqu lorsqu""",
+    "pt": """
+        dizer diz disse dizia digo diga respondeu perguntou falar falava ver vi viu saber sei sabe creio
+        parece ir vai ia vir veio fazer faz fez fazia dar deu querer quero quer queria ficou coisa coisas
+        cousa vez vezes tempo dia dias ano anos parte modo bom boa grande novo nova senhor oh capítulo
+        Capítulo CAPÍTULO""",
     "zh": """
         今日 次日 今天 现在 当时 此时 如此 不可 不知 不得 不敢 何不 何故 如今 于是 只见 忽然 正是 原来
         二人 一人 众人 一面 知道 觉得 看见 起来 出来 进来 过来 说道 笑道 问道 告诉 时候 东西 事情 表示
@@ -38,6 +60,8 @@ WORDS = {
 }
 # A lone Chinese character is mostly part of a name or a verb, and hiragana alone mostly spells grammar.
 SHAPES = {"zh": regex.compile(r"\p{Han}"), "ja": regex.compile(r"[\p{Hiragana}ー]+")}
+# A lone small letter is a scrap, as of "l' eau" or "e-e-evening". A capital may be a name.
+_SCRAP = regex.compile(r"\p{Ll}")
 
 
 def are_general(forms: Sequence[str], tokenizer: Tokenize) -> Array:
@@ -51,6 +75,8 @@ def are_general(forms: Sequence[str], tokenizer: Tokenize) -> Array:
     code = tokenizer.language or tokenizer.evident_language or ""
     words, shape = set(WORDS.get(code, "").split()), SHAPES.get(code)
     listed = {term for _, term in tokenizer.listed}
-    return np.array(
-        [f not in listed and bool(f in words or (shape and shape.fullmatch(f))) for f in forms], bool
-    )
+
+    def is_general(form: str) -> bool:
+        return bool(form in words or _SCRAP.fullmatch(form) or (shape and shape.fullmatch(form)))
+
+    return np.array([form not in listed and is_general(form) for form in forms], bool)

@@ -143,6 +143,13 @@ def test_general_words_stay_out_unless_the_user_chooses_the_words():
     assert {"said", "left", "that"} <= terms(stop_words=False)
 
 
+def test_scraps_and_the_general_words_of_other_languages_stay_out():
+    texts = ["K dit que l ' eau monte", "le roi, la reine"] * 9
+    assert set(gc.term_network(texts, tokenizer=gc.Tokenizer("fr", fold_case=False)).graph) == {
+        "K", "eau", "monte", "roi", "reine"
+    }  # fmt: skip
+
+
 def test_short_items_do_not_make_a_term_typical_of_their_group():
     texts = ["tea, milk", "jam, bread"] * 20 + [", ".join(["tea, milk"] * 30), ", ".join(["jam, bread"] * 30)]
     table = gc.term_network(texts, tokenizer=PLAIN, window="item", by=["short"] * 40 + ["long"] * 2).table
