@@ -52,13 +52,14 @@ def spilled_links(
         runs: list[_Run] = []
         sizes = np.zeros(len(terms), np.int64)
         margins = Margins(sizes.copy(), 0)
-        with progress("Counting pairs", counts.sum()) as advance:
-            for part in _parts(blocks, rules.countable(terms, counts), budget // TOKEN_BYTES):
+        countable = rules.countable(terms, counts)
+        with progress("Counting pairs", counts[countable >= 0].sum()) as advance:
+            for part in _parts(blocks, countable, budget // TOKEN_BYTES):
                 run = _Run(folder / f"run{len(runs)}")
                 margins = Margins.sum([margins, run.write(part, len(sizes), rules, pairs_at_once, n_jobs)])
                 sizes += np.diff(run.bounds(0, len(sizes))) + 4  # A row's bounds weigh as much as four pairs.
                 runs.append(run)
-                advance(len(part.ids))
+                advance(int(np.count_nonzero(part.ids >= 0)))
 
         def merge(rows: tuple[int, int]) -> Edges:
             pairs = merge_pairs([run.read(*rows) for run in runs], len(sizes), rules.min_pair_count)

@@ -108,6 +108,8 @@ def term_network(
     texts, tokenizer = unit_texts(corpus, tokenizer, rules.window)
     with read(texts, tokenizer, rules, budget, n_jobs) as reading:
         lexicon = reading.lexicon
+        if not lexicon.terms:
+            raise InputError("the corpus holds no terms; check the input, the text column and any `terms=`")
         ranked = _ranked_terms(reading, max(CANDIDATES * top, FEWEST_CANDIDATES))
         graph = _strongest_links(_first_linked(reading.graph(ranked, n_jobs), top), n_neighbors)
         if not len(graph):

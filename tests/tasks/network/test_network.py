@@ -104,7 +104,8 @@ def test_a_term_is_typical_of_the_group_that_overuses_it_or_of_none():
 @pytest.mark.parametrize(
     ("texts", "options", "message"),
     [
-        ([], {}, "no two terms"),
+        ([], {}, "holds no terms"),
+        (["the"], {"memory": "1M"}, "holds no terms"),
         (["tea"], {}, "no two terms"),
         (DRINKS, {"top": 1}, "top must be"),
         (DRINKS, {"top": 1001}, "1,000 at most"),
