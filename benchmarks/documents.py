@@ -1,11 +1,26 @@
-"""Document clustering: quality on nine collections, the starts of K-means compared, and speed."""
+"""Document clustering: quality on broad and fine topics, the starts of K-means compared, and speed."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.harness import Row, at_least, at_most, documents, few, race, seconds, sized
+from benchmarks import samples
+from benchmarks.harness import (
+    Row,
+    at_least,
+    at_most,
+    command_here,
+    documents,
+    few,
+    in_new_process,
+    race,
+    seconds,
+    sized,
+)
 from graphclust import DocumentClusterer, TextVectorizer, Tokenizer, average_linkage, evaluate, kmeans
 from graphclust.clustering.hierarchy.linkage import outlier_size
 from graphclust.graphs.similarity.builder import similarity_arrays
@@ -22,30 +37,50 @@ TARGETS = {
     "zh_thucnews": 0.865,
     "ug_sib200": 0.32,
 }
-SHORT_TEXTS = {"en_agnews", "en_stackoverflow", "ug_sib200"}
+# The least mean F with k given, and at the best level.
+FINE = {"en_banking77": (0.50, 0.49), "en_tweet89": (0.70, 0.74), "en_headlines152": (0.77, 0.78)}
+FINE_WITH_VECTORS = {"en_banking77": (0.67, 0.67), "en_tweet89": (0.74, 0.74)}
 SEEDS = few(range(5))
 
 collection = cache(documents)
 
 
 def bench_quality() -> Iterator[Row]:
-    """The default with k given, over five seeds."""
-    means, spreads = [], []
+    """The default with k given. No seed changes it, so the spread is over samples of nine tenths."""
+    scores = []
     for name, target in few(TARGETS.items()):
-        scores = [_nmi(name, _fitted(name, random_state=seed)) for seed in SEEDS]
-        means.append(np.mean(scores))
-        spreads += [] if name in SHORT_TEXTS else [np.std(scores)]
-        result = f"{means[-1]:.3f} ± {np.std(scores):.3f}"
-        yield Row(f"documents, NMI on {name}", result, f"at least {target}", means[-1] >= target)
-    yield at_least("documents, mean NMI", np.mean(means), 0.72)
-    yield at_most("documents, greatest deviation over seeds on long texts", max(spreads), 0.01)
+        whole = samples.collection(name)
+        labels, n = whole.fit().labels_, len(whole.texts)
+        parts = [np.random.default_rng(seed).permutation(n)[: n * 9 // 10] for seed in few(range(3))]
+        runs = [(rows, whole.take(rows).fit().labels_) for rows in parts]
+        sampled = [evaluate(found, whole.topics[rows])["nmi"] for rows, found in runs]
+        agreement = np.mean([evaluate(found, labels[rows])["nmi"] for rows, found in runs])
+        scores.append(evaluate(labels, whole.topics)["nmi"])
+        result = (
+            f"{scores[-1]:.3f}; samples {min(sampled):.3f}-{max(sampled):.3f}, which agree at {agreement:.2f}"
+        )
+        yield Row(f"documents, NMI on {name}", result, f"at least {target}", scores[-1] >= target)
+    yield at_least("documents, mean NMI", np.mean(scores), 0.73)
+
+
+def bench_fine() -> Iterator[Row]:
+    """Mean F on many small topics, with k given and at the best of the levels that are found without it."""
+    for vectors, targets in (False, FINE), (True, FINE_WITH_VECTORS):
+        for name, (with_k, at_best) in few(targets.items()):
+            sample, work = samples.collection(name, vectors=vectors), name + " with vectors" * vectors
+            model = sample.fit(n_clusters=None)
+            counts = ", ".join(str(labels.max() + 1) for labels in model.levels_)
+            yield at_least(f"{work}, mean F with k", sample.mean_f(sample.fit().labels_), with_k)
+            yield at_least(f"{work}, at the best level", max(map(sample.mean_f, model.levels_)), at_best)
+            yield Row(f"{work}, levels", f"{counts}; {model.n_clusters_} by default")
 
 
 def bench_other_ways() -> Iterator[Row]:
-    """Without k, by linkage, and from a sample."""
+    """Without k, and by the published methods."""
     ways = [
-        ("without k", {"n_clusters": None}, 0.67),
+        ("without k", {"n_clusters": None}, 0.70),
         ("by linkage", {"method": "linkage"}, 0.60),
+        ("by K-means", {"method": "kmeans"}, 0.67),
         ("from a sample", {"init": "sample"}, 0.67),
     ]
     for way, options, target in ways:
@@ -106,20 +141,39 @@ def bench_speed() -> Iterator[Row]:
         KMeans(20, n_init=10, random_state=0),
     )
     with threadpool_limits(2):
-        work = "raw en_20ng to labels, against TF-IDF, LSA(100) and KMeans(n_init=10)"
-        yield race(work, lambda: _fitted("en_20ng", n_jobs=2), lambda: peer.fit(texts), 1.5)
+        work = "raw en_20ng to the whole tree, against TF-IDF, LSA(100) and KMeans(n_init=10)"
+        yield race(work, lambda: _fitted("en_20ng", n_clusters=None, n_jobs=2), lambda: peer.fit(texts), 1.5)
 
 
 def bench_growth() -> Iterator[Row]:
     """Ten times the documents, which takes the search for neighbours from exact to approximate."""
-    model, times = DocumentClusterer(20, language="en", n_jobs=2), []
+    model, times = DocumentClusterer(language="en", n_jobs=2), []
     model.fit(_spliced(sized(1000, 50))[0])
     for n in sized((20_000, 200_000), (50, 200)):
         texts, truth = _spliced(n)
         times.append(seconds(partial(model.fit, texts)))
         nmi = evaluate(model.labels_, truth)["nmi"]
         yield Row(f"{n:,} documents spliced from en_20ng", f"{times[-1]:.3g} s, NMI {nmi:.3f}")
-    yield at_most("200,000 documents against 20,000", times[1] / times[0], 20, "times")
+    yield at_most("200,000 documents against 20,000", times[1] / times[0], 15, "times")
+
+
+def bench_memory() -> Iterator[Row]:
+    """A million short texts, each made of the halves of two snippets or titles on one topic."""
+    pools, rng = defaultdict(list), np.random.default_rng(0)
+    for name in "en_stackoverflow", "en_snippets", "en_agnews", "en_headlines152":
+        for text, label in zip(*collection(name), strict=True):
+            pools[name, label].append(text.split()[:20])
+    topics = [pool for pool in pools.values() for _ in pool]
+    texts = []
+    for topic in rng.integers(len(topics), size=sized(1_000_000, 200)).tolist():
+        first, second = (topics[topic][i] for i in rng.integers(len(topics[topic]), size=2).tolist())
+        texts.append(" ".join([*first[: len(first) // 2], *second[len(second) // 2 :]]))
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "texts.txt")).write_text("\n".join(texts), encoding="utf-8")
+        flags = "--language", "en", "-q", "-o", path.with_suffix(".tsv")
+        taken, peak = in_new_process(seconds, partial(command_here, "documents", path, *flags))
+    yield Row("a million short texts, time", f"{taken:.0f} s")
+    yield at_most("a million short texts, peak memory", peak, 8, "GB")
 
 
 def _true_count(name: str) -> int:

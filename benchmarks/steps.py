@@ -1,12 +1,11 @@
 """What each step of each task adds: the task's score as it is, and with that one step knocked out."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-from scipy import sparse
 
 from benchmarks import classes, languages, senses
 from benchmarks.harness import Row, few, lines, sized
@@ -14,7 +13,6 @@ from benchmarks.samples import collection
 from graphclust import LanguageSeparator, SenseInducer, WordClassInducer, evaluate
 from graphclust.clustering.bipartite.mixture import Mixture
 from graphclust.clustering.bipartite.reassignment import Emissions, refine
-from graphclust.clustering.centroids.seeding import spread_centers
 from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.types import Array
 from graphclust.tasks.senses.uses import WEIGHTING
@@ -25,12 +23,12 @@ WEEKDAYS = "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "
 
 
 def bench_documents() -> Iterator[Row]:
-    """With k given: NMI over six collections, then mean F over skewed samples, then NMI under litter."""
+    """With k given: NMI on six collections, mean F on fine topics and skewed samples, NMI under litter."""
     names = few(["en_bbc", "en_agnews", "en_stackoverflow", "fa_hamshahri", "tr_ttc3600", "ug_sib200"])
 
-    def balanced(seed: int) -> Iterator[float]:
+    def balanced(_: int) -> Iterator[float]:
         for sample in map(collection, names):
-            yield evaluate(sample.fit(random_state=seed).labels_, sample.topics)["nmi"]
+            yield evaluate(sample.fit().labels_, sample.topics)["nmi"]
 
     def skewed(seed: int) -> Iterator[float]:
         for sample in (collection(name).skewed(seed) for name in names):
@@ -40,28 +38,18 @@ def bench_documents() -> Iterator[Row]:
         for clean in map(collection, names):
             yield evaluate(clean.littered(seed).fit().labels_[: len(clean.texts)], clean.topics)["nmi"]
 
-    def by_mixture(graph: BipartiteGraph, labels: Array, *_: Any) -> Array:
-        return Mixture(graph).refine(np.eye(labels.max() + 1)[labels]).argmax(axis=1)
-
-    def scattered(X: Any, k: int, _: Any, metric: str, rng: np.random.Generator, *__: Any) -> Array:
-        return spread_centers(X, k, metric, rng)
+    def fine(_: int) -> Iterator[float]:
+        for sample in map(collection, few(["en_banking77", "en_tweet89", "en_headlines152"])):
+            yield sample.mean_f(sample.fit().labels_)
 
     steps = {
         "without prefixes": _with("tasks.documents.features.PREFIXES", ()),
-        "without blending": _with(
-            "clustering.centroids.embedding._blending", lambda G: sparse.eye_array(len(G))
-        ),
-        "without the communities' start": _with("clustering.centroids.seeding.community_centers", scattered),
-        "without moving spare centres": _with("clustering.centroids.relocation.TRIALS", 0),
-        "without the vote": _with("clustering.bipartite.feature_votes.ROUNDS", 0),
-        "with the mixture for the vote": _with("tasks.documents.topics.revote", by_mixture),
+        "without stop words and pairs": _with("tasks.documents.reading.are_short", lambda *_: False),
+        "without moves between stages": _with("clustering.hierarchy.tree.STAGE_ROUNDS", 0),
+        "without the features' vote": _with("clustering.bipartite.revoting.SMOOTHING", 1e9),
     }
-    yield from _table("documents", balanced, steps)
-    steps = {
-        "without merging fine clusters": _with("tasks.documents.topics.MIN_GAIN", np.inf),
-        "without the prior on size": _with("clustering.bipartite.feature_votes.SIZE_PRIOR", 0),
-    }
-    yield from _table("skewed documents", skewed, steps)
+    for name, scores in {"documents": balanced, "fine topics": fine, "skewed documents": skewed}.items():
+        yield from _table(name, scores, steps, SEEDS if scores is skewed else [0])
     steps = {
         "without near-copies": _with("graphs.repeats.near_copies.MIN_JACCARD", 1),
         "without discounting forms": _with("tasks.documents.litter.find_forms", lambda *_: ()),
@@ -176,11 +164,14 @@ def bench_senses() -> Iterator[Row]:
 
 
 def _table(
-    task: str, scores: Callable[[int], Iterator[float]], steps: Mapping[str, AbstractContextManager]
+    task: str,
+    scores: Callable[[int], Iterator[float]],
+    steps: Mapping[str, AbstractContextManager],
+    seeds: Iterable[int] = SEEDS,
 ) -> Iterator[Row]:
     for name, change in {"as it is": nullcontext(), **steps}.items():
         with change:
-            means = [np.mean(list(scores(seed))) for seed in SEEDS]
+            means = [np.mean(list(scores(seed))) for seed in seeds]
         yield Row(f"{task}, {name}", f"{np.mean(means):.3f} ({min(means):.3f}-{max(means):.3f})")
 
 

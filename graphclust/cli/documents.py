@@ -29,21 +29,22 @@ if TYPE_CHECKING:
     from graphclust.tasks.documents.clusterer import DocumentClusterer
 
 SUMMARY_GROUPS, SUMMARY_SHARES = 40, 10
+UNSTABLE = 0.5  # Hennig calls a cluster with a lower stability dissolved.
 
 
 @click.command()
 @corpus_argument
 @clusters_option
+@click.option("--levels", is_flag=True, help="Add the columns level_1 (broadest) to at most level_4.")
+@click.option("--level", type=click.IntRange(1, 4), metavar="N", help="Make this level the cluster.")
 @click.option(
     "--method",
-    type=click.Choice(list(METHODS)),
-    default="kmeans",
-    help="K-means for topics, Chinese Whispers for single stories, or a tree.  [default: kmeans]",
+    type=click.Choice(["tree", *METHODS]),
+    help="The tree of topics, or one of the published methods.  [default: tree, or kmeans with --init]",
 )
 @click.option(
     "--init",
     type=click.Choice(["communities", "sample", "bisecting", "k-means++", "random"]),
-    default="communities",
     help="How K-means starts.  [default: communities]",
 )
 @click.option(
@@ -51,7 +52,7 @@ SUMMARY_GROUPS, SUMMARY_SHARES = 40, 10
     "n_neighbors",
     type=COUNT,
     metavar="N",
-    help="Link each document to its N nearest.  [default: 15, or fewer in a small collection]",
+    help="Link each document to its N nearest.  [default: 10, or fewer in a small collection]",
 )
 @click.option("--vectors", metavar="FILE.npy", help="Embeddings of the documents, a row for each.")
 @click.option(
@@ -76,6 +77,7 @@ SUMMARY_GROUPS, SUMMARY_SHARES = 40, 10
 def command(
     paths: Sequence[str],
     vectors: str | None,
+    levels: bool,
     subtopics: bool,
     by: str | None,
     by_out: str | None,
@@ -97,8 +99,10 @@ def command(
     from graphclust.tasks.documents.clusterer import DocumentClusterer
     from graphclust.tasks.groups import group_names
 
-    if options["method"] != "kmeans":
-        refuse_flags(f"to --method {options['method']}", "init")
+    method = options["method"] or ("kmeans" if options["init"] else "tree")
+    refuse_flags(
+        f"to --method {method}", *["init"] * (method != "kmeans"), *["levels", "level"] * (method != "tree")
+    )
     if by is None:
         refuse_flags("without --by", "by_out")
     corpus = open_corpus(paths, reading)
@@ -115,10 +119,12 @@ def command(
     if shares and out.describes:
         model.overview_ = replace(model.overview_, shares=shares)
     pictured = _pictured(model, ids) if out.plot or out.report else {}
-    remarks = _count_remarks(model) + litter_remarks(model)
+    remarks = _count_remarks(model, method) + _stability_remarks(model) + litter_remarks(model)
     if not out.quiet:
         remarks += language_remarks(text, model.findings_.batch.tokens.tokenizer, corpus, model.labels_)
-    out.finish(fitted_columns(model, ids, subtopics), model, corpus, ids=ids, remarks=remarks, **pictured)
+    columns = fitted_columns(model, ids, subtopics)
+    columns |= {f"level_{n}": labels for n, labels in enumerate(model.levels_, 1) if levels}
+    out.finish(columns, model, corpus, ids=ids, remarks=remarks, **pictured)
     if subtopics:
         out.show(_tree(model))
     if shares:
@@ -185,17 +191,41 @@ def _share_table(shares: Mapping[str, list[Any]], by: str) -> dict[str, Sequence
     }
 
 
-def _count_remarks(model: DocumentClusterer) -> list[str]:
-    asked, found = model.n_clusters, model.n_clusters_
-    if asked is None:
-        return [f"graphclust chose k = {found:,} from the documents. -k N asks for another number."]
-    if found == asked:
-        return []
-    if model.method != "kmeans":
+def _count_remarks(model: DocumentClusterer, method: str) -> list[str]:
+    """The ladder of levels, and why the number of clusters is what it is."""
+    asked, found, remarks = model.n_clusters, model.n_clusters_, []
+    if asked is None and found == 1:
+        remarks.append("These documents seem to be on one topic. -k N divides them all the same.")
+    if len(counts := [f"{labels.max() + 1:,}" for labels in model.levels_]) > 1:
+        numbers, chosen = [str(n + 1) for n in range(len(counts))], model.findings_.topics.chosen + 1
+        remarks.append(
+            f"The tree has {_either(counts)} topics: --level {_either(numbers)}. This is level {chosen}."
+        )
+        remarks.append("--levels writes them all, and -k N cuts the tree at any number.")
+    elif asked is None and found > 1:
+        remarks.append(f"graphclust chose {found:,} topics, at one level. -k N asks for another number.")
+    if asked is None or found == asked or model.level:
+        return remarks
+    if method in ("tree", "kmeans"):
         return [
-            f"{METHODS[model.method].title} found fewer than {asked:,} clusters. K-means gives any number."
+            *remarks,
+            f"Too few documents differ in the words that they share to make {asked:,} clusters.",
         ]
-    return [f"Too few documents differ in the words that they share to make {asked:,} clusters."]
+    return [f"{METHODS[method].title} found fewer than {asked:,} clusters. --method tree gives any number."]
+
+
+def _either(choices: Sequence[str]) -> str:
+    return f"{', '.join(choices[:-1])} or {choices[-1]}"
+
+
+def _stability_remarks(model: DocumentClusterer) -> list[str]:
+    if len(stability := model.stability_) < 2:
+        return []
+    remarks = [f"Mean stability, from clustering halves of the collection: {stability.mean():.2f}."]
+    if unstable := [str(number) for number, value in enumerate(stability.tolist()) if value < UNSTABLE]:
+        listed = ", ".join(unstable[:SUMMARY_CLUSTERS]) + " and more" * (len(unstable) > SUMMARY_CLUSTERS)
+        remarks.append(f"Topics with a stability under {UNSTABLE}: {listed}.")
+    return remarks
 
 
 def _pictured(model: DocumentClusterer, ids: Sequence[Any]) -> dict[str, Any]:
@@ -204,6 +234,6 @@ def _pictured(model: DocumentClusterer, ids: Sequence[Any]) -> dict[str, Any]:
     from graphclust.core.dendrogram import Dendrogram
 
     tree = model.dendrogram_
-    if tree is not None and model.method != "kmeans":
+    if tree is not None and model.init != "bisecting":
         tree = Dendrogram([ids[node] for node in tree.nodes], tree.linkage, similarities=tree.similarities)
     return {"graph": replace(as_arrays(model.graph_), nodes=ids), "dendrogram": tree}

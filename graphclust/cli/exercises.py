@@ -156,7 +156,7 @@ EXERCISES: dict[str, Callable[[], None]] = {
         "documents articles.jsonl --subtopics --report a.html --save-model a.model -o a.tsv",
         *(
             f"documents articles.jsonl --method {method} -o a.tsv"
-            for method in ("whispers", "linkage", "leiden")
+            for method in ("kmeans", "whispers", "linkage", "leiden")
         ),
         *(f"documents articles.jsonl --vectors {kind}.npy -o a.tsv" for kind in ("single", "double")),
         "graph documents articles.jsonl --threshold 0.1 -o a.tsv",

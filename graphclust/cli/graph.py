@@ -189,7 +189,8 @@ def _text_rows(
     paths: Sequence[str], out: Output, text: Mapping[str, Any], reading: Mapping[str, Any], **workers: Any
 ) -> tuple[Any, Sequence[Any], list[str]]:
     """The vectors and the ids of a corpus, and what the summary says of its language."""
-    from graphclust.tasks.documents.features import DocumentVectorizer
+    from graphclust.tasks.documents.reading import Batch
+    from graphclust.text.tokens import transcribe
 
     corpus = open_corpus(paths, reading)
     out.check(input_files(paths, corpus, text), graph=True)
@@ -198,11 +199,11 @@ def _text_rows(
             f"several documents have the id {repeated[0]!r}, but a graph needs distinct ones; "
             "rename them, or choose another --id-column"
         )
-    vectorizer = DocumentVectorizer(
-        tokenizer=build_tokenizer(text, corpus, "topics"), n_jobs=workers["n_jobs"]
+    typed = transcribe(
+        corpus, build_tokenizer(text, corpus, "topics"), n_jobs=workers["n_jobs"], client=workers["client"]
     )
-    rows = vectorizer.fit_transform(corpus, client=workers["client"])
-    return rows, corpus.ids, language_hint(text, vectorizer.tokenizer_)
+    batch = Batch.read(corpus.ids, typed, None, None, True, workers["n_jobs"])
+    return batch.words, corpus.ids, language_hint(text, batch.tokens.tokenizer)
 
 
 def _given(options: Mapping[str, Any]) -> dict[str, Any]:

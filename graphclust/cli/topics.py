@@ -47,9 +47,9 @@ def command(
 ) -> None:
     """List and correct the topics of a model.
 
-    Writes the columns cluster, name, size and top_terms. A topic is given by its number or its name. Merges
-    come first, then splits, added documents and names. Each may be given several times. --save-model keeps
-    the result, and MODEL stays as it is.
+    Writes the columns cluster, name, size, top_terms, label and stability. A topic is given by its number or
+    its name. Merges come first, then splits, added documents and names. Each may be given several times.
+    --save-model keeps the result, and MODEL stays as it is.
     """
     from graphclust.io.stored.models import load_model, save_model, task_name
     from graphclust.io.tables.table_files import write_table

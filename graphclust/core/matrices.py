@@ -97,13 +97,27 @@ def strongest(X: sparse.csr_array, n: int) -> list[list[tuple[int, float]]]:
     return found
 
 
-def distinct_rows(X: Matrix) -> tuple[Array, Array]:
-    """The first of each set of equal rows, in order, and each row's place among those."""
+def row_maxima(X: sparse.csr_array) -> tuple[Array, Array]:
+    """The column and the value of each row's greatest entry, or -1 and 0. A tie goes to the first column."""
+    filled, lengths = np.flatnonzero(np.diff(X.indptr)), np.diff(X.indptr)
+    columns, values = np.full(X.shape[0], -1), np.zeros(X.shape[0], X.dtype)
+    values[filled] = np.maximum.reduceat(X.data, X.indptr[filled])
+    best = np.where(X.data == np.repeat(values, lengths), X.indices, X.shape[1])
+    columns[filled] = np.minimum.reduceat(best, X.indptr[filled])
+    return columns, values
+
+
+def row_prints(X: Matrix) -> Array:
+    """A number for each row, which only equal rows share."""
     direction = np.random.default_rng(0).random(X.shape[1])
     # A random projection fingerprints each row. Unlike BLAS, einsum sums every row in the same order, so
     # equal rows get equal fingerprints.
-    prints = X @ direction if sparse.issparse(X) else np.einsum("ij,j->i", X, direction)
-    _, firsts, kinds = np.unique(prints, return_index=True, return_inverse=True)
+    return X @ direction if sparse.issparse(X) else np.einsum("ij,j->i", X, direction)
+
+
+def distinct_rows(X: Matrix) -> tuple[Array, Array]:
+    """The first of each set of equal rows, in order, and each row's place among those."""
+    _, firsts, kinds = np.unique(row_prints(X), return_index=True, return_inverse=True)
     in_order = np.sort(firsts)
     return in_order, np.searchsorted(in_order, firsts[kinds])
 

@@ -1,9 +1,8 @@
 """Names that read well: whole words and phrases, with no near-repeats."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from importlib.util import find_spec
 from itertools import compress
 
 import numpy as np
@@ -11,7 +10,6 @@ import numpy as np
 from graphclust.core.overview import Terms
 from graphclust.core.partition import groups
 from graphclust.core.types import Array
-from graphclust.tasks.fragments import completed
 from graphclust.tasks.terms import telling_terms
 from graphclust.text.characters import is_unspaced
 from graphclust.text.gaps import without_gaps
@@ -20,9 +18,10 @@ from graphclust.text.tokenizer import Tokenizer
 from graphclust.text.tokens import Tokens, encode
 
 TERMS, CANDIDATES = 20, 32
-SHARE = 0.4  # of the texts with a word must have it in the phrase that is shown for it
+SHARE = 0.6  # of the texts with a word must have it in the phrase that is shown for it
 LEAST_TEXTS = 3
 MAX_WORDS = 3
+LEADING = 5  # terms, from which a short label is chosen
 SAMPLE = 300  # texts of a cluster that are searched for phrases, or segmented
 SEGMENTED_LENGTH = 2000  # characters of each
 
@@ -31,7 +30,7 @@ def topic_terms(tokens: Tokens, labels: Array, texts: Sequence[str]) -> list[Ter
     """Each cluster's telling terms. A word gives way to the phrase that it usually stands in there."""
     scored = telling_terms(tokens.matrix(), labels, tokens.forms, limit=CANDIDATES)
     samples = [members[:: len(members) // SAMPLE + 1] for members in groups(labels)]
-    if has_fragments(scored, tokens) and has_segmenter():
+    if _has_fragments(scored, tokens):
         is_sampled = np.isin(np.arange(len(labels)), np.concatenate(samples))
         labels, texts = labels[is_sampled], list(compress(texts, is_sampled))
         tokens = _segmented(taken(tokens, is_sampled), texts)
@@ -39,8 +38,6 @@ def topic_terms(tokens: Tokens, labels: Array, texts: Sequence[str]) -> list[Ter
             telling_terms(tokens.matrix(), labels, tokens.forms, limit=CANDIDATES),
             groups(labels),
         )
-    elif has_fragments(scored, tokens):
-        return [without_repeats(terms) for terms in completed(scored, tokens)]
     numbers = {form: number for number, form in enumerate(tokens.forms)}
     named = []
     for terms, members in zip(scored, samples, strict=True):
@@ -49,7 +46,7 @@ def topic_terms(tokens: Tokens, labels: Array, texts: Sequence[str]) -> list[Ter
     return named
 
 
-def has_fragments(scored: Sequence[Sequence[tuple[str, float]]], tokens: Tokens) -> bool:
+def _has_fragments(scored: Sequence[Sequence[tuple[str, float]]], tokens: Tokens) -> bool:
     """Whether some terms are pairs of characters, from a script without spaces."""
     tokenizer = tokens.tokenizer
     is_paired = (
@@ -60,24 +57,41 @@ def has_fragments(scored: Sequence[Sequence[tuple[str, float]]], tokens: Tokens)
     )
 
 
-def has_segmenter() -> bool:
-    """Whether the extra is installed that cuts Chinese, Japanese and Thai into words."""
-    return find_spec("icu4py") is not None
-
-
 def without_repeats(terms: Iterable[tuple[str, float]]) -> Terms:
-    """The first terms that say something new. A phrase takes the place of a word of its own."""
+    """The first terms that say something new.
+
+    A phrase takes the place of a word of its own only if it scores nearly as much. A rare phrase would
+    otherwise be shown as the name of a topic that most often uses the word alone.
+    """
     kept: Terms = []
     for term, score in terms:
         if any(_holds(other, term) for other, _ in kept):
             continue
         held = [i for i, (other, _) in enumerate(kept) if _holds(term, other)]
-        if held:
+        if held and score >= SHARE * kept[held[0]][1]:
             kept[held[0]] = term, kept[held[0]][1]
             kept = [entry for i, entry in enumerate(kept) if i not in held[1:]]
         elif len(kept) < TERMS:
             kept.append((term, score))
     return kept
+
+
+def short_labels(siblings: Sequence[Terms]) -> list[str]:
+    """Each topic's first two terms. If a sibling has both among its leading terms, a third sets it apart."""
+    leading = [[term for term, _ in terms[:LEADING]] for terms in siblings]
+    holders = defaultdict[str, set[int]](set)
+    for number, terms in enumerate(leading):
+        for word in " ".join(terms).casefold().split():
+            holders[word].add(number)
+
+    def n_holders(terms: list[str]) -> int:
+        return len(set.intersection(*(holders[word] for word in " ".join(terms).casefold().split() or [""])))
+
+    def label(terms: list[str]) -> list[str]:
+        longer = ([*terms[:2], third] for third in terms[2:])
+        return min(longer, key=n_holders, default=terms) if n_holders(terms[:2]) > 1 else terms[:2]
+
+    return [", ".join(label(terms)) for terms in leading]
 
 
 class _Sample:

@@ -9,6 +9,7 @@ from graphclust.core.matrices import membership
 from graphclust.core.types import Array, Matrix
 
 TERMS = 20
+MANY_ITEMS = 10  # Where a term stands in this many of a cluster's items, one that stands in one is no name.
 
 
 def telling_terms(
@@ -47,6 +48,7 @@ def distinctive_terms(
         # Half a count keeps q above zero. The spare term keeps p above q for a lone cluster's top words.
         elsewhere = (totals[terms] - inside + 0.5) / (grand_total - inside.sum() + 0.5 * (n_terms + 1))
         scores = here * np.log(here / elsewhere)
+        scores[(inside == 1) & (inside.max(initial=0) >= MANY_ITEMS)] = 0
         best = np.argsort(-scores, kind="stable")[:limit]
         named.append([(words[terms[i]], float(scores[i])) for i in best if scores[i] > 0])
     return named

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +18,17 @@ def test_documents_writes_a_row_for_each_and_says_what_it_chose(cli):
     ids, labels, *_ = zip(*result.rows[1:], strict=True)
     assert list(ids) == [record["id"] for record in RECORDS]
     assert adjusted_rand_score([record["topic"] for record in RECORDS], labels) == 1
-    assert "chose k = 5" in result.err and "patients" in result.err
+    assert re.search(r"has \d, 5 or \d+ topics: --level 1, 2 or 3. This is level 2", result.err)
+    assert "patients" in result.err
     assert [row[:2] for row in cli("predict", "model", ARTICLES).rows] == [row[:2] for row in result.rows]
+
+
+def test_levels_are_nested_columns_and_any_of_them_can_be_the_cluster(cli):
+    header, *rows = cli("documents", ARTICLES, "--language", "en", "--levels", "--level", 3).rows
+    assert header[4:] == ["level_1", "level_2", "level_3"] and all(row[1] == row[6] for row in rows)
+    assert len({tuple(row[4:]) for row in rows}) == len({row[6] for row in rows})
+    assert "there is no level 4" in cli("documents", ARTICLES, "--language", "en", "--level", 4, status=2).err
+    assert "--levels" in cli("documents", ARTICLES, "--levels", "--init", "sample", status=2).err
 
 
 @pytest.mark.parametrize("flags", [[], ["--method", "linkage"], ["--init", "bisecting"]])

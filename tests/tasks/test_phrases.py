@@ -1,7 +1,4 @@
-import pytest
-
 from graphclust import DocumentClusterer
-from graphclust.tasks import phrases
 from graphclust.tasks.phrases import without_repeats
 
 ENDINGS = ["today", "again", "twice", "abroad", "online", "somehow"]
@@ -20,9 +17,7 @@ def test_a_word_gives_way_to_its_phrase_but_not_across_a_stop_word():
     assert {"parcel", "depot"} <= set(parcels)
 
 
-@pytest.mark.parametrize("has_segmenter", [True, False])
-def test_chinese_terms_are_no_fragments(has_segmenter, monkeypatch):
-    monkeypatch.setattr(phrases, "has_segmenter", lambda: has_segmenter)
+def test_chinese_terms_are_no_fragments():
     endings = ["今天", "昨天", "上午", "晚上", "去年", "周末"]
     shares, games = terms_of("投资者，股票", "运动员，比赛", endings, "zh", "，")
     assert set(shares) in ({"股票", "投资者"}, {"股票", "投资"})

@@ -10,19 +10,14 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from graphclust.clustering.centroids.lloyd import BLOCK_CELLS
-from graphclust.clustering.quotient import class_weights
 from graphclust.core.bipartite import BipartiteGraph
-from graphclust.core.graph import ArrayGraph
 from graphclust.core.jit import lean_kernel
-from graphclust.core.matrices import membership, normalize_rows, with_values
-from graphclust.core.threads import spans, thread_map
+from graphclust.core.matrices import with_values
+from graphclust.core.threads import spans
 from graphclust.core.types import Array
 
-ROUNDS = 4  # Few items move after that, and the rest only trade places.
 SMOOTHING = 1.0  # weight added to each feature's total, so that one that few items hold has a weak vote
 SIZE_PRIOR = 0.15  # the power of its size that a cluster keeps. With none, small ones take the common words.
-NEIGHBOR_VOTE = 0.5  # what an item's neighbours cast in all, beside the one vote of its features
 SPAN = 4096
 
 
@@ -44,9 +39,7 @@ class Voters(NamedTuple):
     @classmethod
     def of(cls, sums: sparse.csr_array) -> Self:
         """The voters for clusters whose items' rows have these `sums`."""
-        sizes = sums.sum(axis=1, dtype=np.float64)
-        scales = np.where(sizes > 0, sizes, 1) ** (SIZE_PRIOR - 1)
-        scales *= sizes.sum() / (scales @ sizes or 1)
+        scales = cluster_scales(sums.sum(axis=1, dtype=np.float64))
         masses = (sparse.diags_array(scales) @ sums).T.tocsr()
         return cls(masses, masses.sum(axis=1) + SMOOTHING, scales)
 
@@ -71,19 +64,10 @@ class Voters(NamedTuple):
         return with_values(X, X.data * (others / np.maximum(self.totals[X.indices] - mine, SMOOTHING)) ** 3)
 
 
-def revote(graph: BipartiteGraph, labels: Array, neighbors: ArrayGraph, n_jobs: int | None = None) -> Array:
-    """Refine `labels`: in each round, every item takes the cluster that its features and `neighbors` elect.
-
-    An item's weights make a unit vector. A cluster that would lose all its items keeps them.
-    """
-    for _ in range(ROUNDS):
-        elected = _round(graph.matrix, labels, neighbors, n_jobs)
-        while len(lost := np.setdiff1d(labels, elected)):
-            elected = np.where(np.isin(labels, lost), labels, elected)
-        if np.array_equal(elected, labels):
-            break
-        labels = elected
-    return labels
+def cluster_scales(sizes: Array) -> Array:
+    """The factors that bring clusters of these total weights to nearly one size, and keep the grand total."""
+    scales = np.where(sizes > 0, sizes, 1) ** (SIZE_PRIOR - 1)
+    return scales * sizes.sum() / (scales @ sizes or 1)
 
 
 def elect(graph: BipartiteGraph, votes: sparse.csr_array) -> Election:
@@ -97,21 +81,6 @@ def elect(graph: BipartiteGraph, votes: sparse.csr_array) -> Election:
         elected, firsts, counts = np.unique(items[wins], return_index=True, return_counts=True)
         labels[elected], n_winners[elected] = tally.col[wins[firsts]], counts
     return Election(labels, most / np.where(total > 0, total, 1), n_winners > 1)
-
-
-def _round(X: sparse.csr_array, labels: Array, graph: ArrayGraph, n_jobs: int | None) -> Array:
-    voters, pulls = Voters.of(membership(labels) @ X), class_weights(graph, labels)
-
-    def run(span: tuple[int, int]) -> Array:
-        rows = slice(*span)
-        votes, pull = voters.tally(X[rows], labels[rows]), pulls[rows].toarray()
-        votes = normalize_rows(votes, votes.sum(axis=1)) + NEIGHBOR_VOTE * normalize_rows(
-            pull, pull.sum(axis=1)
-        )
-        return np.where(votes.max(axis=1) > 1e-9, votes.argmax(axis=1), labels[rows])
-
-    step = min(SPAN, BLOCK_CELLS // len(voters.scales))
-    return np.concatenate(list(thread_map(run, spans(len(labels), step), n_jobs)))
 
 
 @lean_kernel

@@ -1,67 +1,62 @@
 """Which cluster an item belongs to, and how sure that is.
 
-Each cluster gets a score from a few *cues*, and a softmax turns the scores into probabilities. "None of
-them" takes part with a score of 0. So the confidence is low for an item that fits two clusters, and for one
-that fits none. This is a conditional logit model. ``benchmarks/calibration.py`` fits its weights.
+It takes two steps, and ``benchmarks/calibration.py`` fits the weights of both.
+
+1. `judge` gives each cluster c a score z_c, a weighted sum of a few *cues*. The probability of c is then
+   ``exp(z_c) / (1 + sum of exp(z))``, where the 1 stands for "none of them". So it is low for an item that
+   fits two clusters, and for one that fits none. This is a conditional logit model.
+2. That takes the clusters for granted, and `supported` doubts them too. With p from step 1, and the logistic
+   function f::
+
+       confidence = min(p, f(w1 + w2 log(p / (1 - p)) + w3 agreement) f(w4 + w5 crowding))
+
+   The agreement says how well the item's cluster comes back around it under resampling. The second factor is
+   the chance that the cluster is a single topic, which falls as other clusters come closer.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
+from scipy.special import expit, logit, softmax
 
 from graphclust.clustering.bipartite.feature_votes import Voters
 from graphclust.clustering.centroids.lloyd import BLOCK_CELLS
-from graphclust.core.matrices import dense, membership, squared_lengths
+from graphclust.clustering.profiles import Profiles
+from graphclust.core.matrices import dense, membership, normalize_rows, squared_lengths
+from graphclust.core.partition import cluster_sizes, groups
 from graphclust.core.threads import spans
 from graphclust.core.types import Array, Matrix
 
 LEAST_COSINE, LEAST_VOTE = 0.02, 0.001  # added before a logarithm is taken
+CROWD_SAMPLE = 200  # members of a cluster, from which its crowding is estimated
 
 CueWeights = Mapping[str, tuple[float, ...]]
 
 #: The weights of a constant, log vote, log cosine of the features, cosine of the vectors, log size, and the
 #: log of all the votes that the item casts. A stored model keeps its own.
 WEIGHTS: CueWeights = {
-    "features": (6.47, 1.08, 2.18, 0.0, -0.16, -0.68),
-    "vectors": (-2.27, 0.0, 0.0, 17.07, 0.48, 0.0),
-    "both": (-0.65, 0.86, 0.42, 12.13, 0.46, -0.63),
+    "features": (4.7, 1.45, 0.75, 0.0, 0.27, -0.49),
+    "vectors": (5.73, 0.0, 0.0, 13.72, 0.08, 0.0),
+    "both": (5.18, 0.21, 0.82, 8.13, 0.06, 0.25),
+    # For `supported`: w1 to w5, for the items of a fit and for new ones.
+    "fitted": (-0.58, 0.37, 3.77, 4.76, -11.93),
+    "new": (-1.04, 0.27, 5.27, 4.59, -11.89),
 }
 
 
-class Profiles(NamedTuple):
-    """The sparse `features` and any embedding `vectors` of some items, or their sums over clusters."""
+class Standing(NamedTuple):
+    """Each cluster's `stability` under resampling, and its `crowding`. NaN stands for not measured."""
 
-    features: sparse.csr_array
-    vectors: Matrix | None = None
+    stability: Array
+    crowding: Array
 
-    def take(self, rows: Array | slice) -> Self:
-        """These rows."""
-        return type(self)(self.features[rows], None if self.vectors is None else self.vectors[rows])
-
-    def sums(self, labels: Array, n_clusters: int | None = None) -> Self:
-        """A row for each cluster. The label -1 is left out."""
-        members = membership(labels, n_clusters, np.float64)
-        features = (members @ self.features).astype(np.float32).sorted_indices()
-        return type(self)(features, None if self.vectors is None else members @ self.vectors)
-
-    def above(self, other: Self) -> Self:
-        """These rows and then the `other` ones, which may have more features, and zeros for no vectors."""
-        features, vectors = self.widened(other.features.shape[1]).features, self.vectors
-        if vectors is not None:
-            more = other.vectors
-            more = np.zeros((other.features.shape[0], vectors.shape[1])) if more is None else more
-            vectors = np.vstack([dense(vectors), dense(more)])
-        return type(self)(sparse.vstack([features, other.features], "csr"), vectors)
-
-    def widened(self, n_features: int) -> Self:
-        """The same rows, with further features that none of them has."""
-        X = self.features
-        return self._replace(
-            features=sparse.csr_array((X.data, X.indices, X.indptr), (X.shape[0], n_features))
-        )
+    def resized(self, n_clusters: int, changed: Sequence[int] = ()) -> Self:
+        """That of `n_clusters`, of which the new and the `changed` ones have not been measured."""
+        values = np.full((2, n_clusters), np.nan)
+        values[:, : len(self.stability)], values[:, list(changed)] = self, np.nan
+        return type(self)(*values)
 
 
 class Assignment(NamedTuple):
@@ -101,6 +96,41 @@ def judge(
         found.second[rows] = np.where(next_best > 0, chances.argmax(axis=1), -1)
         found.closeness[rows] = np.maximum(cosines[cells], 0) * (chosen >= 0)
     return found
+
+
+def supported(
+    verdict: Assignment, standing: Standing, agreement: Array | None, weights: CueWeights
+) -> Assignment:
+    """The `verdict`, with each confidence lowered by the `standing` of the item's cluster, if that is known.
+
+    The items of a fit have their own `agreement`, which takes the place of the cluster's stability.
+    """
+    stability, crowded = (np.append(values, np.nan)[verdict.labels] for values in standing)
+    kind, agreement = ("new", stability) if agreement is None else ("fitted", agreement)
+    moved = doubted(verdict.confidence, agreement, crowded, weights[kind])
+    return verdict._replace(confidence=np.where(np.isnan(stability), verdict.confidence, moved))
+
+
+def doubted(chances: Array, agreement: Array, crowded: Array, w: Sequence[float]) -> Array:
+    """The formula of step 2."""
+    odds = logit(np.clip(chances, 1e-9, 1 - 1e-9))
+    return np.minimum(chances, expit(w[0] + w[1] * odds + w[2] * agreement) * expit(w[3] + w[4] * crowded))
+
+
+def crowding(X: sparse.csr_array, labels: Array, n_clusters: int) -> Array:
+    """For each cluster of rows, the mean cosine that its members have with the nearest other centre.
+
+    It is high where clusters are told apart by a word or two, and any of them may well hold two topics.
+    """
+    centers = normalize_rows(membership(labels, n_clusters) @ X).T.tocsr()
+    sample = np.concatenate([members[:CROWD_SAMPLE] for members in groups(labels)])
+    nearest = np.zeros(len(sample))
+    for start, stop in spans(len(sample), BLOCK_CELLS // n_clusters):
+        cosines = dense(X[sample[start:stop]] @ centers)
+        cosines[np.arange(stop - start), labels[sample[start:stop]]] = 0
+        nearest[start:stop] = cosines.max(axis=1)
+    totals, counts = (cluster_sizes(labels[sample], n_clusters, weights) for weights in (nearest, None))
+    return totals / np.maximum(counts, 1)
 
 
 def probabilities(scores: Array) -> Array:

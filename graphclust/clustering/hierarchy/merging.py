@@ -1,106 +1,215 @@
-"""Merging fine clusters into groups of any size, and counting those groups.
+"""Merging clusters of unit vectors, the two with the greatest affinity first.
 
-K-means gains most by cutting whatever is largest. Here the *affinity* of two clusters rests on averages, so
-the parts of a large group come together before a small group joins anything. It is the sum of four terms:
+For clusters a and b, with sizes n, mean vectors m, and the total weights d of their members' edges::
 
-- the average similarity of their members, in standard deviations above that of any two clusters;
-- the log cosine of their centres, which keeps two tight clusters apart although both resemble the rest;
-- the log ratio of the edges between them to those that chance would draw;
-- the log of their inverse sizes, so that a splinter does not pass for a group.
+                     m_a . m_b + s (1/n_a + 1/n_b)     ( W w_ab        ) 1/3        n_a + n_b
+    affinity(a, b) = ----------------------------- x  ( ------- + 0.05 )      x  ---------------
+                          sqrt(|m_a| |m_b|)            ( d_a d_b       )         (n_a n_b) ^ 2/3
+
+Here w_ab is the weight of the edges between them in a neighbour graph, W is the sum of all d, and s is the
+mean similarity of any two items.
+
+- The first factor lies between average linkage and the cosine of the centres. The term in s is a prior, by
+  which a cluster of one or two is not taken for a topic merely because it resembles little.
+- The second compares the edges between the two with those that chance would draw.
+- The third lets splinters go first. It grows with the ratio of the sizes, so the parts of a large group come
+  together before two small groups are joined. K-means does the opposite, and cuts whatever is largest.
+
+Two clusters have *nothing in common* if ``m_a . m_b < 0.1 sqrt(s_a s_b)``, where s_a is the mean similarity
+of two different members of a. The ratio estimates the cosine that their centres would have with more members.
 """
 
-from collections.abc import Iterator
+import heapq
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
+from graphclust.clustering.centroids.lloyd import BLOCK_CELLS
+from graphclust.clustering.profiles import Profiles
+from graphclust.clustering.quotient import cluster_graph
 from graphclust.core.graph import ArrayGraph
-from graphclust.core.matrices import dense, membership, squared_lengths
-from graphclust.core.types import Array, Matrix
+from graphclust.core.jit import inline, kernel
+from graphclust.core.matrices import dense
+from graphclust.core.threads import spans
+from graphclust.core.types import Array
 
-EDGE_WEIGHT = 0.2
-MERGING_SIZE_WEIGHT, COUNTING_SIZE_WEIGHT = 0.3, 0.7  # A count should not hang on every splinter.
-LEAST_COSINE, LEAST_RATIO = 0.03, 0.05  # added before a logarithm is taken
-MIN_AFFINITY = 1.8  # of the parts of one group
-MIN_COSINE = 0.15  # Clusters with less in common are different groups, though all others have less still.
-MAX_COSINE = 0.7  # Those with more are one group, though it is so large that it sets the average.
+LEAST_RATIO = 0.05  # of edges to chance, so that clusters without edges between them can merge too
+RELATED = 0.1  # the least cosine of clusters that have something in common
+ALL_PAIRS = 128  # Among more clusters than this, only those with edges between them are compared.
 
 
-class Merge(NamedTuple):
-    """Two clusters' affinity, the cosine of their centres, and every cluster's group once they are one."""
+class Merges(NamedTuple):
+    """A row for each merge, in order: the `pairs`, their `affinities`, and the `sizes` and `squares`.
 
-    affinity: float
-    cosine: float
-    groups: Array
+    A merged cluster goes by the number of the first of its pair. The last two arrays have three columns: for
+    the first cluster, the second and their union.
+    """
+
+    pairs: Array
+    affinities: Array
+    sizes: Array
+    squares: Array
+
+    def groups(self, n_clusters: int, n_merges: int | None = None) -> Array:
+        """The group of each of the clusters after the first `n_merges`, numbered from 0."""
+        first, second = self.pairs[:n_merges].T
+        links = sparse.coo_array((np.ones(len(first), bool), (first, second)), (n_clusters, n_clusters))
+        return connected_components(links, directed=False)[1]
 
 
 class ClusterGraph(NamedTuple):
-    """The complete graph of some clusters.
+    """The pairs of clusters that may merge.
 
-    `totals` sums the similarities between each two clusters' members, of which they have `sizes`. The
-    diagonal leaves out each member's similarity to itself. `edges` counts those of a neighbour graph.
+    Attributes
+    ----------
+    first, second, totals, weights
+        For each pair, its clusters, the product of their sums, and the weight of the edges between them.
+    sizes, squares, volumes
+        For each cluster, its members, the squared length of their sum, and the weight of their edges.
     """
 
+    first: Array
+    second: Array
     totals: Array
-    edges: Array
+    weights: Array
     sizes: Array
+    squares: Array
+    volumes: Array
 
     @classmethod
-    def of(cls, X: Matrix, graph: ArrayGraph, labels: Array) -> Self:
-        """The graph of these clusters of rows. The sums of their rows give all the totals at once."""
-        members = membership(labels, dtype=np.float64)
-        sums, selves = members @ X, np.diag(np.bincount(labels, squared_lengths(X)))
-        edges = members @ graph.matrix(np.ones(len(graph.indices))) @ members.T
-        return cls(dense(sums @ sums.T) - selves, dense(edges), np.bincount(labels))
+    def of(cls, sums: Profiles, sizes: Array, edges: sparse.csr_array) -> Self:
+        """The graph of clusters with these `sums` and `sizes`, and the symmetric weights of their `edges`."""
+        upper = sparse.triu(edges, 1, "csr")
+        upper = (upper + _further_pairs(sums, upper) * np.finfo(float).tiny).tocoo()
+        totals, volumes = sums.products(upper.row, upper.col), edges.sum(axis=1, dtype=np.float64)
+        return cls(upper.row, upper.col, totals, upper.data, sizes.astype(float), sums.squares(), volumes)
+
+    @classmethod
+    def of_labels(cls, items: Profiles, graph: ArrayGraph, labels: Array) -> Self:
+        """The graph of these clusters of `items`, whose neighbour `graph` gives the edges."""
+        return cls.of(items.sums(labels), np.bincount(labels), cluster_graph(graph, labels))
+
+    def n_related(self) -> int:
+        """How many clusters have something in common with another."""
+        spreads = self.sizes * np.sqrt(cohesion(self.sizes, self.squares))
+        is_related = self.totals >= RELATED * spreads[self.first] * spreads[self.second]
+        ends = np.append(self.first[is_related], self.second[is_related])
+        return int(np.count_nonzero(np.bincount(ends)))
+
+    def merges(self, count: int, mean_similarity: float, *, only_related: bool) -> Merges:
+        """Up to `count` merges. A pair that is not in the graph counts as having no similarity."""
+        ends = np.column_stack([self.second, self.first]).astype(np.int32).ravel()
+        links = ends, np.repeat(self.totals, 2), np.repeat(self.weights, 2)
+        clusters = self.sizes.copy(), self.squares.copy(), self.volumes / (self.volumes.sum() or 1) ** 0.5
+        return Merges(*_merge(links, clusters, count, mean_similarity, RELATED if only_related else -np.inf))
 
 
-def merge_groups(graph: ClusterGraph, k: int) -> Array:
-    """Each cluster's group, numbered from 0, once the merges have left at most `k`."""
-    groups, merges = np.arange(len(graph.sizes)), _merges(graph, MERGING_SIZE_WEIGHT)
-    for _ in range(len(groups) - k):
-        groups = next(merges).groups
-    return np.unique(groups, return_inverse=True)[1]
+def cohesion(sizes: Array, squares: Array) -> Array:
+    """The mean similarity of two members of each cluster, from its sum's squared length. One alone has 1."""
+    return np.where(sizes > 1, np.maximum(squares - sizes, 0) / np.maximum(sizes * (sizes - 1), 1), 1)
 
 
-def count_groups(graph: ClusterGraph) -> int:
-    """The number of groups: one, and one more for each merge of clusters that are not clearly alike."""
-    merges = _merges(graph, COUNTING_SIZE_WEIGHT)
-    return 1 + sum(
-        bool(merge.cosine < (MIN_COSINE if merge.affinity >= MIN_AFFINITY else MAX_COSINE))
-        for merge in merges
-    )
+def _further_pairs(sums: Profiles, linked: sparse.csr_array) -> sparse.csr_array:
+    """The pairs to compare beside the `linked` ones: all, or the nearest to each cluster that has no link."""
+    if (n := linked.shape[0]) <= ALL_PAIRS:
+        return sparse.csr_array(np.triu(np.ones((n, n)), 1))
+    alone = np.flatnonzero(np.diff(linked.indptr) + np.bincount(linked.indices, minlength=n) == 0)
+    X, nearest = sums.features if sums.vectors is None else sums.vectors, np.zeros_like(alone)
+    for start, stop in spans(len(alone), BLOCK_CELLS // n):
+        products = dense(X @ X[alone[start:stop]].T)
+        products[alone[start:stop], np.arange(stop - start)] = -np.inf
+        nearest[start:stop] = products.argmax(axis=0)
+    pairs = np.minimum(alone, nearest), np.maximum(alone, nearest)
+    return sparse.csr_array((np.ones(len(alone)), pairs), (n, n))
 
 
-def _merges(graph: ClusterGraph, size_weight: float) -> Iterator[Merge]:
-    """Merge the two clusters with the greatest affinity, until one is left."""
-    if (n := len(graph.sizes)) < 2:
-        return
-    (totals, edges, sizes), groups = (part.astype(np.float64) for part in graph), np.arange(n)
-    counts, pairs = np.outer(sizes, sizes), np.triu_indices(n, 1)
-    averages, n_members = (totals / counts)[pairs], sizes.sum()
-    mean, spread, floor = np.average(averages, weights=counts[pairs]), averages.std() + 1e-9, averages.min()
-    volumes, n_ends = edges.sum(axis=1), edges.sum()
+@inline
+def _root(parents: Array, cluster: int) -> int:
+    while parents[cluster] != cluster:
+        parents[cluster] = cluster = parents[parents[cluster]]
+    return cluster
 
-    def cosines(a: int) -> Array:
-        """Similarities count from the least of all, which is what any two members have in common."""
-        inner = np.maximum(totals.diagonal() / np.maximum(sizes * (sizes - 1), 1) - floor, 1e-9)
-        return np.clip((totals[a] / (sizes[a] * sizes) - floor) / np.sqrt(inner[a] * inner), 0, 1)
 
-    def affinities(a: int) -> Array:
-        row = (
-            (totals[a] / (sizes[a] * sizes) - mean) / spread
-            + np.log(cosines(a) + LEAST_COSINE)
-            + EDGE_WEIGHT * np.log(edges[a] * n_ends / np.maximum(volumes[a] * volumes, 1) + LEAST_RATIO)
-            + size_weight * np.log(n_members / sizes[a] + n_members / sizes)
-        )
-        return np.where((groups == np.arange(n)) & (groups != a), row, -np.inf)
+@inline
+def _factors(size: float, square: float) -> tuple[float, float]:
+    """A cluster's own part in the cube of an affinity, and the root of its `cohesion`."""
+    length = np.sqrt(max(square, 1e-9)) / size
+    spread = np.sqrt(max(square - size, 0.0) / (size * (size - 1))) if size > 1 else 1.0
+    return 1 / (length * np.sqrt(length) * size * size), spread
 
-    table = np.array([affinities(a) for a in range(n)])
-    for _ in range(n - 1):
-        a, b = sorted(divmod(int(table.argmax()), n))
-        groups = np.where(groups == b, a, groups)
-        yield Merge(table[a, b], cosines(a)[b], groups)
-        for sums in totals, totals.T, edges, edges.T, sizes, volumes:
-            sums[a] += sums[b]
-        table[b] = table[:, b] = -np.inf
-        table[a] = table[:, a] = affinities(a)
+
+@kernel
+def _merge(
+    links: tuple[Array, Array, Array],
+    clusters: tuple[Array, Array, Array],
+    count: int,
+    prior: float,
+    least_cosine: float,
+) -> tuple[Array, Array, Array, Array]:
+    """Work out `Merges`, and use up the arrays. The links 2p and 2p + 1 are the two directions of pair p.
+
+    Each cluster has a linked list of its links. A merge only joins two lists, and links to one cluster are
+    added up when a list is next read. A heap holds the cube of each cluster's best affinity when it was last
+    read. The top cluster is read again, and merges if it is still the best.
+    """
+    (ends, totals, weights), (sizes, squares, volumes), n = links, clusters, len(clusters[0])
+    heads, tails, following = np.full(n, -1), np.full(n, -1), np.empty(len(ends), np.int64)
+    for link in range(len(ends)):
+        following[link], heads[ends[link ^ 1]] = heads[ends[link ^ 1]], link
+    parents, seen, own, spreads = np.arange(n), np.full(n, -1), np.empty(n), np.empty(n)
+    for a in range(n):
+        own[a], spreads[a] = _factors(sizes[a], squares[a])
+    pairs, affinities = np.empty((count, 2), np.int64), np.empty(count)
+    merged_sizes, merged_squares = np.empty((count, 3)), np.empty((count, 3))
+    heap, done = [(-np.inf, a) for a in range(n)], 0
+
+    while heap and done < count:
+        a = heapq.heappop(heap)[1]
+        if parents[a] != a:
+            continue
+        link, last, heads[a] = heads[a], -1, -1
+        while link >= 0:
+            ends[link] = b = _root(parents, ends[link])
+            if seen[b] >= 0:
+                totals[seen[b]] += totals[link]
+                weights[seen[b]] += weights[link]
+            elif b != a:
+                if last < 0:
+                    heads[a] = link
+                else:
+                    following[last] = link
+                seen[b] = last = link
+            link = following[link]
+        if last < 0:
+            continue
+
+        following[last], tails[a], link, top, best = -1, last, heads[a], 0.0, -1
+        while link >= 0:
+            b = ends[link]
+            seen[b], similarity = -1, totals[link] / (sizes[a] * sizes[b])
+            if similarity >= least_cosine * (spreads[a] * spreads[b] + 1e-12):
+                likeness = max(similarity, 0.0) + prior * (1 / sizes[a] + 1 / sizes[b]) + 1e-12
+                ratio = weights[link] / (volumes[a] * volumes[b] + 1e-300) + LEAST_RATIO
+                cube = (likeness * (sizes[a] + sizes[b])) ** 3 * ratio * own[a] * own[b]
+                if cube > top:
+                    top, best = cube, link
+            link = following[link]
+        if best < 0:
+            continue
+        if heap and top < -heap[0][0]:
+            heapq.heappush(heap, (-top, a))
+            continue
+
+        b = ends[best]
+        size, square = sizes[a] + sizes[b], squares[a] + squares[b] + 2 * totals[best]
+        pairs[done, 0], pairs[done, 1], affinities[done] = a, b, top ** (1 / 3)
+        merged_sizes[done, 0], merged_sizes[done, 1], merged_sizes[done, 2] = sizes[a], sizes[b], size
+        merged_squares[done, 0], merged_squares[done, 1] = squares[a], squares[b]
+        merged_squares[done, 2], done = square, done + 1
+        parents[b], following[tails[a]] = a, heads[b]
+        sizes[a], squares[a], volumes[a] = size, square, volumes[a] + volumes[b]
+        own[a], spreads[a] = _factors(size, square)
+        heapq.heappush(heap, (-np.inf, a))
+    return pairs[:done], affinities[:done], merged_sizes[:done], merged_squares[:done]

@@ -130,7 +130,9 @@ def find_forms(texts: Shingles, is_content: Array, is_known: Array | None = None
         if ownership[seed] @ ~is_taken[windows[seed]] < OWNERSHIP:
             continue
         holders = graph.indices[graph.indptr[seed] : graph.indptr[seed + 1]]
-        sample = holders[:: -(-len(holders) // SAMPLE)]
+        sample = np.sort(
+            holders[np.argsort(texts.prints[holders], kind="stable")[:: -(-len(holders) // SAMPLE)]]
+        )
         places, rows = texts.places(sample)
         is_free, wide = ~is_taken[places], recurring[sizes >= MOST * len(holders) / 2]
         form = Form(

@@ -31,13 +31,13 @@ def near_copy_graph(texts: Shingles) -> ArrayGraph:
     the pairs in both, over the pairs in either. The first and the last word each make a pair with a blank.
 
     MinHash proposes the texts to compare (Broder 1997, "On the resemblance and containment of documents").
-    A text is compared only with the first text of its bucket in each band, so a thousand copies do not make
-    a million edges.
+    In each band a text is compared only with one text of its bucket, that with the least hash, so a thousand
+    copies do not make a million edges.
     """
     n, pairs = len(texts), texts.pairs()
     signatures, filled = np.empty((n, len(_FACTORS)), np.uint32), np.flatnonzero(texts.lengths)
     _min_hashes(pairs, texts.bounds, _FACTORS, signatures)
-    proposed = []
+    filled, proposed = filled[np.argsort(texts.prints[filled], kind="stable")], []
     for band in np.split(signatures[filled].T, BANDS):
         keys = np.zeros(len(filled), np.uint64)
         for row in band:

@@ -69,6 +69,11 @@ class Shingles:
         return ngram_hashes(self.codes[self.words], WIDTH)
 
     @cached_property
+    def prints(self) -> Array:
+        """A hash of each text, which sorts the texts alike in whatever order they came."""
+        return np.add.reduceat(self.codes[self.words], self.bounds)[:-1]
+
+    @cached_property
     def lengths(self) -> Array:
         """The number of words in each text."""
         return np.diff(self.bounds) - PAD

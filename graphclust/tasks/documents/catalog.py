@@ -7,14 +7,17 @@ from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 
-from graphclust.clustering.centroids.confidence import Profiles
-from graphclust.clustering.hierarchy.merging import ClusterGraph, merge_groups
+from graphclust.clustering.centroids.confidence import Standing
+from graphclust.clustering.hierarchy.merging import ClusterGraph
+from graphclust.clustering.profiles import Profiles
 from graphclust.core.errors import InputError
-from graphclust.core.matrices import checked_csr, dense, normalize_rows
+from graphclust.core.matrices import checked_csr
 from graphclust.core.overview import Terms
+from graphclust.core.partition import groups
 from graphclust.core.types import Array
-from graphclust.tasks.phrases import without_repeats
+from graphclust.tasks.phrases import short_labels, without_repeats
 
 LISTED_TERMS = 10
 
@@ -28,6 +31,8 @@ class Catalog:
     terms : list of lists of (str, float)
         By topic number.
     names : dict of int to str
+    standing : Standing
+        By topic number. Only a fit measures it, so a corrected or an added topic has none.
     parents, sizes, subterms
         Each subtopic's topic, number of documents and terms.
     profiles : Profiles
@@ -36,6 +41,7 @@ class Catalog:
 
     terms: list[Terms]
     names: dict[int, str]
+    standing: Standing
     parents: Array
     sizes: Array
     subterms: list[Terms]
@@ -59,7 +65,13 @@ class Catalog:
         if named := [self.names[number] for number in numbers if number in self.names]:
             names[first] = named[0]
         parents = np.where(np.isin(self.parents, others), first, self.parents)
-        return replace(self, terms=terms, names=names, parents=parents)
+        return replace(
+            self,
+            terms=terms,
+            names=names,
+            standing=self.standing.resized(len(terms), numbers),
+            parents=parents,
+        )
 
     def split(self, cluster: int | str) -> Self:
         """With a topic's subtopics in two groups. The larger keeps its number and name."""
@@ -70,16 +82,17 @@ class Catalog:
             raise InputError(
                 f"topic {number} has no subtopics left to split it by; cluster its documents on their own"
             )
-        means = normalize_rows(sums.features if sums.vectors is None else sums.vectors, sizes)
-        pairs = np.outer(sizes, sizes)  # A model keeps no edges, so they count as even.
-        halves = merge_groups(ClusterGraph(dense(means @ means.T) * pairs, pairs, sizes), 2)
+        edges = sparse.csr_array(np.outer(sizes, sizes))  # A model keeps no edges, so they count as even.
+        merges = ClusterGraph.of(sums, sizes, edges).merges(len(members) - 2, 0.0, only_related=False)
+        halves = merges.groups(len(members))
         moved = halves != np.bincount(halves, sizes).argmax()
         terms, parents = list(self.terms), self.parents.copy()
         terms[number], new = (
             _blended([self.subterms[i] for i in members[half]], sizes[half]) for half in (~moved, moved)
         )
         parents[members[moved]] = len(terms)
-        return replace(self, terms=[*terms, new], parents=parents)
+        standing = self.standing.resized(len(terms) + 1, [number])
+        return replace(self, terms=[*terms, new], standing=standing, parents=parents)
 
     def renamed(self, names: Mapping[int | str, str]) -> Self:
         """With these names. An empty one takes a name away."""
@@ -114,21 +127,30 @@ class Catalog:
         if subtopics:
             rows = np.lexsort((np.arange(len(self.parents)), self.parents)).tolist()
             numbers, sizes, terms = self.parents[rows].tolist(), self.sizes, self.subterms
+            labels = [
+                label for kin in groups(self.parents) for label in short_labels([terms[i] for i in kin])
+            ]
         else:
             rows = numbers = self.numbers
             sizes, terms = np.bincount(self.parents, self.sizes), self.terms
-        return {
+            labels = short_labels([terms[row] for row in rows])
+        columns: dict[str, list[Any]] = {
             "cluster": list(numbers),
             "name": [self.names.get(number, "") for number in numbers],
             "size": [int(sizes[row]) for row in rows] if sizes.any() else [None] * len(rows),
             "top_terms": [", ".join(word for word, _ in terms[row][:LISTED_TERMS]) for row in rows],
-        } | ({"subtopic": rows} if subtopics else {})
+        }
+        if subtopics:
+            return columns | {"subtopic": rows, "label": labels}
+        stability = self.standing.stability[rows].round(3).tolist()
+        return columns | {"label": labels, "stability": [None if np.isnan(x) else x for x in stability]}
 
     def to_state(self) -> dict[str, Any]:
         """JSON values and arrays, for a saved model."""
         parts = {"parents": self.parents, "sizes": self.sizes, "terms": self.subterms}
         names = [*map(list, self.names.items())]
-        return {"terms": self.terms, "names": names, "subtopics": parts | self.profiles._asdict()}
+        subtopics = parts | self.profiles._asdict() | {"features": self.profiles.features.sorted_indices()}
+        return {"terms": self.terms, "names": names, "subtopics": subtopics} | self.standing._asdict()
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> Self:
@@ -146,9 +168,12 @@ class Catalog:
             (len(subterms),),
             *(X.shape[:1] for X in profiles if X is not None),
         }
+        standing = Standing(*(np.asarray(state[name], float) for name in Standing._fields))
+        if any(values.shape != (len(terms),) or np.isinf(values).any() for values in standing):
+            raise InputError("the saved model is damaged: its stabilities do not fit its topics")
         if len(shapes) > 1 or parents.min() < 0 or parents.max() >= len(terms) or sizes.min() < 0:
             raise InputError("the saved model is damaged: its subtopics do not fit its topics")
-        return cls(terms, names, parents, sizes, subterms, profiles)
+        return cls(terms, names, standing, parents, sizes, subterms, profiles)
 
 
 def _terms(stored: Any) -> list[Terms]:

@@ -1,5 +1,7 @@
 """Grouping documents by topic."""
 
+import warnings
+from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
@@ -11,6 +13,7 @@ import numpy as np
 from graphclust.clustering import METHODS
 from graphclust.clustering.centroids.confidence import Assignment, judge
 from graphclust.clustering.centroids.kmeans import INITS
+from graphclust.clustering.hierarchy.levels import MAX_LEVELS
 from graphclust.core.errors import InputError, check_count
 from graphclust.core.keyed import in_order
 from graphclust.core.options import FLAG, READING, SEED, number, one_of, optional, whole_number
@@ -21,60 +24,76 @@ from graphclust.core.types import Array, MatrixLike, Texts, Tokenize
 from graphclust.core.view import as_networkx
 from graphclust.tasks.base import Task
 from graphclust.tasks.documents.catalog import Catalog
+from graphclust.tasks.documents.collection import Collection
 from graphclust.tasks.documents.findings import DocumentFindings
 from graphclust.tasks.documents.growth import grow
 from graphclust.tasks.documents.model import TopicModel
 from graphclust.tasks.documents.reading import Batch, DocumentReader
 from graphclust.tasks.documents.shares import group_shares
-from graphclust.tasks.documents.topics import Collection
+from graphclust.tasks.documents.topics import TREE, TopicSearch
 from graphclust.tasks.sharding import on_cluster
 from graphclust.text.scanning import checked_items
 from graphclust.text.tokenizer import chosen_tokenizer
 from graphclust.text.tokens import tokenizer_for, transcribe
+
+MISMATCH = (
+    "Documents with similar vectors share words no oftener than any two do. The vectors are probably in "
+    "another order than the texts, and the topics are then those of other documents."
+)
 
 
 @dataclass(eq=False, repr=False)
 class DocumentClusterer(Task):
     """Groups texts by topic, says how sure it is of each, and lets you correct the topics.
 
-    The default method has five steps:
+    The default method builds one tree, of which broad topics, fine topics and subtopics are all cuts:
 
     1. Discount the passages that unrelated texts repeat, and count near-copies once.
     2. Link each document to its nearest neighbours by the cosine of their TF-IDF vectors.
-    3. Blend each vector with its neighbours', reduce the result by latent semantic analysis, and run K-means.
-    4. Split those clusters finely, and merge the pieces by average linkage, which finds topics of any size.
-    5. Let words and neighbours vote on the clusters of steps 3 and 4, and keep those that fit better.
+    3. Merge the clusters with the greatest affinity until half are left, starting from single documents.
+    4. Let each document move to the cluster that its words and neighbours favour, and go back to step 3.
+    5. Choose up to four levels, and cluster halves of the collection to see which topics come back.
 
     Parameters
     ----------
     n_clusters : int, optional
-        By default the fine clusters choose it. There are fewer if too few documents differ, or if
+        By default the tree's best level gives it. There are fewer if too few documents differ, or if
         Chinese Whispers finds fewer.
-    method : str, default "kmeans"
-        "linkage" builds a tree by average linkage, in place of K-means and the later steps. "whispers" and
-        the other methods of `cluster` take the graph of step 2, and find many small groups.
-    init : {"communities", "sample", "bisecting", "k-means++", "random"}
-        How K-means starts. See `kmeans`.
+    level : int, optional
+        The level of the tree that gives `labels_`, from 1 for the broadest.
+    method : str, optional
+        The default is "tree", or "kmeans" if there is an `init`. "kmeans" and "linkage" work in an embedding
+        of the graph. "whispers" and the other methods of `cluster` take the graph as it is.
+    init : {"communities", "sample", "bisecting", "k-means++", "random"}, optional
+        How K-means starts, by default from the graph's communities. See `kmeans`.
     n_neighbors : int, optional
-        The default is 15, or the square root of the number of documents if that is less.
+        The default is 10, or the square root of the number of documents if that is less.
     min_confidence : float, default 0
         Documents with a lower confidence get -1. The topics and their numbers stay the same.
     keep_litter : bool, default False
         Skip step 1: every word counts, and no document is a copy or a placeholder.
     language : str, optional
-        A code such as "en" or "fa". Stop words are always dropped, and with a language words are stemmed.
+        A code such as "en" or "fa". It gives the stop words, and words are then stemmed.
     tokenizer : callable, optional
         A `Tokenizer` or any function from a text to its tokens, in place of those defaults.
     random_state : int, numpy.random.Generator or None, default 0
+        It draws the halves. The tree depends neither on it nor on the order of the texts.
     n_jobs : int, optional
         Threads. The default is every core. It does not change the result.
 
     Attributes
     ----------
     labels_ : array of int
-        Each document's cluster, numbered largest first. One with no words but litter has -1.
+        Each document's cluster, numbered largest first. One with no words but litter has -1. So has one
+        that has nothing in common with any topic, unless `n_clusters` is given.
     confidence_ : array of float
-        The probability that it is the right one. It is low for a document that fits no topic, or two.
+        The probability that it is on the main topic of its cluster. It is low for a document that fits no
+        topic, or two, and in a cluster that does not come back in halves of the collection.
+    levels_ : list of arrays of int
+        The labels at up to four levels, broadest first, each nested in the one before. Corrections and
+        `min_confidence` leave them as they are. Other methods than the tree have one level.
+    stability_ : array of float
+        How well each cluster comes back in halves of the collection, from 0 to 1. A corrected one has NaN.
     duplicate_of_ : array of int
         The position of the earlier document that it nearly copies, or -1.
     passages_ : list of (str, int)
@@ -102,8 +121,9 @@ class DocumentClusterer(Task):
 
     n_clusters: int | None = None
     _: KW_ONLY
-    method: str = "kmeans"
-    init: str = "communities"
+    level: int | None = None
+    method: str | None = None
+    init: str | None = None
     n_neighbors: int | None = None
     min_confidence: float = 0.0
     keep_litter: bool = False
@@ -114,8 +134,9 @@ class DocumentClusterer(Task):
 
     _constraints: ClassVar = READING | {
         "n_clusters": optional(whole_number()),
-        "method": one_of(METHODS),
-        "init": one_of(INITS),
+        "level": optional(whole_number(1, MAX_LEVELS)),
+        "method": optional(one_of(ChainMap[str, Any](METHODS, {TREE: None}))),
+        "init": optional(one_of(INITS)),
         "n_neighbors": optional(whole_number()),
         "min_confidence": number(0, 1),
         "keep_litter": FLAG,
@@ -133,23 +154,22 @@ class DocumentClusterer(Task):
         y : ignored
         vectors : array of shape (documents, dimensions), optional
             Embeddings, which then choose each document's neighbours. If neighbours seldom share words, the
-            embeddings decide alone. A row of zeros gets -1.
+            embeddings decide alone, and if that is no oftener than by chance there is a warning. A row of
+            zeros gets -1.
         client : distributed.Client, optional
             A Dask cluster, which then reads the texts and searches for neighbours. The result is the same.
         """
         self._check_options()
         batch = self._read(texts, vectors, client)
         collection = self._link(batch, self.n_clusters or 1, client)
-        if self.method == "kmeans":
-            topics = collection.by_kmeans(self.n_clusters, self.init)
-        else:
-            topics = collection.by_method(self.method, self.n_clusters)
-
-        labels, self.dendrogram_ = np.full(len(batch.items), -1), topics.dendrogram
-        labels[collection.positions] = topics.labels
-        findings = DocumentFindings(batch, collection, topics, labels, batch.counted(labels))
-        sums = batch.profiles.sums(findings.own, labels.max() + 1)
-        return self._judge(TopicModel(batch.reader, sums, collection.features is not None), findings)
+        if collection.is_mismatched:
+            warnings.warn(MISMATCH, stacklevel=4)
+        seed, init = whole_seed(self.random_state), self.init or "communities"
+        search = TopicSearch(collection, self.n_clusters, self._method, init, seed, self.n_jobs)
+        findings = DocumentFindings.of(batch, search, self.level)
+        sums = batch.profiles.sums(findings.own, findings.labels.max() + 1)
+        self.dendrogram_ = findings.topics.dendrogram
+        return self._judge(TopicModel(batch.reader, sums, findings.standing, collection.by_words), findings)
 
     def partial_fit(self, texts: Texts, y: object = None, *, vectors: MatrixLike | None = None) -> Self:
         """Add documents: assign them, and open a new topic where enough strays agree. Old numbers stay.
@@ -271,7 +291,7 @@ class DocumentClusterer(Task):
     @cached_property
     def graph_(self) -> nx.Graph:
         """The neighbour graph."""
-        return as_networkx(self._found("graph_").collection.whole_graph(len(self.labels_)))
+        return as_networkx(self._found("graph_").graph)
 
     @cached_property
     def subtopics_(self) -> Array:
@@ -306,9 +326,10 @@ class DocumentClusterer(Task):
         }
 
     def topics(self, *, subtopics: bool = False) -> dict[str, list[Any]]:
-        """The columns cluster, name, size and top_terms, over all the documents that the model has seen.
+        """The columns cluster, name, size, top_terms, label and stability, over all the documents seen.
 
-        With `subtopics` there is a row for each of those, and a further column. A loaded model has all this.
+        With `subtopics` there is a row for each of those, with its number in place of the stability. A loaded
+        model has all this.
 
         Examples
         --------
@@ -362,8 +383,14 @@ class DocumentClusterer(Task):
         )
         self._check_options()
         weights = {kind: tuple(map(float, row)) for kind, row in state["cue_weights"].items()}
-        model = TopicModel(reader, catalog.profiles, bool(state["by_words"]), weights).checked()
+        model = TopicModel(
+            reader, catalog.profiles, catalog.standing, bool(state["by_words"]), weights
+        ).checked()
         return self._keep(model, len(catalog.numbers))._adopt(catalog)
+
+    @property
+    def _method(self) -> str:
+        return self.method or ("kmeans" if self.init else TREE)
 
     @cached_property
     def _catalog(self) -> Catalog:
@@ -390,34 +417,38 @@ class DocumentClusterer(Task):
                 f"cannot make {counted(k, 'cluster')} of {counted(len(batch.filled), 'document')}{which}; "
                 "ask for fewer, or give more documents"
             )
-        return Collection.of(batch, self.n_neighbors, whole_seed(self.random_state), self.n_jobs, client)
+        return Collection.of(batch, self.n_neighbors, self.n_jobs, client)
 
     def _judge(self, model: TopicModel, findings: DocumentFindings, catalog: Catalog | None = None) -> Self:
         """Keep a model, and say how sure it is of each document. A copy is as sure as its original."""
         batch, labels = findings.batch, findings.labels
-        verdict = model.judge(batch.profiles, own=findings.own, labels=labels)
+        verdict = model.judge(batch.profiles, own=findings.own, labels=labels, agreement=findings.agreement)
         verdict = Assignment(*(column[batch.originals] for column in verdict))
         self.confidence_, self.names_ = verdict.confidence, dict(findings.names)
         self.labels_ = np.where(self.confidence_ < self.min_confidence, -1, labels)
         self.duplicate_of_ = np.where(batch.is_original, -1, batch.originals)
-        self.passages_ = batch.passages
+        self.passages_, self.levels_ = batch.passages, findings.levels
+        self.stability_ = model.standing.stability
         findings = replace(findings, verdict=verdict._replace(labels=self.labels_))
         return self._keep(model, len(catalog.numbers) if catalog else int(labels.max()) + 1, findings)
 
     def _adopt(self, catalog: Catalog) -> Self:
         """Take these as the topics, and move any documents along with their subtopics."""
         model, findings = self._model, None if self._findings is None else self._found("an edit")
-        model = model._replace(topics=catalog.profiles.sums(catalog.parents, len(catalog.terms)))
+        topics = catalog.profiles.sums(catalog.parents, len(catalog.terms))
+        model = model._replace(topics=topics, standing=catalog.standing)
         if findings is None:
             self._keep(model, len(catalog.numbers))
         else:
             if self.init == "bisecting" and len(catalog.numbers) != self.n_clusters_:
                 self.dendrogram_ = None  # Its leaves were the old topics.
             self._judge(model, findings.under(catalog), catalog)
-        self._catalog, self.names_ = catalog, dict(catalog.names)
+        self._catalog, self.names_, self.stability_ = catalog, dict(catalog.names), catalog.standing.stability
         return self
 
     def _check_options(self) -> None:
         super()._check_options()
-        if self.method != "kmeans" and self.init != "communities":
+        if self._method != "kmeans" and self.init not in (None, "communities"):
             raise InputError(f"`init=` applies to the method kmeans, not to {self.method}; leave it out")
+        if self._method != TREE and self.level:
+            raise InputError(f"`level=` applies to the method tree, not to {self._method}; leave it out")

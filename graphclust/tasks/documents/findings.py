@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from graphclust.clustering.centroids.confidence import Assignment
+from graphclust.clustering.centroids.confidence import Assignment, Standing, crowding
 from graphclust.clustering.overview import graph_overview
 from graphclust.core.bipartite import BipartiteGraph
 from graphclust.core.graph import ArrayGraph
@@ -15,11 +15,12 @@ from graphclust.core.partition import Partition, by_size, cluster_sizes
 from graphclust.core.types import Array
 from graphclust.tasks.documents.catalog import Catalog
 from graphclust.tasks.documents.reading import Batch
-from graphclust.tasks.documents.topics import Collection, Topics
+from graphclust.tasks.documents.topics import Topics, TopicSearch
 from graphclust.tasks.phrases import topic_terms
 from graphclust.tasks.readable import readable
 
 DECIDING_WORDS = 5
+UNMEASURED = Standing(np.empty(0), np.empty(0))
 
 MEASURE = Measure(
     "fit",
@@ -36,11 +37,13 @@ class DocumentFindings:
 
     Attributes
     ----------
-    batch, collection, topics
+    batch, search, topics
     labels : array of int
         Each document's topic, however unsure.
     own : array of int
         The topic in whose sum it was counted, or -1.
+    standing, agreement
+        As `confidence.supported` takes them. Added documents have neither.
     divided : array of int, optional
         Its subtopic, once an edit has fixed those.
     verdict : Assignment, optional
@@ -50,19 +53,46 @@ class DocumentFindings:
     """
 
     batch: Batch
-    collection: Collection
+    search: TopicSearch
     topics: Topics
     labels: Array
     own: Array
+    standing: Standing = UNMEASURED
+    agreement: Array | None = None
     divided: Array | None = None
     verdict: Assignment | None = None
     named: list[Terms] | None = None
     names: Mapping[int, str] = field(default_factory=dict)
 
+    @classmethod
+    def of(cls, batch: Batch, search: TopicSearch, level: int | None) -> "DocumentFindings":
+        """Find the topics, and how well they come back."""
+        collection, topics, labels = search.collection, search.topics(level), np.full(len(batch.items), -1)
+        labels[collection.positions] = topics.labels
+        stability, agreement = search.support(collection.by_row(labels))
+        own, k, nodes = batch.counted(labels), labels.max() + 1, np.asarray(collection.graph.nodes)
+        stability = np.append(stability, np.zeros(k - len(stability)))  # of any topic of copies alone
+        standing = Standing(stability, crowding(batch.profiles.features[nodes], labels[nodes], k))
+        return cls(
+            batch, search, topics, labels, own, standing, collection.by_document(agreement, len(labels))
+        )
+
+    @cached_property
+    def graph(self) -> ArrayGraph:
+        """The neighbour graph of all the documents."""
+        return self.search.collection.whole_graph(len(self.labels))
+
     @cached_property
     def texts(self) -> list[str]:
         """The documents, as people are shown them."""
         return [readable(item, self.batch.tokens.tokenizer) for item in self.batch.items]
+
+    @cached_property
+    def levels(self) -> list[Array]:
+        """Each document's cluster at each level."""
+        found = np.full((len(self.topics.levels), len(self.labels)), -1)
+        found[:, self.search.collection.positions] = self.topics.levels
+        return list(found)
 
     @cached_property
     def terms(self) -> list[Terms]:
@@ -71,12 +101,16 @@ class DocumentFindings:
 
     @cached_property
     def subtopics(self) -> Array:
-        """Each document's subtopic."""
+        """Each document's subtopic. They are numbered by topic, and then by size."""
         if self.divided is not None:
             return self.divided
-        found, positions = np.full(len(self.labels), -1), self.collection.positions
-        found[positions] = self.collection.subtopics(self.labels[positions])
-        return found
+        collection, n = self.search.collection, len(self.labels)
+        finer = [collection.by_row(labels) for labels in self.levels[self.topics.chosen + 1 :][:1]]
+        parts = collection.by_document(self.search.subtopics(collection.by_row(self.labels), *finer), n)
+        # Linkage can put a copy in another topic than its original.
+        found, keys = by_size(np.where(self.labels >= 0, self.labels * (parts.max() + 2) + parts + 1, -1))
+        places = np.argsort(np.argsort(keys // (parts.max() + 2), kind="stable"))
+        return np.append(places, -1)[found]
 
     @cached_property
     def subterms(self) -> list[Terms]:
@@ -90,7 +124,9 @@ class DocumentFindings:
         parents = np.zeros(len(sizes), np.int64)
         parents[subtopics[subtopics >= 0]] = self.labels[subtopics >= 0]
         sums = self.batch.profiles.sums(self.batch.counted(subtopics), len(sizes))
-        return Catalog(self.terms, {}, parents, sizes, self.subterms, sums)
+        return Catalog(
+            self.terms, {}, self.standing.resized(len(self.terms)), parents, sizes, self.subterms, sums
+        )
 
     def under(self, catalog: Catalog) -> "DocumentFindings":
         """The same documents, in the topics that their subtopics have in a corrected `catalog`."""
@@ -103,7 +139,7 @@ class DocumentFindings:
     def overview(self) -> Overview:
         """Name each topic by its terms, and rank its documents."""
         assert self.verdict is not None
-        graph, (labels, numbers) = self.collection.whole_graph(len(self.labels)), by_size(self.verdict.labels)
+        graph, (labels, numbers) = self.graph, by_size(self.verdict.labels)
         strength = self.verdict.confidence * self.verdict.closeness
         best = np.full(len(numbers) + 1, np.finfo(float).tiny)
         np.maximum.at(best, labels, strength)
@@ -147,7 +183,7 @@ class DocumentFindings:
     def graphs(self) -> dict[str, ArrayGraph]:
         """Documents and their terms, their nearest neighbours, and for a tree those in the embedding."""
         terms = BipartiteGraph(self.batch.words, self.batch.reader.vectorizer.forms_)
-        graphs = {"terms": terms.joined(), "neighbors": self.collection.whole_graph(len(self.labels))}
+        graphs = {"terms": terms.joined(), "neighbors": self.graph}
         return graphs | ({"embedding": self.topics.graph} if self.topics.graph else {})
 
     def _subtopics_of(self, is_placed: Array) -> tuple[Array, list[Terms]]:

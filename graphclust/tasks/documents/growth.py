@@ -5,15 +5,17 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from graphclust.clustering.centroids.confidence import Profiles, judge
+from graphclust.clustering.centroids.confidence import judge
+from graphclust.clustering.profiles import Profiles
 from graphclust.core.matrices import dense, membership, squared_lengths
 from graphclust.core.partition import by_size, cluster_sizes
 from graphclust.core.types import Array
 from graphclust.tasks.documents.catalog import Catalog
+from graphclust.tasks.documents.collection import Collection
 from graphclust.tasks.documents.findings import DocumentFindings
 from graphclust.tasks.documents.model import TopicModel
 from graphclust.tasks.documents.reading import Batch
-from graphclust.tasks.documents.topics import Collection, Topics
+from graphclust.tasks.documents.topics import Topics, TopicSearch
 
 STRAY = 0.7  # A document with less confidence may belong to a new topic.
 SURE = 0.5  # With less, it does not count towards a new topic, or shape an old one.
@@ -35,7 +37,9 @@ def grow(
     labels[batch.filled] = np.where(own >= 0, own, verdict.labels)[batch.originals[batch.filled]]
 
     fresh = np.where(labels >= n_old, labels - n_old, -1)
-    opened = DocumentFindings(batch, collection, Topics(fresh[batch.filled]), fresh, batch.counted(fresh))
+    opened = DocumentFindings(
+        batch, TopicSearch(collection), Topics([labels[batch.filled]]), fresh, batch.counted(fresh)
+    )
     subtopics = judge(items, leaves, among=(labels, catalog.parents)).labels[batch.originals]
     subtopics = np.where(fresh >= 0, len(catalog.parents) + opened.subtopics, subtopics)
     new, shaping = opened.catalog(), batch.is_original & ((verdict.confidence >= SURE) | (fresh >= 0))
@@ -44,6 +48,7 @@ def grow(
     grown = replace(
         catalog,
         terms=catalog.terms + new.terms,
+        standing=catalog.standing.resized(n_old + len(new.terms)),
         parents=parents,
         sizes=np.append(catalog.sizes, 0 * new.sizes) + cluster_sizes(subtopics, len(parents)),
         subterms=catalog.subterms + new.subterms,
@@ -63,7 +68,7 @@ def _new_topics(items: Profiles, old: Profiles, collection: Collection) -> Array
     strays = np.flatnonzero(judge(items.take(nodes), old).confidence < STRAY)
     if len(strays) < least:
         return seeds
-    labels, rows = collection.part(strays).by_kmeans(None).labels, items.take(nodes[strays])
+    labels, rows = TopicSearch(collection.part(strays)).topics().labels, items.take(nodes[strays])
     surge = _surge(items.features[nodes], old.features)
     for _ in range(3):
         verdict = judge(rows, old.above(rows.sums(labels)), own=np.where(labels >= 0, n_old + labels, -1))

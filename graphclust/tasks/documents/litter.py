@@ -23,9 +23,10 @@ NEAREST, LEAST_FIT = 0.05, 0.05  # A text fits a topic if this share of all text
 
 
 class Cleaned(NamedTuple):
-    """Texts without their litter: their `tokens`, which of them had some, and any new `passages` of it."""
+    """Texts without their litter: their `tokens`, its places, which had some, and its new `passages`."""
 
     tokens: Tokens
+    is_litter: Array
     is_stripped: Array
     passages: list[Passage]
 
@@ -103,7 +104,7 @@ class Litter:
             known = np.array(self.placeholders, np.uint64)
             tokens = only_texts(tokens, ~np.isin(wording.text_hashes(is_litter), known))
         whole = wording.transcript.tokens() if self.forms or self.placeholders else tokens
-        return Cleaned(tokens, np.diff(tokens.offsets) < np.diff(whole.offsets), passages)
+        return Cleaned(tokens, is_litter, np.diff(tokens.offsets) < np.diff(whole.offsets), passages)
 
 
 def _placeholders(tokens: Tokens, hashes: Array, least: float) -> tuple[Array, Array]:

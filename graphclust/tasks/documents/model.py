@@ -9,10 +9,12 @@ from graphclust.clustering.centroids.confidence import (
     WEIGHTS,
     Assignment,
     CueWeights,
-    Profiles,
+    Standing,
     judge,
     posteriors,
+    supported,
 )
+from graphclust.clustering.profiles import Profiles
 from graphclust.core.errors import InputError
 from graphclust.core.types import Array, MatrixLike, Texts
 from graphclust.tasks.documents.reading import DocumentReader
@@ -20,13 +22,14 @@ from graphclust.text.tokens import transcribe
 
 
 class TopicModel(NamedTuple):
-    """A `reader`, the sum of each topic's rows, and the `weights` of the cues by which a topic is chosen.
+    """A `reader`, each topic's sum of rows and `standing`, and the `weights` of the cues that choose one.
 
     `by_words` is False if the words disagreed with the embeddings. They then serve only where those lack.
     """
 
     reader: DocumentReader
     topics: Profiles
+    standing: Standing
     by_words: bool = True
     weights: CueWeights = WEIGHTS
 
@@ -53,9 +56,17 @@ class TopicModel(NamedTuple):
             return items
         return items._replace(features=sparse.csr_array(items.features.shape, dtype=np.float32))
 
-    def judge(self, items: Profiles, *, own: Array | None = None, labels: Array | None = None) -> Assignment:
-        """As `clustering.centroids.confidence.judge` does."""
-        return judge(self.evidence(items), self.topics, own=own, labels=labels, weights=self.weights)
+    def judge(
+        self,
+        items: Profiles,
+        *,
+        own: Array | None = None,
+        labels: Array | None = None,
+        agreement: Array | None = None,
+    ) -> Assignment:
+        """As `clustering.centroids.confidence.judge` does, and then `supported`."""
+        verdict = judge(self.evidence(items), self.topics, own=own, labels=labels, weights=self.weights)
+        return supported(verdict, self.standing, agreement, self.weights)
 
     def probabilities(self, texts: Texts, vectors: MatrixLike | None, n_jobs: int | None) -> Array:
         """Each text's probability of each topic, given that it is in one of them."""

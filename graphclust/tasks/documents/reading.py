@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.clustering.bipartite.feature_votes import Voters
-from graphclust.clustering.centroids.confidence import Profiles
+from graphclust.clustering.profiles import Profiles
 from graphclust.core.errors import InputError
 from graphclust.core.matrices import normalize_rows, squared_lengths
 from graphclust.core.overview import counted
@@ -17,7 +17,7 @@ from graphclust.core.threads import side_by_side
 from graphclust.core.types import Array, Matrix, MatrixLike
 from graphclust.graphs.repeats.forms import Passage
 from graphclust.graphs.similarity.rows import Rows
-from graphclust.tasks.documents.features import DocumentVectorizer
+from graphclust.tasks.documents.features import DocumentVectorizer, are_short
 from graphclust.tasks.documents.litter import Cleaned, Litter
 from graphclust.tasks.documents.wording import Wording
 from graphclust.text.tokenizer import Tokenizer
@@ -36,8 +36,9 @@ class DocumentReader:
 
     def profiles(self, transcript: Transcript, vectors: MatrixLike | None) -> Profiles:
         """The rows of new texts."""
-        cleaned = self.litter.clean(Wording(transcript))
-        features = self.vectorizer.rows(cleaned.tokens.terms, cleaned.tokens.matrix())
+        cleaned = self.litter.clean(wording := Wording(transcript))
+        phrasing = wording.phrasing(cleaned.is_litter) if self.vectorizer.has_phrasing_ else None
+        features = self.vectorizer.rows(cleaned.tokens.terms, cleaned.tokens.matrix(), phrasing)
         return Profiles(features, self.spread(_unit_vectors(vectors, cleaned)))
 
     def spread(self, points: Matrix | None) -> Matrix | None:
@@ -86,6 +87,7 @@ class Batch:
     originals : array of int
         For each document, the first of those that are nearly the same. That is mostly itself.
     profiles : Profiles
+        An original has the row of that one of its copies whose hash is least, whichever came first.
     """
 
     items: Sequence[str | Sequence[str]]
@@ -116,15 +118,21 @@ class Batch:
             else partial(litter.originals, wording, rest, points)
         )
         originals, counts = side_by_side(copies, rest.matrix, n_jobs=n_jobs)
-        distinct = counts[(originals == np.arange(len(items))) & (np.diff(rest.offsets) > 0)]
+        sources = _representatives(originals, wording)
+        distinct = sources[(originals == np.arange(len(items))) & (np.diff(rest.offsets) > 0)]
+        distinct_counts, phrasing = counts[distinct], None
+        if earlier[0].vectorizer.has_phrasing_ if earlier else are_short(rest, distinct_counts):
+            phrasing = wording.phrasing(cleaned.is_litter, least=1 if earlier else 2)
+        known = distinct_counts, phrasing and phrasing.take(distinct)
         if earlier:
             reader = replace(
-                earlier[0], vectorizer=earlier[0].vectorizer.extended(rest.terms, distinct, earlier[1])
+                earlier[0], vectorizer=earlier[0].vectorizer.extended(rest.terms, *known, earlier[1])
             )
         else:
             reader = DocumentReader(DocumentVectorizer(), litter, None if points is None else _origin(points))
-            reader.vectorizer.fit_counts(rest, distinct)
-        profiles = Profiles(reader.vectorizer.rows(rest.terms, counts), reader.spread(points))
+            reader.vectorizer.fit_counts(rest, *known)
+        profiles = Profiles(reader.vectorizer.rows(rest.terms, counts, phrasing), reader.spread(points))
+        profiles = profiles.take(sources) if np.any(sources != np.arange(len(items))) else profiles
         passages = [(_quoted(items[p.text], transcript, p), p.n_texts) for p in cleaned.passages]
         passages.sort(key=lambda passage: -passage[1])
         reader = replace(reader, litter=litter)
@@ -182,6 +190,16 @@ class Batch:
     def counted(self, labels: Array) -> Array:
         """The `labels`, with -1 for the copies, since each text counts once."""
         return np.where(self.is_original, labels, -1)
+
+
+def _representatives(originals: Array, wording: Wording) -> Array:
+    """Each text's own position, but for an original: it gets that of its set's text with the least hash."""
+    sources = np.arange(len(originals))
+    if np.any(originals != sources):
+        order = np.lexsort((wording.exact.prints, originals))
+        firsts, starts = np.unique(originals[order], return_index=True)
+        sources[firsts] = order[starts]
+    return sources
 
 
 def _quoted(item: str | Sequence[str], transcript: Transcript, passage: Passage) -> str:

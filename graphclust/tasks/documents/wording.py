@@ -7,6 +7,7 @@ import numpy as np
 
 from graphclust.core.types import Array
 from graphclust.graphs.repeats.shingles import Shingles, word_hashes
+from graphclust.tasks.documents.phrasing import Phrasing
 from graphclust.text.tokens import Tokens, Transcript
 
 
@@ -46,6 +47,11 @@ class Wording:
     def tokens(self, is_litter: Array) -> Tokens:
         """The terms that are not at these places."""
         return self.transcript.tokens(~self.exact.unpadded(is_litter) if is_litter.any() else True)
+
+    def phrasing(self, is_litter: Array, least: int = 1) -> Phrasing:
+        """The stop words and pairs that are not at these places, and stand at `least` that often."""
+        is_kept = ~self.exact.unpadded(np.broadcast_to(is_litter, self.exact.words.shape))
+        return Phrasing.of(self.transcript, is_kept, least)
 
     def text_hashes(self, is_litter: Array) -> Array:
         """For each text, a hash of its words that are not at these places. It is 0 if there are none."""

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from graphclust.clustering.centroids.confidence import Profiles, judge
+from graphclust.clustering.centroids.confidence import WEIGHTS, Standing, crowding, judge, supported
+from graphclust.clustering.profiles import Profiles
 from graphclust.core.matrices import normalize_rows
 
 
@@ -50,3 +51,25 @@ def test_given_labels_are_weighed_and_groups_limit_the_choice():
     weighed = judge(items, clusters, labels=wrong)
     assert weighed.confidence.max() < 0.2 and weighed.second.tolist() == labels.tolist()
     assert judge(items, clusters, among=(wrong, np.arange(3))).labels.tolist() == wrong.tolist()
+
+
+def test_an_unstable_or_crowded_cluster_is_doubted_and_an_unmeasured_one_is_not():
+    items, labels = topics()
+    verdict = judge(items, items.sums(labels), own=labels)
+
+    def confidence(stability, crowded):
+        return supported(
+            verdict, Standing(np.full(3, stability), np.full(3, crowded)), None, WEIGHTS
+        ).confidence
+
+    assert np.median(confidence(1, 0.05)) > 0.95
+    assert np.all(confidence(0.2, 0.05) < confidence(1, 0.05)) and confidence(1, 0.3).max() < 0.9
+    assert confidence(np.nan, np.nan).tolist() == verdict.confidence.tolist()
+
+
+def test_crowding_is_the_mean_cosine_with_the_nearest_other_centre():
+    items, labels = topics()
+    X = items.features.toarray()
+    cosines = X @ normalize_rows(np.eye(3)[labels].T @ X).T * (1 - np.eye(3)[labels])
+    slow = [cosines[labels == cluster].max(axis=1).mean() for cluster in range(3)]
+    assert np.allclose(crowding(items.features, labels, 3), slow)

@@ -1,69 +1,73 @@
 from itertools import combinations
 
 import numpy as np
-import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
 
 from graphclust.clustering.hierarchy import merging
-from graphclust.clustering.hierarchy.merging import ClusterGraph, count_groups, merge_groups
+from graphclust.clustering.hierarchy.merging import ClusterGraph
+from graphclust.clustering.hierarchy.tree import mean_similarity
+from graphclust.clustering.profiles import Profiles
 from graphclust.core.matrices import normalize_rows
 from graphclust.graphs.similarity.builder import similarity_arrays
 
 
-def pieces(counts, seed=0):
-    """Unit rows in groups of so many clusters of ten, their neighbour graph, and each cluster's group."""
-    rng, groups = np.random.default_rng(seed), np.repeat(np.arange(len(counts)), counts)
-    centers = rng.normal(size=(len(counts), 2000))[groups] + 0.5 * rng.normal(size=(len(groups), 2000))
-    X = normalize_rows(centers.repeat(10, axis=0) + rng.normal(size=(10 * len(groups), 2000)))
-    return X, similarity_arrays(X, n_neighbors=12), groups
+def problem(seed, n=40, k=9):
+    """Unit rows, as features and as vectors, their neighbour graph, and some clusters of them."""
+    rng = np.random.default_rng(seed)
+    X = normalize_rows(rng.random((n, 60)) * (rng.random((n, 60)) < 0.06) + np.eye(n, 60))
+    labels = np.append(np.arange(k), rng.integers(k, size=n - k))
+    return X, Profiles(sparse.csr_array(X[:, :50]), X[:, 50:]), similarity_arrays(X, n_neighbors=3), labels
 
 
-def slow_merges(X, graph, labels):
-    """Each partition of the rows on the way to one cluster, with every affinity worked out afresh."""
-    S, A = X.astype(float) @ X.T, (graph.matrix().toarray() != 0).astype(float)
-    np.fill_diagonal(S, np.nan)
-    parts = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
+def slow_merges(X, edges, labels, only_related):
+    """Each merge's affinity and the clusters after it, by the formula, all worked out afresh."""
+    S, parts = X @ X.T, [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
 
-    def average(a, b):
-        return np.nanmean(S[np.ix_(a, b)])
+    def inner(a):
+        return (S[np.ix_(a, a)].sum() - len(a)) / (len(a) * (len(a) - 1)) if len(a) > 1 else 1
 
-    averages = np.array([average(a, b) for a, b in combinations(parts, 2)])
-    mean, floor = S[labels[:, None] != labels].mean(), averages.min()
+    def affinity(pair):
+        a, b = (parts[i] for i in pair)
+        first, second, mean = X[a].mean(axis=0), X[b].mean(axis=0), inner(np.arange(len(X)))
+        if only_related and not first @ second > 0.1 * max(inner(a) * inner(b), 0) ** 0.5:
+            return 0
+        likeness = first @ second + mean * (1 / len(a) + 1 / len(b))
+        ratio = edges.sum() * edges[np.ix_(a, b)].sum() / (edges[a].sum() * edges[b].sum() or 1)
+        lengths, sizes = np.linalg.norm(first) * np.linalg.norm(second), len(a) * len(b)
+        return likeness / lengths**0.5 * (ratio + 0.05) ** (1 / 3) * (len(a) + len(b)) / sizes ** (2 / 3)
 
-    def affinity(a, b):
-        cosine = (average(a, b) - floor) / np.sqrt((average(a, a) - floor) * (average(b, b) - floor))
-        ratio = A[np.ix_(a, b)].sum() * A.sum() / (A[a].sum() * A[b].sum())
-        return (
-            (average(a, b) - mean) / averages.std()
-            + np.log(np.clip(cosine, 0, 1) + merging.LEAST_COSINE)
-            + merging.EDGE_WEIGHT * np.log(ratio + merging.LEAST_RATIO)
-            + merging.MERGING_SIZE_WEIGHT * np.log(len(X) / len(a) + len(X) / len(b))
-        )
-
-    while len(parts) > 1:
-        i, j = max(combinations(range(len(parts)), 2), key=lambda ij: affinity(parts[ij[0]], parts[ij[1]]))
-        parts[i] = np.append(parts[i], parts.pop(j))
-        yield [sorted(part) for part in parts]
+    while len(parts) > 1 and (
+        best := affinity(pair := max(combinations(range(len(parts)), 2), key=affinity))
+    ):
+        parts = [np.append(*(parts[i] for i in pair)), *(p for i, p in enumerate(parts) if i not in pair)]
+        yield best, {frozenset(part.tolist()) for part in parts}
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_every_merge_equals_a_slow_search(seed):
-    X, graph, _ = pieces([4, 2, 1], seed)
-    labels = np.sort(np.append(np.arange(8).repeat(4), np.random.default_rng(seed).integers(8, size=38)))
-    clusters = ClusterGraph.of(X, graph, labels)
-    for parts in slow_merges(X, graph, labels):
-        found = merge_groups(clusters, len(parts))[labels]
-        assert [np.flatnonzero(found == group).tolist() for group in range(len(parts))] == parts
+@given(st.integers(0, 1000), st.booleans())
+def test_the_merges_are_those_of_the_formula(seed, only_related):
+    X, items, graph, labels = problem(seed)
+    found = ClusterGraph.of_labels(items, graph, labels).merges(
+        8, mean_similarity(items), only_related=only_related
+    )
+    slow = list(slow_merges(X, graph.matrix().toarray(), labels, only_related))
+    assert np.allclose(found.affinities, [affinity for affinity, _ in slow], rtol=1e-3)
+    for count, (_, parts) in enumerate(slow, 1):
+        groups = found.groups(9, count)[labels]
+        assert {frozenset(np.flatnonzero(groups == g).tolist()) for g in range(9 - count)} == parts
 
 
-@pytest.mark.parametrize("counts", [[12, 3, 1, 1], [4, 4, 4, 4], [1] * 8])
-def test_groups_of_any_size_are_counted_and_kept_whole(counts):
-    X, graph, groups = pieces(counts)
-    clusters = ClusterGraph.of(X, graph, np.arange(len(X)) // 10)
-    assert count_groups(clusters) == len(counts)
-    assert merge_groups(clusters, len(counts)).tolist() == groups.tolist()
+def test_products_and_squares_take_both_parts():
+    X, items, _, _ = problem(0)
+    first, second = np.random.default_rng(0).integers(40, size=(2, 200))
+    assert np.allclose(items.products(first, second), np.sum(X[first] * X[second], axis=1), atol=1e-6)
+    assert np.allclose(items.squares(), 1)
 
 
-def test_too_few_clusters_stay_as_they_are():
-    X, graph, _ = pieces([1, 1])
-    assert merge_groups(ClusterGraph.of(X, graph, np.arange(20) // 10), 5).tolist() == [0, 1]
-    assert count_groups(ClusterGraph.of(X, graph, np.zeros(20, int))) == 1
+def test_among_many_clusters_one_without_edges_still_meets_the_nearest(monkeypatch):
+    monkeypatch.setattr(merging, "ALL_PAIRS", 2)
+    sums = Profiles(sparse.csr_array([[1.0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0.6, 0.8]]))
+    edges = sparse.csr_array(([1.0, 1, 1, 1], ([0, 1, 1, 2], [1, 0, 2, 1])), (4, 4))
+    graph = ClusterGraph.of(sums, np.ones(4), edges)
+    assert sorted(zip(graph.first, graph.second, strict=True)) == [(0, 1), (1, 2), (2, 3)]

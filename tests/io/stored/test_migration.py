@@ -46,7 +46,8 @@ def test_the_topics_of_format_1_are_chosen_by_its_ballots(version, tmp_path):
     vectorizer = model._model.reader.vectorizer
     words, rng = " ".join(ARTICLES).split(), np.random.default_rng(0)
     texts = [" ".join(rng.choice(words, 8)) for _ in range(300)]  # Such jumbles are close calls.
-    X = vectorizer.weigh(vectorizer.counts_of(encode(texts, vectorizer.tokenizer_)))
+    tokens = encode(texts, vectorizer.tokenizer_)
+    X = vectorizer.rows(tokens.terms, tokens.matrix())
     votes = (X @ state["model"]["ballots"]).toarray()
     expected = np.where(votes.any(axis=1), votes.argmax(axis=1), -1)
     assert vectorizer.terms_ == state["model"]["features"]["names"]
@@ -68,7 +69,9 @@ def test_the_topics_of_format_1_are_merged_split_and_added_to():
 def test_the_boilerplate_of_format_3_stays_without_weight(tmp_path):
     model, expected = load_model(STORED / "documents-3.model"), recorded("documents-3")
     for copy in copies(model, tmp_path):
-        assert copy.topics() == expected["topics"]
+        assert copy.topics().items() >= expected["topics"].items() and set(copy.topics()["stability"]) == {
+            None
+        }
         confidence = copy.predict_with_confidence(expected["texts"])[1]
         assert confidence == pytest.approx(expected["confidence"], abs=1e-3)
     assert model.partial_fit(expected["texts"]).labels_.tolist() == expected["labels"]

@@ -14,7 +14,7 @@ from graphclust.clustering.centroids.kmeans import INITS
 
 RECORDS = [json.loads(line) for line in sample.path("articles.jsonl").read_text("utf-8").splitlines()]
 TEXTS, TOPICS = ([record[key] for record in RECORDS] for key in ("text", "topic"))
-WAYS = [*({"init": init} for init in INITS), {"method": "linkage"}, {"method": "whispers"}]
+WAYS = [{}, *({"init": init} for init in INITS), {"method": "linkage"}, {"method": "whispers"}]
 
 
 @pytest.fixture(scope="module")
@@ -55,14 +55,15 @@ def test_any_iterable_serves_and_empty_documents_keep_their_row(model):
     for texts in (series, iter(series)):
         assert clone(model).fit_predict(texts).tolist() == [-1, *model.labels_, -1, -1]
     token_lists = map(Tokenizer("en", stem=True), TEXTS)
-    assert np.array_equal(DocumentClusterer().fit_predict(token_lists), model.labels_)
+    assert adjusted_rand_score(DocumentClusterer(5).fit_predict(token_lists), model.labels_) == 1
 
 
 def test_vectors_decide_and_texts_name():
     halves = np.arange(60) % 2
     vectors = np.eye(2)[halves] + np.random.default_rng(0).normal(0, 0.05, (60, 2))
     vectors[0] = 0
-    found = DocumentClusterer(2, language="en").fit(TEXTS, vectors=vectors)
+    with pytest.warns(UserWarning, match="no oftener than any two"):
+        found = DocumentClusterer(2, language="en").fit(TEXTS, vectors=vectors)
     assert found.labels_.tolist() == [-1, *(1 - halves[1:])]
     assert all(found.top_terms())
 
@@ -145,7 +146,7 @@ def test_bad_input_is_explained(options, texts, message):
         DocumentClusterer(language="en", **options).fit(texts)
 
 
-@pytest.mark.parametrize("method", ["kmeans", "linkage", "whispers"])
+@pytest.mark.parametrize("method", ["tree", "kmeans", "linkage", "whispers"])
 def test_copies_change_neither_the_count_nor_the_topics(method):
     once, often = (DocumentClusterer(method=method, language="en").fit(TEXTS * n) for n in (1, 4))
     assert often.n_clusters_ == once.n_clusters_

@@ -23,9 +23,10 @@ def fitted(written):
 
 def test_subtopics_nest_and_are_predicted(written):
     texts, topics = written([30] * 4)
+    rng = np.random.default_rng(0)
     texts = [
-        [f"broad{topic // 2}w{(i * step) % 23}" for step in range(1, 9)] + text
-        for i, (text, topic) in enumerate(zip(texts, topics, strict=True))
+        [f"broad{topic // 2}w{word}" for word in rng.integers(23, size=8)] + text
+        for text, topic in zip(texts, topics, strict=True)
     ]
     model = DocumentClusterer(2).fit(texts)
     assert adjusted_rand_score(topics // 2, model.labels_) == 1

@@ -50,15 +50,19 @@ def _senses_3(state: State) -> State:
 
 
 def _documents_4(state: State) -> State:
-    """Add the forms, and the weights by which formats 2 and 3 chose a topic."""
+    """Add the forms, the weights by which formats 2 and 3 chose a topic, and unknown stabilities."""
     weights = {
         "features": [6.47, 1.08, 2.18, 0.0, -0.16, -0.68],
         "vectors": [-2.27, 0.0, 0.0, 17.07, 0.48, 0.0],
         "both": [-0.65, 0.86, 0.42, 12.13, 0.46, -0.63],
+        "fitted": [0.0] * 5,  # These two apply only to a topic with a known stability.
+        "new": [0.0] * 5,
     }
     if "ballots" in state:
         state["subtopics"] = _subtopics(checked_csr(state.pop("ballots")), state["terms"])
         weights["features"] = [4.57, 1.59, 0.0, 0.0, 0.0, 0.0]  # The vote alone decides.
+    state["features"] |= {"phrasing": False}
+    state["stability"], state["crowding"] = np.full((2, len(state["terms"])), np.nan)
     return state | {"litter": {"forms": [], "placeholders": []}, "keep_litter": False, "cue_weights": weights}
 
 
