@@ -19,7 +19,7 @@ from graphclust.text.tokens import learnt_blocks
 
 
 @dataclass(frozen=True)
-class Reading:
+class EncodedCorpus:
     """The `blocks` of a corpus's word numbers, which are on disk under a `budget`, and its `lexicon`."""
 
     blocks: Iterable[Block]
@@ -59,7 +59,7 @@ class Reading:
 @contextmanager
 def read(
     texts: Texts, tokenizer: Tokenize, rules: Rules, budget: int | None, n_jobs: int | None
-) -> Iterator[Reading]:
+) -> Iterator[EncodedCorpus]:
     """Read the `unit_texts` once. Under a `budget`, the reading lasts only as long as the context."""
     with _store(budget) as blocks:
         vocabulary = Vocabulary()
@@ -68,7 +68,7 @@ def read(
             blocks.append(block)
         lexicon = build_lexicon(vocabulary.words, vocabulary.counts, tokenizer)
         del vocabulary
-        yield Reading(blocks, lexicon, rules, budget)
+        yield EncodedCorpus(blocks, lexicon, rules, budget)
 
 
 @contextmanager

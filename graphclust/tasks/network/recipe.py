@@ -23,7 +23,7 @@ from graphclust.graphs.shelf import parse_size
 from graphclust.tasks.network.evidence import CHANGED, Evidence
 from graphclust.tasks.network.general_words import are_general
 from graphclust.tasks.network.overlay import Groups, Means, overlay
-from graphclust.tasks.network.reading import Reading, read
+from graphclust.tasks.network.reading import EncodedCorpus, read
 from graphclust.tasks.network.result import TermNetwork
 from graphclust.tasks.network.salience import salience
 from graphclust.tasks.network.unit_choice import fitting_unit
@@ -139,7 +139,7 @@ def term_network(
     )
 
 
-def _ranked_terms(reading: Reading, n: int) -> Array:
+def _ranked_terms(reading: EncodedCorpus, n: int) -> Array:
     """The `n` commonest terms that are neither numbers nor general words, the most salient first.
 
     Terms that people chose, as keywords or for a list of their own, are ranked by frequency alone.
@@ -181,7 +181,9 @@ def _strongest_links(graph: ArrayGraph, n: int) -> ArrayGraph:
     )
 
 
-def _overlay(name: str, by: Sequence[Any], texts: Any, reading: Reading, terms: Array) -> Means | Groups:
+def _overlay(
+    name: str, by: Sequence[Any], texts: Any, reading: EncodedCorpus, terms: Array
+) -> Means | Groups:
     """Colour the `terms` by a value for each item of the corpus."""
     if isinstance(texts, Paragraphs):
         n_texts = np.fromiter((len(texts.of(item)) for item in checked_items(texts.texts)), np.int64)
@@ -197,7 +199,7 @@ def _overlay(name: str, by: Sequence[Any], texts: Any, reading: Reading, terms: 
 def _evidence(
     texts: Any,
     tokenizer: Tokenize,
-    reading: Reading,
+    reading: EncodedCorpus,
     terms: Array,
     by: Sequence[Any] | None,
     n_jobs: int | None,
