@@ -34,6 +34,7 @@ nav:
       - glossary.md
       - benchmarks.md
       - migrating.md
+      - CHANGELOG.md
       - architecture.md
       - development.md
 

@@ -9,7 +9,7 @@ import lazy_loader
 
 from graphclust.core.display import Displayed as _Displayed
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 _Displayed.render = lambda result: import_module("graphclust.viz.notebook").as_html(result)

@@ -38,7 +38,7 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     for page, text in pages.items():
         files.append(File.generated(config, f"reference/{page}.md", content=text))
     files.append(File.generated(config, "index.md", abs_src_path=str(ROOT / "README.md")))
-    for path in [ROOT / "LICENSE", *ROOT.glob("notebooks/*.ipynb")]:
+    for path in [ROOT / "LICENSE", ROOT / "CHANGELOG.md", *ROOT.glob("notebooks/*.ipynb")]:
         files.append(File.generated(config, path.relative_to(ROOT).as_posix(), abs_src_path=str(path)))
 
 
