@@ -11,7 +11,6 @@ however many clusters there are.
 """
 
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -113,15 +112,12 @@ def _best(
                 if pulls[neighbors[slot]] == 0 and weights[slot] > 0:
                     reached[n_reached], n_reached = neighbors[slot], n_reached + 1
                 pulls[neighbors[slot]] += weights[slot]
-        for value in center:
-            square += value * value
+        for coordinate in center:
+            square += float(coordinate * coordinate)
 
         for place in range(n_reached):
-            item, soon, later = (
-                reached[place],
-                reached[min(place + 3, n_reached - 1)],
-                reached[min(place + 6, n_reached - 1)],
-            )
+            # The rows lie far apart in memory, so those of the next items are asked for early.
+            soon, later = reached[min(place + 3, n_reached - 1)], reached[min(place + 6, n_reached - 1)]
             for array in (strengths, best):
                 prefetch(array, later)
             prefetch(starts, later)
@@ -129,9 +125,9 @@ def _best(
             for ahead in (0, 16):
                 prefetch(features, starts[soon] + ahead)
                 prefetch(values, starts[soon] + ahead)
+            item = reached[place]
             share, own = pulls[item] / strengths[item], np.float32(labels[item] == cluster)
-            product: Any = np.float32(0)
-            vote: Any = np.float32(0)
+            product, vote = np.float32(0), np.float32(0)
             scale, pulls[item] = scales[labels[item]], 0
             if share < 1 - 1e-6:  # Otherwise the cluster has no rival.
                 for p in range(starts[item], starts[item + 1]):
