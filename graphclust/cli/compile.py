@@ -20,7 +20,7 @@ from graphclust.core.errors import InputError
 AHEAD = {
     "network": ["layout", "leiden"],
     "cluster": ["leiden", "parts"],
-    "documents": ["linkage", "kmeans", "parts", "whispers"],
+    "documents": ["merging", "voting", "search"],
     "languages": ["whispers", "parts", "decoding"],
     "classes": ["exchange", "markov", "parts", "whispers"],
     "senses": ["linkage", "search"],

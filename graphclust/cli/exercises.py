@@ -55,10 +55,20 @@ def _search() -> None:
     similarity_graph(sparse.csr_array(np.ones((9, 2), np.float32)), n_neighbors=1, n_jobs=1)
 
 
-def _kmeans() -> None:
-    from graphclust.clustering.centroids.lloyd import lloyd
+def _merging() -> None:
+    from graphclust.clustering.hierarchy.merging import ClusterGraph
+    from graphclust.clustering.profiles import Profiles
 
-    lloyd(points := np.eye(2, dtype=np.float32), points, "cosine", 1)
+    ClusterGraph.of_labels(Profiles(_ring().matrix()), _ring(), np.arange(12) // 2).merges(
+        1, 0.1, only_related=True
+    )
+
+
+def _voting() -> None:
+    from graphclust.clustering.bipartite.revoting import revote
+    from graphclust.clustering.profiles import Profiles
+
+    revote(Profiles(_ring().matrix()), _ring(), np.arange(12) // 2)
 
 
 def _exchange() -> None:
@@ -137,7 +147,8 @@ EXERCISES: dict[str, Callable[[], None]] = {
     "leiden": _leiden,
     "linkage": _linkage,
     "search": _search,
-    "kmeans": _kmeans,
+    "merging": _merging,
+    "voting": _voting,
     "exchange": _exchange,
     "markov": _markov,
     "decoding": _decoding,

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from graphclust.core.overview import counted
-
 SHOWN, LONGEST = 3, 90  # passages, and characters of each
 
 
 def passage_remarks(passages: Sequence[tuple[str, int]], item: str) -> list[str]:
     """The commonest `passages`, each with its number of items."""
+    from graphclust.core.overview import counted
+
     remarks = []
     for text, n_items in passages[:SHOWN]:
         shown = text if len(text) <= LONGEST else text[: LONGEST - 1] + "…"

@@ -103,7 +103,7 @@ def _summarise(network: TermNetwork, out: Output) -> None:
     )
     if len(clusters) > len(shown):
         out.say(f"... and {len(clusters) - len(shown):,} smaller ones.")
-    if absent := _absent(network):
+    if absent := network.absent_terms:
         out.say(
             f"Listed, but too rare or with no link, and so not drawn: {', '.join(absent[:SHOWN_WORDS])}"
             + f" and {len(absent) - SHOWN_WORDS:,} more" * (len(absent) > SHOWN_WORDS)
@@ -115,12 +115,3 @@ def _summarise(network: TermNetwork, out: Output) -> None:
             f"{counts.count(1):,} of the links rest on one co-occurrence, so the details are uncertain. "
             "A lower --top, or --min-pair-count 2, gives a firmer network."
         )
-
-
-def _absent(network: TermNetwork) -> list[str]:
-    """The terms of --only-terms that the network lacks."""
-    tokenizer, drawn = network.tokenizer, set(network._keys)
-    if not getattr(tokenizer, "only_terms", False):
-        return []
-    labels = dict.fromkeys(label for _, label in getattr(tokenizer, "listed", ()))
-    return [label for label in labels if label and drawn.isdisjoint(tokenizer(label))]

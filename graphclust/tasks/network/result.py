@@ -67,6 +67,15 @@ class TermNetwork(Displayed):
     def __repr__(self) -> str:
         return f"<TermNetwork of {self!s}>"
 
+    @property
+    def absent_terms(self) -> list[str]:
+        """The listed terms that were not drawn, if the tokenizer has `only_terms`."""
+        tokenizer, drawn = self.tokenizer, set(self._keys)
+        if not getattr(tokenizer, "only_terms", False):
+            return []
+        labels = dict.fromkeys(label for _, label in getattr(tokenizer, "listed", ()))
+        return [label for label in labels if label and drawn.isdisjoint(tokenizer(label))]
+
     @cached_property
     def table(self) -> dict[str, list[Any]]:
         """The columns that the command writes, with a row for each term."""
