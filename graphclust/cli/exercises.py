@@ -65,10 +65,13 @@ def _merging() -> None:
 
 
 def _voting() -> None:
+    from scipy import sparse
+
     from graphclust.clustering.bipartite.revoting import revote
     from graphclust.clustering.profiles import Profiles
 
-    revote(Profiles(_ring().matrix()), _ring(), np.arange(12) // 2)
+    X = sparse.csr_array(1 - np.eye(4, dtype=np.float32))
+    revote(Profiles(X), ArrayGraph.from_symmetric(X), np.arange(4) // 2)
 
 
 def _exchange() -> None:
