@@ -24,13 +24,14 @@ from scipy.special import expit, logit, softmax
 from graphclust.clustering.bipartite.feature_votes import Voters
 from graphclust.clustering.centroids.lloyd import BLOCK_CELLS
 from graphclust.clustering.profiles import Profiles
+from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import dense, membership, normalize_rows, squared_lengths
 from graphclust.core.partition import cluster_sizes, groups
 from graphclust.core.threads import spans
 from graphclust.core.types import Array, Matrix
 
 LEAST_COSINE, LEAST_VOTE = 0.02, 0.001  # added before a logarithm is taken
-CROWD_SAMPLE = 200  # members of a cluster, from which its crowding is estimated
+MANY_CLUSTERS, BLOCK_NODES = 400, 2048
 
 CueWeights = Mapping[str, tuple[float, ...]]
 
@@ -84,7 +85,7 @@ def judge(
     `among`, a group for each item and one for each cluster, an item chooses within its group.
     """
     n = items.features.shape[0]
-    found = Assignment(np.full(n, -1), np.zeros(n), np.zeros(n), np.full(n, -1), np.zeros(n))
+    found = _unassigned(n)
     for rows, scores, cosines in _scores(items, clusters, np.full(n, -1) if own is None else own, weights):
         if among is not None:
             scores = np.where(among[0][rows, None] == among[1], np.maximum(scores, -1e9), -np.inf)
@@ -117,20 +118,52 @@ def doubted(chances: Array, agreement: Array, crowded: Array, w: Sequence[float]
     return np.minimum(chances, expit(w[0] + w[1] * odds + w[2] * agreement) * expit(w[3] + w[4] * crowded))
 
 
-def crowding(X: sparse.csr_array, labels: Array, n_clusters: int) -> Array:
+def crowding(X: sparse.csr_array, graph: ArrayGraph, labels: Array, n_clusters: int) -> Array:
     """For each cluster of rows, the mean cosine that its members have with the nearest other centre.
 
     It is high where clusters are told apart by a word or two, and any of them may well hold two topics.
     """
-    centers = normalize_rows(membership(labels, n_clusters) @ X).T.tocsr()
-    sample = np.concatenate([members[:CROWD_SAMPLE] for members in groups(labels)])
-    nearest = np.zeros(len(sample))
-    for start, stop in spans(len(sample), BLOCK_CELLS // n_clusters):
-        cosines = dense(X[sample[start:stop]] @ centers)
-        cosines[np.arange(stop - start), labels[sample[start:stop]]] = 0
-        nearest[start:stop] = cosines.max(axis=1)
-    totals, counts = (cluster_sizes(labels[sample], n_clusters, weights) for weights in (nearest, None))
-    return totals / np.maximum(counts, 1)
+    centers, nearest = normalize_rows(membership(labels, n_clusters) @ X), np.zeros(len(labels))
+    for rows, near in _neighborhoods(graph, labels, n_clusters):
+        rivals = centers[near].T.tocsr()
+        for span in spans(len(rows), BLOCK_CELLS // len(near)):
+            block = rows[slice(*span)]
+            nearest[block] = np.max(dense(X[block] @ rivals) * (labels[block, None] != near), axis=1)
+    return cluster_sizes(labels, n_clusters, nearest) / np.maximum(cluster_sizes(labels, n_clusters), 1)
+
+
+def judge_members(
+    items: Profiles, clusters: Profiles, graph: ArrayGraph, own: Array, labels: Array, weights: CueWeights
+) -> Assignment:
+    """`judge` the `labels` of the nodes of a neighbour graph, in a time that many clusters do not lengthen."""
+    found, n_clusters = _unassigned(len(labels)), clusters.features.shape[0]
+    for rows, near in _neighborhoods(graph, labels, n_clusters):
+        places = np.full(n_clusters + 1, -1)
+        places[near] = np.arange(len(near))
+        local = {"own": places[own[rows]], "labels": places[labels[rows]]}
+        part = judge(items.take(rows), clusters.take(near), among=None, weights=weights, **local)
+        part = part._replace(labels=labels[rows], second=np.append(near, -1)[part.second])
+        for whole, values in zip(found, part, strict=True):
+            whole[rows] = values
+    return found
+
+
+def _neighborhoods(graph: ArrayGraph, labels: Array, n_clusters: int) -> Iterator[tuple[Array, Array]]:
+    """Blocks of the nodes that have a cluster, each with the clusters that compete for them.
+
+    All compete, or if they are many, those of the block's nodes and of their neighbours.
+    """
+    members, links = np.concatenate(groups(labels)), graph.matrix()
+    if n_clusters <= MANY_CLUSTERS:
+        yield members, np.arange(n_clusters)
+        return
+    for span in spans(len(members), BLOCK_NODES):
+        rows = members[slice(*span)]
+        yield rows, np.setdiff1d(labels[np.append(rows, links[rows].indices)], -1)
+
+
+def _unassigned(n: int) -> Assignment:
+    return Assignment(np.full(n, -1), np.zeros(n), np.zeros(n), np.full(n, -1), np.zeros(n))
 
 
 def probabilities(scores: Array) -> Array:

@@ -26,13 +26,11 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from graphclust.clustering.centroids.lloyd import BLOCK_CELLS
 from graphclust.clustering.profiles import Profiles
 from graphclust.clustering.quotient import cluster_graph
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.jit import inline, kernel
-from graphclust.core.matrices import dense
-from graphclust.core.threads import spans
+from graphclust.core.matrices import dense, normalize_rows
 from graphclust.core.types import Array
 
 LEAST_RATIO = 0.05  # of edges to chance, so that clusters without edges between them can merge too
@@ -82,7 +80,7 @@ class ClusterGraph(NamedTuple):
     def of(cls, sums: Profiles, sizes: Array, edges: sparse.csr_array) -> Self:
         """The graph of clusters with these `sums` and `sizes`, and the symmetric weights of their `edges`."""
         upper = sparse.triu(edges, 1, "csr")
-        upper = (upper + _further_pairs(sums, upper) * np.finfo(float).tiny).tocoo()
+        upper = (upper + _further_pairs(sums, sizes, upper) * np.finfo(float).tiny).tocoo()
         totals, volumes = sums.products(upper.row, upper.col), edges.sum(axis=1, dtype=np.float64)
         return cls(upper.row, upper.col, totals, upper.data, sizes.astype(float), sums.squares(), volumes)
 
@@ -111,18 +109,23 @@ def cohesion(sizes: Array, squares: Array) -> Array:
     return np.where(sizes > 1, np.maximum(squares - sizes, 0) / np.maximum(sizes * (sizes - 1), 1), 1)
 
 
-def _further_pairs(sums: Profiles, linked: sparse.csr_array) -> sparse.csr_array:
-    """The pairs to compare beside the `linked` ones: all, or the nearest to each cluster that has no link."""
-    if (n := linked.shape[0]) <= ALL_PAIRS:
+def _further_pairs(sums: Profiles, sizes: Array, linked: sparse.csr_array) -> sparse.csr_array:
+    """The pairs to compare beside the `linked` ones.
+
+    Those are all pairs, or among many clusters, each that has no link with the nearest of the largest.
+    """
+    if (n := len(sizes)) <= ALL_PAIRS:
         return sparse.csr_array(np.triu(np.ones((n, n)), 1))
     alone = np.flatnonzero(np.diff(linked.indptr) + np.bincount(linked.indices, minlength=n) == 0)
-    X, nearest = sums.features if sums.vectors is None else sums.vectors, np.zeros_like(alone)
-    for start, stop in spans(len(alone), BLOCK_CELLS // n):
-        products = dense(X @ X[alone[start:stop]].T)
-        products[alone[start:stop], np.arange(stop - start)] = -np.inf
-        nearest[start:stop] = products.argmax(axis=0)
-    pairs = np.minimum(alone, nearest), np.maximum(alone, nearest)
-    return sparse.csr_array((np.ones(len(alone)), pairs), (n, n))
+    if not len(alone):
+        return sparse.csr_array((n, n))
+    largest = np.argsort(-sizes, kind="stable")[:ALL_PAIRS]
+    X = sums.features if sums.vectors is None else sums.vectors
+    cosines = np.where(alone[:, None] == largest, -np.inf, dense(X[alone] @ normalize_rows(X[largest]).T))
+    nearest = largest[cosines.argmax(axis=1)]
+    return sparse.csr_array(
+        (np.ones(len(alone)), (np.minimum(alone, nearest), np.maximum(alone, nearest))), (n, n)
+    )
 
 
 @inline

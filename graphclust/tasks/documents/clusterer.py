@@ -422,7 +422,12 @@ class DocumentClusterer(Task):
     def _judge(self, model: TopicModel, findings: DocumentFindings, catalog: Catalog | None = None) -> Self:
         """Keep a model, and say how sure it is of each document. A copy is as sure as its original."""
         batch, labels = findings.batch, findings.labels
-        verdict = model.judge(batch.profiles, own=findings.own, labels=labels, agreement=findings.agreement)
+        if findings.agreement is None:
+            verdict = model.judge(batch.profiles, own=findings.own, labels=labels)
+        else:
+            verdict = model.judge_fitted(
+                batch.profiles, findings.graph, findings.own, labels, findings.agreement
+            )
         verdict = Assignment(*(column[batch.originals] for column in verdict))
         self.confidence_, self.names_ = verdict.confidence, dict(findings.names)
         self.labels_ = np.where(self.confidence_ < self.min_confidence, -1, labels)

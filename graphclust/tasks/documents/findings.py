@@ -72,7 +72,9 @@ class DocumentFindings:
         stability, agreement = search.support(collection.by_row(labels))
         own, k, nodes = batch.counted(labels), labels.max() + 1, np.asarray(collection.graph.nodes)
         stability = np.append(stability, np.zeros(k - len(stability)))  # of any topic of copies alone
-        standing = Standing(stability, crowding(batch.profiles.features[nodes], labels[nodes], k))
+        standing = Standing(
+            stability, crowding(batch.profiles.features[nodes], collection.graph, labels[nodes], k)
+        )
         return cls(
             batch, search, topics, labels, own, standing, collection.by_document(agreement, len(labels))
         )

@@ -11,11 +11,13 @@ from graphclust.clustering.centroids.confidence import (
     CueWeights,
     Standing,
     judge,
+    judge_members,
     posteriors,
     supported,
 )
 from graphclust.clustering.profiles import Profiles
 from graphclust.core.errors import InputError
+from graphclust.core.graph import ArrayGraph
 from graphclust.core.types import Array, MatrixLike, Texts
 from graphclust.tasks.documents.reading import DocumentReader
 from graphclust.text.tokens import transcribe
@@ -56,16 +58,16 @@ class TopicModel(NamedTuple):
             return items
         return items._replace(features=sparse.csr_array(items.features.shape, dtype=np.float32))
 
-    def judge(
-        self,
-        items: Profiles,
-        *,
-        own: Array | None = None,
-        labels: Array | None = None,
-        agreement: Array | None = None,
-    ) -> Assignment:
+    def judge(self, items: Profiles, *, own: Array | None = None, labels: Array | None = None) -> Assignment:
         """As `clustering.centroids.confidence.judge` does, and then `supported`."""
         verdict = judge(self.evidence(items), self.topics, own=own, labels=labels, weights=self.weights)
+        return supported(verdict, self.standing, None, self.weights)
+
+    def judge_fitted(
+        self, items: Profiles, graph: ArrayGraph, own: Array, labels: Array, agreement: Array
+    ) -> Assignment:
+        """The same for the documents of a fit, which have a neighbour `graph` and their own `agreement`."""
+        verdict = judge_members(self.evidence(items), self.topics, graph, own, labels, self.weights)
         return supported(verdict, self.standing, agreement, self.weights)
 
     def probabilities(self, texts: Texts, vectors: MatrixLike | None, n_jobs: int | None) -> Array:

@@ -2,9 +2,18 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from graphclust.clustering.centroids.confidence import WEIGHTS, Standing, crowding, judge, supported
+from graphclust.clustering.centroids import confidence
+from graphclust.clustering.centroids.confidence import (
+    WEIGHTS,
+    Standing,
+    crowding,
+    judge,
+    judge_members,
+    supported,
+)
 from graphclust.clustering.profiles import Profiles
 from graphclust.core.matrices import normalize_rows
+from graphclust.graphs.similarity.builder import similarity_arrays
 
 
 def rows(words):
@@ -57,14 +66,14 @@ def test_an_unstable_or_crowded_cluster_is_doubted_and_an_unmeasured_one_is_not(
     items, labels = topics()
     verdict = judge(items, items.sums(labels), own=labels)
 
-    def confidence(stability, crowded):
+    def doubted(stability, crowded):
         return supported(
             verdict, Standing(np.full(3, stability), np.full(3, crowded)), None, WEIGHTS
         ).confidence
 
-    assert np.median(confidence(1, 0.05)) > 0.95
-    assert np.all(confidence(0.2, 0.05) < confidence(1, 0.05)) and confidence(1, 0.3).max() < 0.9
-    assert confidence(np.nan, np.nan).tolist() == verdict.confidence.tolist()
+    assert np.median(doubted(1, 0.05)) > 0.95
+    assert np.all(doubted(0.2, 0.05) < doubted(1, 0.05)) and doubted(1, 0.3).max() < 0.9
+    assert doubted(np.nan, np.nan).tolist() == verdict.confidence.tolist()
 
 
 def test_crowding_is_the_mean_cosine_with_the_nearest_other_centre():
@@ -72,4 +81,24 @@ def test_crowding_is_the_mean_cosine_with_the_nearest_other_centre():
     X = items.features.toarray()
     cosines = X @ normalize_rows(np.eye(3)[labels].T @ X).T * (1 - np.eye(3)[labels])
     slow = [cosines[labels == cluster].max(axis=1).mean() for cluster in range(3)]
-    assert np.allclose(crowding(items.features, labels, 3), slow)
+    assert np.allclose(crowding(items.features, similarity_arrays(X), labels, 3), slow)
+
+
+def test_among_many_clusters_a_member_is_judged_against_those_of_its_neighbours(monkeypatch):
+    items, labels = topics()
+    labels[:2] = 1, -1
+    given = (
+        items,
+        items.sums(labels),
+        similarity_arrays(items.features, n_neighbors=3),
+        labels,
+        labels,
+        WEIGHTS,
+    )
+    whole = judge(*given[:2], own=labels, labels=labels)
+    assert np.allclose(judge_members(*given).confidence, whole.confidence)
+    monkeypatch.setattr(confidence, "MANY_CLUSTERS", 1)
+    monkeypatch.setattr(confidence, "BLOCK_NODES", 7)
+    found = judge_members(*given)
+    assert found.labels.tolist() == labels.tolist() and found.second[0] == 0
+    assert found.confidence[0] < 0.2 and found.confidence[1] == 0 and found.confidence[2:].min() > 0.7

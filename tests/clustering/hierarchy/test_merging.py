@@ -69,5 +69,5 @@ def test_among_many_clusters_one_without_edges_still_meets_the_nearest(monkeypat
     monkeypatch.setattr(merging, "ALL_PAIRS", 2)
     sums = Profiles(sparse.csr_array([[1.0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0.6, 0.8]]))
     edges = sparse.csr_array(([1.0, 1, 1, 1], ([0, 1, 1, 2], [1, 0, 2, 1])), (4, 4))
-    graph = ClusterGraph.of(sums, np.ones(4), edges)
+    graph = ClusterGraph.of(sums, np.array([2, 1, 2, 1]), edges)
     assert sorted(zip(graph.first, graph.second, strict=True)) == [(0, 1), (1, 2), (2, 3)]
