@@ -135,7 +135,7 @@ def crowding(X: sparse.csr_array, graph: ArrayGraph, labels: Array, n_clusters: 
 def judge_members(
     items: Profiles, clusters: Profiles, graph: ArrayGraph, own: Array, labels: Array, weights: CueWeights
 ) -> Assignment:
-    """`judge` the `labels` of the nodes of a neighbour graph, in a time that many clusters do not lengthen."""
+    """`judge` the `labels` of the nodes of a neighbour graph, in linear time however many the clusters."""
     found, n_clusters = _unassigned(len(labels)), clusters.features.shape[0]
     for rows, near in _neighborhoods(graph, labels, n_clusters):
         places = np.full(n_clusters + 1, -1)

@@ -1,6 +1,5 @@
 """Grouping documents by topic."""
 
-import warnings
 from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
@@ -35,11 +34,6 @@ from graphclust.tasks.sharding import on_cluster
 from graphclust.text.scanning import checked_items
 from graphclust.text.tokenizer import chosen_tokenizer
 from graphclust.text.tokens import tokenizer_for, transcribe
-
-MISMATCH = (
-    "Documents with similar vectors share words no oftener than any two do. The vectors are probably in "
-    "another order than the texts, and the topics are then those of other documents."
-)
 
 
 @dataclass(eq=False, repr=False)
@@ -154,7 +148,7 @@ class DocumentClusterer(Task):
         y : ignored
         vectors : array of shape (documents, dimensions), optional
             Embeddings, which then choose each document's neighbours. If neighbours seldom share words, the
-            embeddings decide alone, and if that is no oftener than by chance there is a warning. A row of
+            embeddings decide alone, and if that is no more often than by chance there is a warning. A row of
             zeros gets -1.
         client : distributed.Client, optional
             A Dask cluster, which then reads the texts and searches for neighbours. The result is the same.
@@ -162,8 +156,6 @@ class DocumentClusterer(Task):
         self._check_options()
         batch = self._read(texts, vectors, client)
         collection = self._link(batch, self.n_clusters or 1, client)
-        if collection.is_mismatched:
-            warnings.warn(MISMATCH, stacklevel=4)
         seed, init = whole_seed(self.random_state), self.init or "communities"
         search = TopicSearch(collection, self.n_clusters, self._method, init, seed, self.n_jobs)
         findings = DocumentFindings.of(batch, search, self.level)

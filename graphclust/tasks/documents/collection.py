@@ -1,5 +1,6 @@
 """The distinct documents as unit rows, and the graph of their nearest neighbours."""
 
+import warnings
 from dataclasses import dataclass, replace
 from math import isqrt
 from typing import Any, Self
@@ -22,6 +23,11 @@ MIN_AGREEMENT = 2 / 3  # of the embeddings' edges must join texts with words in 
 CHANCE_MARGIN = 0.05  # A share that is no further above that of random pairs is chance.
 MAX_DIMS = 256  # Sparse embeddings with more columns are reduced to this many.
 
+MISMATCH = (
+    "Documents with similar vectors share words no more often than any two do. The vectors are probably in "
+    "another order than the texts, and the topics are then those of other documents."
+)
+
 
 @dataclass(frozen=True)
 class Collection:
@@ -40,8 +46,6 @@ class Collection:
         Each document's position in the corpus, and its row of `items`.
     by_words : bool
         False if the words disagree with the embeddings, which then decide alone.
-    is_mismatched : bool
-        Whether they agree no more than by chance.
     """
 
     items: Profiles
@@ -49,7 +53,6 @@ class Collection:
     positions: Array
     rows: Array
     by_words: bool = True
-    is_mismatched: bool = False
 
     @classmethod
     def of(cls, batch: Batch, n_neighbors: int | None, n_jobs: int | None, client: Any) -> Self:
@@ -71,8 +74,9 @@ class Collection:
         share = VECTOR_SHARE if agreement >= MIN_AGREEMENT else 1
         items = _blended(words.features, vectors[nodes], share)
         weights = np.maximum(items.products(graph.rows, graph.indices), 0).astype(np.float32) ** 2
-        is_mismatched = chance > 0 and agreement < min(chance + CHANCE_MARGIN, MIN_AGREEMENT)
-        return cls(items, replace(graph, weights=weights), batch.filled, rows, share < 1, is_mismatched)
+        if chance > 0 and agreement < min(chance + CHANCE_MARGIN, MIN_AGREEMENT):
+            warnings.warn(MISMATCH, stacklevel=6)
+        return cls(items, replace(graph, weights=weights), batch.filled, rows, share < 1)
 
     def part(self, rows: Array) -> Self:
         """These rows, as a collection of their own."""

@@ -62,7 +62,7 @@ def test_vectors_decide_and_texts_name():
     halves = np.arange(60) % 2
     vectors = np.eye(2)[halves] + np.random.default_rng(0).normal(0, 0.05, (60, 2))
     vectors[0] = 0
-    with pytest.warns(UserWarning, match="no oftener than any two"):
+    with pytest.warns(UserWarning, match="no more often than any two"):
         found = DocumentClusterer(2, language="en").fit(TEXTS, vectors=vectors)
     assert found.labels_.tolist() == [-1, *(1 - halves[1:])]
     assert all(found.top_terms())
