@@ -8,6 +8,7 @@ import numpy as np
 
 from graphclust.core.errors import InputError
 from graphclust.core.overview import counted
+from graphclust.core.partition import cluster_sizes
 from graphclust.core.types import Array, Texts, Tokenize
 from graphclust.tasks.groups import group_names, natural_order
 from graphclust.text.running_text import running_text
@@ -70,7 +71,7 @@ class Grouped:
                 f"there are {counted(len(values), 'group value')} for {counted(len(lengths), 'text')}; "
                 "give one for each"
             )
-        sizes = np.bincount(group_of + 1, lengths, len(names) + 1)[1:].astype(np.int64)
+        sizes = cluster_sizes(group_of, len(names), lengths).astype(np.int64)
         if np.count_nonzero(sizes) < 2:
             empty = names[int(np.argmin(sizes))]
             raise InputError(f"the group {empty!r} holds no words; check the input and the text column")

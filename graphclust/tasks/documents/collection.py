@@ -2,13 +2,14 @@
 
 import warnings
 from dataclasses import dataclass, replace
-from math import isqrt
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
+from graphclust.clustering.centroids.seeding import neighbor_count
 from graphclust.clustering.profiles import Profiles
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import distinct_rows, normalize_rows, row_prints, with_values
@@ -44,6 +45,8 @@ class Collection:
         Its nodes are the positions of the originals. Embeddings, if there are any, choose its edges.
     positions, rows : array of int
         Each document's position in the corpus, and its row of `items`.
+    n_documents : int
+        The size of the corpus, with its empty documents.
     by_words : bool
         False if the words disagree with the embeddings, which then decide alone.
     """
@@ -52,6 +55,7 @@ class Collection:
     graph: ArrayGraph
     positions: Array
     rows: Array
+    n_documents: int
     by_words: bool = True
 
     @classmethod
@@ -62,13 +66,13 @@ class Collection:
         firsts, rows = distinct_rows(X[sources])
         order = np.argsort(row_prints(X)[sources[firsts]])
         nodes, rows = sources[firsts[order]], np.argsort(order)[rows]
-        count = n_neighbors or max(1, min(NEIGHBORS, isqrt(len(nodes))))
+        count = n_neighbors or min(NEIGHBORS, neighbor_count(len(nodes)))
         graph = similarity_arrays(X[nodes], nodes=nodes, n_neighbors=count, n_jobs=n_jobs, client=client)
         order = reverse_cuthill_mckee(graph.matrix(), symmetric_mode=True)  # Neighbours lie close in memory.
         graph, nodes, rows = graph.subgraph(order), nodes[order], np.argsort(order)[rows]
         words = Profiles(batch.words[nodes])
         if vectors is None:
-            return cls(words, graph, batch.filled, rows)
+            return cls(words, graph, batch.filled, rows, len(batch.items))
 
         agreement, chance = _agreement(words, graph)
         share = VECTOR_SHARE if agreement >= MIN_AGREEMENT else 1
@@ -76,7 +80,7 @@ class Collection:
         weights = np.maximum(items.products(graph.rows, graph.indices), 0).astype(np.float32) ** 2
         if chance > 0 and agreement < min(chance + CHANCE_MARGIN, MIN_AGREEMENT):
             warnings.warn(MISMATCH, stacklevel=6)
-        return cls(items, replace(graph, weights=weights), batch.filled, rows, share < 1)
+        return cls(items, replace(graph, weights=weights), batch.filled, rows, len(batch.items), share < 1)
 
     def part(self, rows: Array) -> Self:
         """These rows, as a collection of their own."""
@@ -85,9 +89,9 @@ class Collection:
             self, items=items, graph=graph, positions=np.asarray(graph.nodes), rows=np.arange(len(rows))
         )
 
-    def by_document(self, values: Array, n_documents: int) -> Array:
+    def by_document(self, values: Array) -> Array:
         """Each document's value, from each row's. An empty document gets -1."""
-        found = np.full(n_documents, -1, values.dtype)
+        found = np.full(self.n_documents, -1, values.dtype)
         found[self.positions] = values[self.rows]
         return found
 
@@ -95,12 +99,13 @@ class Collection:
         """Each row's value, from each document's."""
         return values[np.asarray(self.graph.nodes)]
 
-    def whole_graph(self, n_documents: int) -> ArrayGraph:
+    @cached_property
+    def whole_graph(self) -> ArrayGraph:
         """The graph over all positions, in which each copy hangs on its original."""
         nodes, (sources, targets, slots) = np.asarray(self.graph.nodes), self.graph.edges()
         is_copy = nodes[self.rows] != self.positions
         return ArrayGraph.from_edges(
-            range(n_documents),
+            range(self.n_documents),
             np.append(nodes[sources], nodes[self.rows[is_copy]]),
             np.append(nodes[targets], self.positions[is_copy]),
             np.append(self.graph.weights[slots], np.ones(is_copy.sum(), np.float32)),

@@ -75,14 +75,12 @@ class DocumentFindings:
         standing = Standing(
             stability, crowding(batch.profiles.features[nodes], collection.graph, labels[nodes], k)
         )
-        return cls(
-            batch, search, topics, labels, own, standing, collection.by_document(agreement, len(labels))
-        )
+        return cls(batch, search, topics, labels, own, standing, collection.by_document(agreement))
 
-    @cached_property
+    @property
     def graph(self) -> ArrayGraph:
         """The neighbour graph of all the documents."""
-        return self.search.collection.whole_graph(len(self.labels))
+        return self.search.collection.whole_graph
 
     @cached_property
     def texts(self) -> list[str]:
@@ -106,9 +104,9 @@ class DocumentFindings:
         """Each document's subtopic. They are numbered by topic, and then by size."""
         if self.divided is not None:
             return self.divided
-        collection, n = self.search.collection, len(self.labels)
+        collection = self.search.collection
         finer = [collection.by_row(labels) for labels in self.levels[self.topics.chosen + 1 :][:1]]
-        parts = collection.by_document(self.search.subtopics(collection.by_row(self.labels), *finer), n)
+        parts = collection.by_document(self.search.subtopics(collection.by_row(self.labels), *finer))
         # Linkage can put a copy in another topic than its original.
         found, keys = by_size(np.where(self.labels >= 0, self.labels * (parts.max() + 2) + parts + 1, -1))
         places = np.argsort(np.argsort(keys // (parts.max() + 2), kind="stable"))

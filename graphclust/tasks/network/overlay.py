@@ -10,7 +10,7 @@ from scipy import sparse
 
 from graphclust.core.colors import GREY, distinct_color, ramp_color
 from graphclust.core.errors import InputError
-from graphclust.core.partition import by_size
+from graphclust.core.partition import by_size, cluster_sizes
 from graphclust.core.types import Array
 from graphclust.graphs.significance import SIGNIFICANT, association
 from graphclust.tasks.groups import column_texts, days_of, numbers_of
@@ -101,7 +101,7 @@ def _tally(
     for block in blocks:
         own, labels = np.split(labels, [len(block.items) - 1])
         owners = np.repeat(own, np.diff(block.items))
-        sizes += np.bincount(owners + 1, np.diff(block.offsets), shape[0] + 1)[1:]
+        sizes += cluster_sizes(owners, shape[0], np.diff(block.offsets))
         ids, offsets, _ = block.only(block.ids >= 0)
         uses = sparse.csr_array((np.ones(len(ids)), ids.copy(), offsets.copy()), (len(owners), shape[1]))
         uses.sum_duplicates()
