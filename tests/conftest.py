@@ -28,6 +28,20 @@ def fresh_package(monkeypatch):
     return package
 
 
+@pytest.fixture
+def tiny_shares(monkeypatch):
+    """Call it to have three threads share even the smallest job, and texts be read in many blocks."""
+
+    def start():
+        monkeypatch.setattr("graphclust.core.threads.usable_cores", lambda: 3)
+        monkeypatch.setattr("graphclust.text.scanning.BLOCK_SIZE", 4000)
+        for name, module in list(sys.modules.items()):
+            if name.startswith("graphclust.") and "ENTRIES_AT_ONCE" in vars(module):
+                monkeypatch.setattr(module, "ENTRIES_AT_ONCE", 500)
+
+    return start
+
+
 @pytest.fixture(scope="session")
 def client():
     """A Dask cluster of two worker processes on loopback."""

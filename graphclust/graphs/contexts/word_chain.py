@@ -29,6 +29,7 @@ BUDGET = "1G"
 SHELF_SHARE = 1 / 16  # the share of the budget for the chain itself. What does not fit goes to disk.
 NEIGHBOR_BYTES = 32  # bytes budgeted for each neighbour that a pass collects
 LEAST_ROW = 10
+STRETCHES = 16  # in a sample
 PIECES = 64  # A full pass is cut into this many pieces for the threads.
 
 R = TypeVar("R")
@@ -56,11 +57,18 @@ class Chain:
     n_jobs: int | None
 
     def sample(self, n_tokens: int) -> Array:
-        """About `n_tokens` tokens of the chain, as evenly spread stretches of whole sentences."""
-        share, edge, found = n_tokens / max(self.lexicon.counts.sum(), 1), len(self.lexicon.terms), []
+        """About `n_tokens` tokens of the chain, as evenly spread stretches of whole sentences.
+
+        They go by their place in the whole corpus, so it does not matter how that was cut into parts.
+        """
+        total, edge = max(int(self.lexicon.counts.sum()), 1), len(self.lexicon.terms)
+        found, before = [np.array([edge], np.int32)], 0
         for (part,) in self.parts:
             edges = np.flatnonzero(part == edge)
-            found.append(part[: 1 + edges[np.searchsorted(edges[:-1], share * len(part))]])
+            places = before + edges - np.arange(len(edges))  # of each sentence's first token
+            is_kept = places[:-1] * STRETCHES % total < n_tokens
+            found.append(part[1:][np.repeat(is_kept, np.diff(edges))])
+            before = places[-1]
         return np.concatenate(found)
 
     def neighbors(
