@@ -27,7 +27,7 @@ def _whispers() -> None:
 
 
 def _parts() -> None:
-    from graphclust.clustering.components import connected_parts
+    from graphclust.core.components import connected_parts
 
     connected_parts(graph := _ring(), graph.ranks, graph.ranks)
 

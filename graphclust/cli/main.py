@@ -66,6 +66,8 @@ def graphclust() -> None:
     \b
       graphclust graph words corpus.txt --neighbors 10 | graphclust cluster -
     """  # noqa: D301
+    if process.is_command:
+        process.defer_numpy_tools()
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -96,6 +98,7 @@ def main() -> None:
     """Run the command in a second thread, since only an idle main thread can answer a signal at once."""
     process.is_command = True
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # We use our own threads, and its idle ones spin.
+    process.reuse_memory()
     _fill_closed_streams()
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:

@@ -6,7 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.core.jit import kernel
-from graphclust.core.matrices import dense, membership, squared_lengths
+from graphclust.core.matrices import dense, membership, squared_lengths, threaded_product
+from graphclust.core.threads import map_rows
 from graphclust.core.types import Array, Matrix
 
 
@@ -20,10 +21,11 @@ class Profiles(NamedTuple):
         """These rows."""
         return type(self)(self.features[rows], None if self.vectors is None else self.vectors[rows])
 
-    def sums(self, labels: Array, n_clusters: int | None = None) -> Self:
+    def sums(self, labels: Array, n_clusters: int | None = None, n_jobs: int | None = 1) -> Self:
         """A row for each cluster, whose features are not sorted. The label -1 is left out."""
         members = membership(labels, n_clusters)
-        return type(self)(members @ self.features, None if self.vectors is None else members @ self.vectors)
+        features = threaded_product(members, self.features, n_jobs)
+        return type(self)(features, None if self.vectors is None else members @ self.vectors)
 
     def above(self, other: Self) -> Self:
         """These rows and then the `other` ones, which may have more features, and zeros for no vectors."""
@@ -45,11 +47,15 @@ class Profiles(NamedTuple):
         """Each row's product with itself, over both parts."""
         return np.sum([squared_lengths(X, np.float64) for X in self if X is not None], axis=0)
 
-    def products(self, first: Array, second: Array) -> Array:
+    def products(self, first: Array, second: Array, n_jobs: int | None = 1) -> Array:
         """The product of each of the `first` rows with its `second`. It is fastest if `first` is sorted."""
-        return _products(
-            *self.arrays(), self.features.shape[1], first.astype(np.int32), second.astype(np.int32)
-        )
+        arrays, pairs = self.arrays(), np.array([first, second], np.int32)
+
+        def part(start: int, stop: int) -> Array:
+            return _products(*arrays, self.features.shape[1], pairs[0, start:stop], pairs[1, start:stop])
+
+        costs = np.diff(self.features.indptr)[second] + arrays[1].shape[1]
+        return np.concatenate(map_rows(part, np.append(0, np.cumsum(costs, dtype=np.int64)), n_jobs))
 
     def arrays(self) -> tuple[tuple[Array, Array, Array], Array]:
         """Both parts as kernels take them: the arrays of a CSR matrix, and vectors of 0 or more columns."""

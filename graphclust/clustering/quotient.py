@@ -1,6 +1,7 @@
 """A graph's edge weight summed by cluster."""
 
 from collections.abc import Hashable, Mapping, Sequence, Set
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,10 @@ from scipy import sparse
 
 from graphclust.core.errors import InputError
 from graphclust.core.graph import ArrayGraph
-from graphclust.core.jit import kernel
+from graphclust.core.jit import lean_kernel
 from graphclust.core.matrices import membership
 from graphclust.core.partition import Partition, cluster_sizes, numbered_sets
+from graphclust.core.threads import map_rows
 from graphclust.core.types import Array
 
 
@@ -24,10 +26,11 @@ def cluster_graph(graph: ArrayGraph, labels: Array) -> sparse.csr_array:
     return membership(labels, dtype=np.float64) @ class_weights(graph, labels)
 
 
-def inner_weights(graph: ArrayGraph, labels: Array) -> tuple[Array, Array]:
+def inner_weights(graph: ArrayGraph, labels: Array, n_jobs: int | None = 1) -> tuple[Array, Array]:
     """Each node's edge weight inside its own cluster, and in all. A self-loop counts from both its ends."""
     inner, total = np.zeros(len(graph)), np.zeros(len(graph))
-    _sum_rows(graph.indptr, graph.indices, graph.weights, labels.astype(np.int32), inner, total)
+    arrays = graph.indptr, graph.indices, graph.weights, labels.astype(np.int32)
+    map_rows(partial(_sum_rows, *arrays, inner, total), graph.indptr, n_jobs)
     return inner, total
 
 
@@ -62,12 +65,13 @@ def node_labels(nodes: Sequence[Any], clusters: Partition | Mapping[Any, Hashabl
     return np.maximum(labels.astype(np.int64), -1)
 
 
-@kernel
+@lean_kernel
 def _sum_rows(
-    indptr: Array, indices: Array, weights: Array, labels: Array, inner: Array, total: Array
-) -> None:
+    indptr: Array, indices: Array, weights: Array, labels: Array, inner: Array, total: Array,
+    start: int, stop: int,
+) -> None:  # fmt: skip
     """Add up `inner_weights`, with no memory for each edge."""
-    for node in range(len(labels)):
+    for node in range(start, stop):
         own, inside, every = labels[node], 0.0, 0.0
         for slot in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
             neighbor = np.uint32(indices[slot])

@@ -16,7 +16,8 @@ def tempered(graph: ArrayGraph) -> tuple[ArrayGraph, list[str]]:
     if n_loops := int(np.count_nonzero(graph.matrix().diagonal())):
         remarks.append(f"{counted(n_loops, 'self-loop')} played no part.")
     if n_loops or not graph.weights.all():
-        graph = graph.keep_slots((graph.rows != graph.indices) & (graph.weights > 0))
+        is_kept = graph.weights > 0
+        graph = graph.keep_slots(is_kept & (graph.rows != graph.indices) if n_loops else is_kept)
     if (cap := _cap(graph)) is not None:
         n_capped = int(np.count_nonzero(graph.weights > cap)) // 2
         remarks.append(f"The weight of {counted(n_capped, 'outlying edge')} was capped.")

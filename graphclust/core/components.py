@@ -1,4 +1,4 @@
-"""Splitting clusters into their connected parts."""
+"""Connected parts: of a graph, or of each of its clusters."""
 
 from typing import Any
 
@@ -10,6 +10,18 @@ from graphclust.core.types import Array
 
 FIRST_LINKS = 2  # edges per node in the first pass, nearly always enough to connect a cluster
 AHEAD = 8  # how many nodes ahead to prefetch
+
+
+def components(graph: ArrayGraph) -> Array:
+    """Each node's connected part, numbered in the order of their first nodes. A weight of 0 links nothing."""
+    nodes = np.arange(len(graph), dtype=np.int32)
+    firsts = connected_parts(graph, np.zeros(len(graph), np.uint32), nodes)
+    return (np.cumsum(firsts == nodes, dtype=np.int32) - 1)[firsts]
+
+
+def linked_sets(n: int, first: Array, second: Array) -> Array:
+    """The `components` of `n` nodes, of which each of the `first` is linked to its `second`."""
+    return components(ArrayGraph.from_edges(range(n), first, second, np.ones(len(first), np.float32)))
 
 
 def connected_parts(graph: ArrayGraph, labels: Array, ranks: Array, anchors: Array | None = None) -> Array:

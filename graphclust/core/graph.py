@@ -14,11 +14,12 @@ from scipy import sparse
 from graphclust.core.errors import InputError
 from graphclust.core.jit import lean_kernel, prefetch, read_only
 from graphclust.core.matrices import excess_exponent, scaled_down
-from graphclust.core.threads import thread_count, thread_map
+from graphclust.core.ordering import text_order
+from graphclust.core.threads import thread_map
 from graphclust.core.types import Array
 
-MANY = 20_000  # edges that are worth a thread, or names that are worth a quicker sort
-MAX_PIECES = 4  # Each thread that merges repeated edges first scans them all, so more gain little.
+MANY = 20_000  # edges that are worth a thread
+MAX_PIECES = 12  # Small pieces of merged edges need little memory, but each takes a scan of all edges.
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,15 +64,12 @@ class ArrayGraph:
         if (bad := first_bad_weight(weights)) is not None:
             raise bad_weight(nodes[sources[bad]], nodes[targets[bad]], weights[bad].item())
         weights = weights if weights.dtype == np.float32 else np.asarray(weights, np.float64)
-        ends, data = (np.minimum(sources, targets), np.maximum(sources, targets)), edge_data or {}
-        merged = partial(_merged, len(nodes), *ends, [weights, *data.values()])
-        pieces = list(thread_map(merged, _even_rows(ends[0], len(nodes), n_jobs), n_jobs))
+        merged, data = partial(_merged, len(nodes), sources, targets, n_jobs), edge_data or {}
+        pieces = merged([weights, *data.values()])
         if any(sums.max(initial=0) == np.inf for _, _, sums, *_ in pieces):
             if weights.dtype == np.float64:
                 raise InputError("the weights of a repeated edge add up to infinity; divide them all by 1e10")
-            pieces = [
-                _merged(len(nodes), *ends, [weights.astype(np.float64), *data.values()], (0, len(nodes)))
-            ]
+            pieces = merged([weights.astype(np.float64), *data.values()])
         return cls.from_sorted_edges(nodes, pieces, node_data=node_data, edge_names=list(data), n_jobs=n_jobs)
 
     @classmethod
@@ -138,8 +136,8 @@ class ArrayGraph:
         Algorithms break ties in this order, so that the order of insertion does not matter.
         """
         if not (isinstance(self.nodes, range) and self.nodes.step > 0):
-            if (order := _prefix_order(self.nodes)) is not None:
-                return order
+            if set(map(type, self.nodes)) == {str}:
+                return text_order(self.nodes).astype(np.int32)
             for key in (self.nodes.__getitem__, lambda i: (type(self.nodes[i]).__name__, self.nodes[i])):
                 try:
                     return np.array(sorted(range(len(self)), key=key), np.int32)
@@ -229,21 +227,28 @@ def bad_weight(source: object, target: object, weight: object) -> InputError:
     )
 
 
-def _even_rows(rows: Array, n_rows: int, n_jobs: int | None) -> list[tuple[int, int]]:
-    """A span of rows for each thread, with about equal shares of the edges that start in `rows`."""
+def _even_rows(rows: Array, n_rows: int) -> list[tuple[int, int]]:
+    """Spans of rows with about equal shares of the edges that start in `rows`."""
     if len(rows) <= MANY:
         return [(0, n_rows)]
-    sample, n_spans = np.sort(rows[:: len(rows) // MANY]), min(thread_count(n_jobs), MAX_PIECES)
+    sample, n_spans = np.sort(rows[:: len(rows) // MANY]), min(len(rows) // MANY, MAX_PIECES)
     return list(pairwise([0, *(sample.item(len(sample) * i // n_spans) for i in range(1, n_spans)), n_rows]))
 
 
-def _merged(n: int, lower: Array, higher: Array, columns: list[Array], rows: tuple[int, int]) -> list[Array]:
-    """The sorted, distinct edges whose `lower` ends are in these `rows`, with their sums of each column."""
-    own = slice(None) if rows == (0, n) else np.flatnonzero((lower >= rows[0]) & (lower < rows[1]))
-    ends = lower[own], higher[own]
-    sums = [sparse.csr_array((values[own], ends), shape=(n, n)) for values in columns]
-    sources = np.repeat(np.arange(n, dtype=np.int32), np.diff(sums[0].indptr))
-    return [sources, np.asarray(sums[0].indices, np.int32), *(matrix.data for matrix in sums)]
+def _merged(
+    n: int, sources: Array, targets: Array, n_jobs: int | None, columns: list[Array]
+) -> list[list[Array]]:
+    """The distinct edges with their sums of each column, in pieces for `ArrayGraph.from_sorted_edges`."""
+    lower = np.minimum(sources, targets)
+
+    def piece(rows: tuple[int, int]) -> list[Array]:
+        own = slice(None) if rows == (0, n) else np.flatnonzero((lower >= rows[0]) & (lower < rows[1]))
+        ends = lower[own] - rows[0], np.maximum(sources[own], targets[own])
+        sums = [sparse.csr_array((values[own], ends), shape=(rows[1] - rows[0], n)) for values in columns]
+        starts = np.repeat(np.arange(*rows, dtype=np.int32), np.diff(sums[0].indptr))
+        return [starts, np.asarray(sums[0].indices, np.int32), *(matrix.data for matrix in sums)]
+
+    return list(thread_map(piece, _even_rows(lower, n), n_jobs))
 
 
 def _fill(sources: Array, targets: Array, job: tuple[Array, Array, Array, Array]) -> None:
@@ -252,15 +257,6 @@ def _fill(sources: Array, targets: Array, job: tuple[Array, Array, Array, Array]
     bits = f"u{column.itemsize}"
     forward, backward = (read_only(given, column.dtype).view(bits) for given in values)
     _place_edges(read_only(sources), read_only(targets), forward, backward, cursors, column.view(bits))
-
-
-def _prefix_order(names: Sequence[Any]) -> Array | None:
-    """The order of ASCII strings that differ in their first 8 characters, which sort as one integer."""
-    if len(names) < MANY or set(map(type, names)) != {str} or not all(map(str.isascii, names)):
-        return None
-    keys = np.array(names, "S8").view(">u8").astype(np.uint64)
-    order = np.argsort(keys).astype(np.int32)
-    return order if np.diff(keys[order]).all() else None
 
 
 @lean_kernel

@@ -40,14 +40,15 @@ class KernelCache(FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         """The compiled kernel for these argument types, or None, and then the caller must save one."""
-        # numba would refresh the whole context here. That imports its compiler, which a hit does not need.
-        rtsys.initialize(target_context)
         path = self._path(sig, target_context.codegen())
         if (body := self._read(path, sig)) is None:
             self._take_turn(path)
             if (body := self._read(path, sig)) is None:
                 return None
             self._turn.close()
+        # numba would refresh the whole context here. That imports its compiler, which a hit does not need.
+        if b"NRT_" in body:  # The code links to numba's runtime, which is slow to set up.
+            rtsys.initialize(target_context)
         return self._impl.rebuild(target_context, _Unpickler(io.BytesIO(body)).load())
 
     def save_overload(self, sig: Any, data: Any) -> None:

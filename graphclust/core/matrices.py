@@ -9,6 +9,7 @@ from numpy.typing import DTypeLike
 from scipy import sparse
 
 from graphclust.core.errors import InputError
+from graphclust.core.threads import ENTRIES_AT_ONCE, even_spans, thread_count, thread_map
 from graphclust.core.types import Array, Matrix, MatrixLike
 
 M = TypeVar("M", bound=Matrix)
@@ -71,6 +72,14 @@ def squared_lengths(X: Matrix, dtype: Any = None) -> Array:
     if isinstance(X, np.ndarray):
         return np.einsum("ij,ij->i", X, X, dtype=dtype)
     return with_values(X, np.square(X.data, dtype=dtype)).sum(axis=1)
+
+
+def threaded_product(A: sparse.csr_array, B: sparse.csr_array, n_jobs: int | None) -> sparse.csr_array:
+    """``A @ B``, whose rows are shared among threads."""
+    if (threads := thread_count(n_jobs, B.nnz // ENTRIES_AT_ONCE)) == 1:
+        return A @ B
+    parts = thread_map(lambda rows: A[slice(*rows)] @ B, even_spans(A.indptr, threads), threads)
+    return sparse.vstack(list(parts), "csr")
 
 
 def row_products(X: Matrix, first: Array, second: Array) -> Array:

@@ -1,20 +1,22 @@
 """Leading eigenvectors, and latent semantic analysis by means of them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, aslinearoperator
 
 from graphclust.core.progress import progress
-from graphclust.core.threads import serial_blas, thread_count, thread_map
+from graphclust.core.threads import ENTRIES_AT_ONCE, even_spans, serial_blas, thread_count, thread_map
 from graphclust.core.types import Array, Matrix
+
+if TYPE_CHECKING:
+    from scipy.sparse.linalg import LinearOperator
 
 OVERSAMPLING = 8  # Extra columns speed the convergence of the last wanted ones.
 LSA_STEPS = 8  # With fewer, the last directions depend on the seed, most of all for short texts.
-ENTRIES_AT_ONCE = 100_000  # A sparse product gets one thread for this many nonzeros.
 NOISE = 1e-5  # In float32, a direction weaker than this share of the strongest is mostly rounding.
 
 
@@ -26,12 +28,13 @@ def lsa(X: Matrix | LinearOperator, n_dims: int, seed: Any) -> tuple[Array, Arra
 
 def threaded(X: Matrix, n_jobs: int | None) -> LinearOperator:
     """`X` as an operator whose products are split by rows among threads, with the same rounding."""
-    if isinstance(X, np.ndarray) or (threads := min(thread_count(n_jobs), X.nnz // ENTRIES_AT_ONCE)) < 2:
+    from scipy.sparse.linalg import LinearOperator, aslinearoperator
+
+    if isinstance(X, np.ndarray) or (threads := thread_count(n_jobs, X.nnz // ENTRIES_AT_ONCE)) < 2:
         return aslinearoperator(X)
 
     def product(A: sparse.csr_array) -> Callable[[Array], Array]:
-        inner = np.searchsorted(A.indptr, np.linspace(0, A.nnz, threads + 1)[1:-1])
-        parts = [A[first:last] for first, last in pairwise([0, *inner, A.shape[0]])]
+        parts = [A[first:last] for first, last in even_spans(A.indptr, threads)]
         return lambda Q: np.concatenate(list(thread_map(lambda part: part @ Q, parts, threads)))
 
     forward, backward = product(X), product(X.T.tocsr())

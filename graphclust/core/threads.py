@@ -1,15 +1,17 @@
 """Spreading kernels over threads. Kernels release the GIL, so plain Python threads run them in parallel."""
 
+import math
 import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ContextDecorator, contextmanager
+from contextlib import ContextDecorator, contextmanager, suppress
 from contextvars import copy_context
 from functools import cache, lru_cache
 from itertools import pairwise
 from numbers import Integral
+from pathlib import Path
 from threading import Lock
 from typing import TypeVar
 
@@ -17,28 +19,34 @@ from threadpoolctl import ThreadpoolController
 
 from graphclust.core.errors import check_count
 from graphclust.core.progress import hidden_progress
+from graphclust.core.types import Array
 
 T = TypeVar("T")
 R = TypeVar("R")
 
+CONTROL_GROUP = Path("/sys/fs/cgroup")
+ENTRIES_AT_ONCE = 100_000  # entries of a sparse matrix that are worth a thread
+SPANS_A_THREAD = 4  # With several, threads finish together, and temporary arrays are small.
 
-def thread_count(n_jobs: int | None) -> int:
+
+def thread_count(n_jobs: int | None, most: int = sys.maxsize) -> int:
     """Resolve `n_jobs`: None and -1 mean every core that this process may use, and -2 all but one.
 
     More threads than those cores would only take turns, so a greater number means all of them too.
+    `most` is the number that the work can keep busy.
     """
     is_relative = n_jobs is None or (isinstance(n_jobs, Integral) and n_jobs < 0)
     if not is_relative:
         check_count("n_jobs", n_jobs)
-    if n_jobs == 1:
+    if n_jobs == 1 or most <= 1:
         return 1
     cores = usable_cores()
-    return max(1, cores + 1 + int(n_jobs or -1)) if is_relative else min(cores, int(n_jobs or 1))
+    return min(most, cores, max(1, cores + 1 + int(n_jobs or -1)) if is_relative else int(n_jobs or 1))
 
 
 def usable_cores() -> int:
     """The cores that the affinity and a container's quota leave to this process."""
-    return _cores(len(_affinity()))
+    return min(len(_affinity()) or os.cpu_count() or 1, _quota())
 
 
 def _affinity() -> frozenset[int]:
@@ -46,11 +54,17 @@ def _affinity() -> frozenset[int]:
 
 
 @cache
-def _cores(affinity: int) -> int:
-    """The core count, cached for each size of affinity, since asking is slower than a small clustering."""
-    from joblib import cpu_count
+def _quota() -> int:
+    """The cores' worth of time that a Linux control group grants, in version 2 or else 1.
 
-    return int(cpu_count())
+    joblib knows this too, but importing it takes a tenth of a small run.
+    """
+    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        with suppress(OSError, ValueError):  # With no limit, the time is "max" or -1.
+            time, period = map(int, " ".join((CONTROL_GROUP / name).read_text() for name in names).split())
+            if time > 0:
+                return math.ceil(time / period)
+    return sys.maxsize
 
 
 @contextmanager
@@ -75,11 +89,10 @@ def _spare_pools(threads: int, process: int, affinity: frozenset[int]) -> deque[
 
 def thread_map(function: Callable[[T], R], items: Iterable[T], n_jobs: int | None) -> Iterator[R]:
     """Like `map`, in threads. Results come in order, and only a few items are read ahead."""
-    threads = thread_count(n_jobs)
-    if threads == 1 or (isinstance(items, Sized) and len(items) < 2):
+    if thread_count(n_jobs, len(items) if isinstance(items, Sized) else 2) == 1:
         yield from map(function, items)
         return
-    pending: deque[Future[R]] = deque()
+    threads, pending = thread_count(n_jobs), deque[Future[R]]()
     with borrowed_pool(threads) as pool:
         try:
             for item in items:
@@ -144,3 +157,16 @@ serial_blas = _SerialBlas()
 def spans(total: int, size: int) -> list[tuple[int, int]]:
     """Cut ``range(total)`` into consecutive (start, stop) pairs of at most `size` items."""
     return list(pairwise([*range(0, total, max(1, size)), total]))
+
+
+def even_spans(bounds: Array, count: int) -> list[tuple[int, int]]:
+    """Cut rows into 1 to `count` spans of like work. Row i has the work from ``bounds[i]`` up to the next."""
+    cuts = {*bounds.searchsorted([int(bounds[-1]) * i // count for i in range(1, count)]).tolist()}
+    return list(pairwise([0, *sorted(cuts - {0, len(bounds) - 1}), len(bounds) - 1]))
+
+
+def map_rows(function: Callable[[int, int], R], bounds: Array, n_jobs: int | None) -> list[R]:
+    """Call ``function(start, stop)`` on `even_spans` of the rows, in threads if there is work enough."""
+    threads = thread_count(n_jobs, count := max(int(bounds[-1]) // ENTRIES_AT_ONCE, 1))
+    cut = even_spans(bounds, min(count, SPANS_A_THREAD * threads))
+    return list(thread_map(lambda span: function(*span), cut, threads))

@@ -10,13 +10,14 @@ import secrets
 import shutil
 import stat
 import sys
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, TypeAlias, TypeVar
+
+from zlib_ng import gzip_ng, zlib_ng
 
 from graphclust.core.errors import InputError
 from graphclust.core.scratch import temporary
@@ -33,12 +34,13 @@ STANDARD = "-"  # the path of standard input and output
 BATCH = 1 << 14  # lines joined for each write
 
 _DECOMPRESS: dict[str, Callable[..., Any]] = {
-    ".gz": gzip.open,
+    ".gz": gzip_ng.open,  # three times as fast as the standard one
     ".bz2": bz2.open,
     ".xz": lzma.open,
     # Dumps of the web are often packed with --long=31, which the default window refuses.
     ".zst": partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31}),
 }
+_UNREADABLE: tuple[Any, ...] = OSError, EOFError, zlib_ng.error, lzma.LZMAError, zstd.ZstdError
 _COMPRESS: dict[str, Callable[..., Any]] = {
     # No name and no time in the header, so that equal results give equal files.
     ".gz": lambda stream: gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0),
@@ -109,7 +111,7 @@ def reading(path: PathLike, name: str) -> Iterator[IO[bytes]]:
         else:
             with _DECOMPRESS.get(compression(path), open)(path, "rb") as stream:
                 yield stream
-    except (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
+    except _UNREADABLE as error:
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"cannot read {name}: {error.strerror}") from None
         raise InputError(f"{name} is cut short, or is not a {compression(path)} file: {error}") from None

@@ -1,5 +1,6 @@
 """Finding a word or a phrase in a corpus of which no token was dropped."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -57,7 +58,7 @@ class Reading:
             n_jobs=n_jobs,
             client=client,
         )
-        is_word = np.fromiter(map(bool, map(_HAS_WORD, tokens.spellings)), bool, len(tokens.spellings))
+        is_word = np.array([word.isalpha() or bool(_HAS_WORD(word)) for word in tokens.spellings], bool)
         if not (isinstance(tokenizer, Tokenizer) and isinstance(tokens.tokenizer, Tokenizer)):
             return cls(tokens, tokenizer, is_word)
         dropping = {
@@ -79,9 +80,9 @@ class Reading:
     def occurrences(self, word: str) -> tuple[Array, Array, Array]:
         """Where each one starts and stops, and the terms that make up the word. It may be a stop word."""
         tokens = self.tokens
-        if not (phrase := [self._numbers.get(term, -1) for term in tokens.tokenizer(word)]):
+        if not (phrase := [self._number(term) for term in tokens.tokenizer(word)]):
             raise InputError(f"{word!r} holds no word; name the word that you want")
-        as_given = self._numbers.get(word, -1)  # Ready-made tokens are neither folded nor stemmed.
+        as_given = self._number(word)  # Ready-made tokens are neither folded nor stemmed.
         starts = np.union1d(self._starts(phrase), self._starts([as_given]))
         stops = starts + np.where(tokens.ids[starts] == phrase[0], len(phrase), 1)
         return starts, stops, np.array([*phrase, as_given])
@@ -113,9 +114,10 @@ class Reading:
         hint = f"did you mean {' or '.join(map(repr, close))}?" if close else "check its spelling"
         return InputError(f"{word!r} is not in the corpus; {hint}")
 
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return {term: number for number, term in enumerate(self.tokens.terms)}
+    def _number(self, term: str) -> int:
+        """Its place among the sorted terms, or -1."""
+        place = bisect_left(self.tokens.terms, term)
+        return place if self.tokens.terms[place : place + 1] == [term] else -1
 
     def _starts(self, phrase: list[int]) -> Array:
         """The places at which these terms stand in a row, within one unit."""

@@ -152,10 +152,17 @@ def _words_of(term: str) -> tuple[str, ...]:
     return tuple(term.casefold().replace("-", " ").split())
 
 
+@lru_cache(1024)
+def _openings(term: str) -> frozenset[str]:
+    return frozenset(word[:4] for word in _words_of(term))
+
+
 def _holds(whole: str, part: str) -> bool:
     """Whether each word of `part` is in `whole`, or a word that differs only in its ending."""
     if part and _is_unspaced(part[0]):
         return part in whole
+    if not _openings(part) <= _openings(whole):
+        return False
     return all(any(map(partial(_is_variant, word), _words_of(whole))) for word in _words_of(part) or [part])
 
 

@@ -125,12 +125,13 @@ class Thesaurus(Constrained, Parameters):
         shown = [
             PATTERNS[c // len(names)].format(names[c % len(names)]) if c >= 0 else "" for c in used.tolist()
         ]
-        contexts = np.array(shown, object)[columns.reshape(len(rows), CONTEXTS)].tolist()
+        first, later = np.array([shown, [context and f"; {context}" for context in shown]], object)
+        columns = columns.reshape(len(rows), CONTEXTS).T
         return {
             "word": self._named(rows),
             "other": self._named(others),
             "similarity": similarities.round(4),
-            "contexts": ["; ".join(filter(None, three)) for three in contexts],
+            "contexts": list(map("".join, zip(first[columns[0]], *later[columns[1:]], strict=True))),
         }
 
     @cached_property
@@ -228,4 +229,4 @@ class Thesaurus(Constrained, Parameters):
         return self._entries.shared_contexts(*pairs, CONTEXTS, self.n_jobs)[1]
 
     def _named(self, rows: Array) -> list[str]:
-        return [self.words_[row] for row in rows.tolist()]
+        return list(map(self.words_.__getitem__, rows.tolist()))

@@ -1,12 +1,13 @@
 """The second phase: from the distinct words of a corpus, and their counts, to its terms."""
 
 from dataclasses import dataclass, replace
-from itertools import compress
-from operator import ne
+from itertools import compress, repeat
+from operator import is_not, ne
 from typing import Any
 
 import numpy as np
 
+from graphclust.core.ordering import text_order
 from graphclust.core.types import Array, Tokenize
 from graphclust.text.interning import Numbering
 from graphclust.text.lists import entry_labels
@@ -115,8 +116,8 @@ def _usual_case(
 def _sorted_terms(given: list[Any]) -> tuple[list[str], Array]:
     """The distinct terms in order, and the number of each one `given`, or -1 for None."""
     terms, numbers = np.array(given, object), np.full(len(given), -1, np.int32)
-    kept = (i for i, term in enumerate(given) if term is not None)
-    order = np.array(sorted(kept, key=given.__getitem__), np.int64)
+    kept = np.flatnonzero(np.fromiter(map(is_not, given, repeat(None)), bool, len(given)))
+    order = kept[text_order(terms[kept].tolist())]
     terms, is_first = terms[order], np.ones(len(order), bool)
     is_first[1:] = terms[1:] != terms[:-1]
     numbers[order] = np.cumsum(is_first) - 1

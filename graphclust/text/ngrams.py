@@ -32,9 +32,10 @@ def is_frequent(hashes: Array, least: float) -> Array:
 
 def is_among(hashes: Array, wanted: Array) -> Array:
     """`np.isin` for many hashes and a few wanted ones: a table of their top bits rules out nearly all."""
-    table, shift = np.zeros(1 << 16, bool), np.uint64(48)
+    bits = len(wanted).bit_length() + 7
+    table, shift = np.zeros(1 << bits, bool), np.uint64(64 - bits)
     table[wanted >> shift] = True
-    found = table[(hashes >> shift).view(np.int64)]
+    found = table.take((hashes >> shift).view(np.int64))
     found[found] = np.isin(hashes[found], wanted, kind="sort")  # numpy 2.0 overflows in its own table
     return found
 

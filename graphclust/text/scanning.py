@@ -5,7 +5,7 @@ Nothing here depends on the rest of the corpus, so blocks and shards can be scan
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, groupby, islice, pairwise
+from itertools import chain, groupby, islice, pairwise, repeat
 from os import PathLike
 from typing import Any, NamedTuple, TypeVar
 
@@ -170,7 +170,7 @@ def map_batches(
 
     The batches in flight keep within a `budget` of bytes.
     """
-    threads = min(thread_count(n_jobs), MOST_THREADS)
+    threads = thread_count(n_jobs, MOST_THREADS)
     size = BLOCK_SIZE if budget is None else min(BLOCK_SIZE, budget // CHARACTER_BYTES // (threads + 1))
     chunks = checked_chunks(texts)
     if not isinstance(tokenizer, Tokenizer):  # Called here, since it may not be safe in threads.
@@ -233,15 +233,19 @@ def _token_list(item: Any) -> Sequence[str]:
 
 
 def _batches(chunks: Iterable[list[Any]], size: int) -> Iterator[list[Any]]:
-    """Lists of about `size` characters, each with items of one type."""
+    """Lists of about `size` characters, each with items of one type.
+
+    The first few are smaller, so that all threads start soon, and share even a small corpus.
+    """
     batch: list[Any] = []
-    room = size
+    rooms = chain([size // 4, size // 4, size // 2, size // 2], repeat(size))
+    room = next(rooms)
     for chunk in chunks:
         is_uniform = len(set(map(type, chunk))) == 1
         for items in [chunk] if is_uniform else [list(run) for _, run in groupby(chunk, _kind)]:
             if batch and (room <= 0 or _kind(items[0]) != _kind(batch[0])):
                 yield batch
-                batch, room = [], size
+                batch, room = [], next(rooms)
             batch += items
             room -= (sum(map(len, items)) + len(items)) * (1 if isinstance(items[0], str) else TOKEN_SIZE)
     if batch:

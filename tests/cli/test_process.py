@@ -52,7 +52,22 @@ def test_a_command_imports_no_library_that_it_can_do_without(line, cli):
     loaded = {row.split("|")[-1].strip() for row in done.stderr.decode().splitlines()}
     assert done.stdout.decode() == expected
     assert "numba" in loaded
-    assert loaded & {"sklearn", "pandas", "networkx", "scipy.stats", "numba.np.linalg"} == set()
+    heavy = {"sklearn", "pandas", "networkx", "joblib", "scipy.stats", "numba.np.linalg", "numpy.f2py"}
+    if arguments[0] in ("cluster", "documents"):
+        heavy |= {"scipy.special", "scipy.linalg"}
+    assert loaded & heavy == set()
+
+
+def test_the_deferred_parts_of_numpy_still_work():
+    code = """
+from graphclust.core.process import defer_numpy_tools
+defer_numpy_tools()
+import numpy, scipy.sparse
+from numpy.polynomial import Polynomial
+numpy.testing.assert_equal(1, 1)
+print(numpy.polynomial.Polynomial is Polynomial, numpy.testing.__file__ is not None)
+"""
+    assert python(code).split() == ["True", "True"]
 
 
 def test_a_closed_pipe_is_silent():

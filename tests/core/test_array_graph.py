@@ -13,7 +13,7 @@ EDGES = st.lists(st.tuples(st.integers(0, 11), st.integers(0, 11), st.integers(0
 def everything_is_large():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(module, "MANY", 2)
-        patch.setattr(module, "thread_count", lambda n_jobs: n_jobs)
+        patch.setattr("graphclust.core.threads.usable_cores", lambda: 5)
         yield
 
 

@@ -1,5 +1,6 @@
 import pkgutil
 import runpy
+import subprocess
 import sys
 from importlib import import_module
 from threading import Timer
@@ -112,3 +113,22 @@ def test_no_key_holds_an_address_and_so_misses_in_every_run():
     kernels = [value for module in modules for value in vars(module).values() if hasattr(value, "py_func")]
     assert len(kernels) > 50
     assert [kernel for kernel in kernels if " at 0x" in repr(list(_parts(kernel, set())))] == []
+
+
+def test_a_lean_kernel_loads_alone_although_its_helper_needs_numbas_runtime(tmp_path):
+    (tmp_path / "lean.py").write_text("""
+import sys, numba, numpy as np
+from graphclust.core.jit import lean_kernel
+
+@numba.njit("int64(int64[::1])") if sys.argv[1:] else numba.njit
+def total(x):
+    return x.copy().sum()
+
+@lean_kernel
+def lean(x):
+    return total(x)
+
+print(lean(np.arange(2)), len(lean.stats.cache_hits))
+""")
+    runs = [[sys.executable, tmp_path / "lean.py", *counting] for counting in (["yes"], [])]
+    assert [subprocess.check_output(run).split() for run in runs] == [[b"1", b"0"], [b"1", b"1"]]

@@ -3,6 +3,8 @@ import time
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import sparse
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -18,9 +20,42 @@ def blas_threads():
 
 @pytest.mark.parametrize(("n_jobs", "expected"), [(None, 3), (-1, 3), (-2, 2), (-9, 1), (2, 2), (64, 3)])
 def test_threads_keep_within_the_quota(n_jobs, expected, monkeypatch):
-    monkeypatch.setattr("joblib.cpu_count", lambda: 3)
-    monkeypatch.setattr(threads, "_cores", threads._cores.__wrapped__)
+    monkeypatch.setattr(threads, "_affinity", lambda: frozenset(range(8)))
+    monkeypatch.setattr(threads, "_quota", lambda: 3)
     assert threads.thread_count(n_jobs) == expected
+    assert threads.thread_count(n_jobs, most=2) == min(expected, 2)
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({}, 8),
+        ({"cpu.max": "max 100000\n"}, 8),
+        ({"cpu.max": "250000 100000\n"}, 3),
+        ({"cpu.max": "1000 100000\n"}, 1),
+        ({"cpu.max": "6400000 100000\n"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "200000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 2),
+    ],
+)
+def test_the_quota_is_that_of_the_control_group(files, expected, tmp_path, monkeypatch):
+    (tmp_path / "cpu").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(threads, "CONTROL_GROUP", tmp_path)
+    monkeypatch.setattr(threads, "_affinity", lambda: frozenset(range(8)))
+    monkeypatch.setattr(threads, "_quota", threads._quota.__wrapped__)
+    assert threads.usable_cores() == expected
+
+
+@given(st.lists(st.integers(0, 50), max_size=30), st.integers(1, 9))
+def test_even_spans_cover_the_rows_and_share_the_work(costs, count):
+    found = threads.even_spans(np.cumsum([0, *costs]), count)
+    assert [row for span in found for row in range(*span)] == list(range(len(costs)))
+    assert 1 <= len(found) <= count
+    assert all(
+        sum(costs[start:stop]) <= sum(costs) / count + max(costs, default=0) + 1 for start, stop in found
+    )
 
 
 @pytest.fixture

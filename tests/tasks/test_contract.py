@@ -171,3 +171,10 @@ def test_each_text_is_judged_by_itself_here_or_on_workers_and_only_after_a_fit(k
     with pytest.raises(NotFittedError) as error:
         judge(make(kind), texts)
     assert isinstance(error.value, gc.InputError)
+
+
+@every_task
+def test_the_result_is_the_same_when_threads_share_every_step(kind, tiny_shares):
+    expected = answers(fitted(kind))
+    tiny_shares()
+    assert answers(make(kind).fit(texts_for(kind))) == expected

@@ -10,8 +10,6 @@ or its rare features would always hold it there. A round takes time in proportio
 however many clusters there are.
 """
 
-from itertools import pairwise
-
 import numpy as np
 
 from graphclust.clustering.bipartite.feature_votes import SMOOTHING, cluster_scales
@@ -20,8 +18,7 @@ from graphclust.core.graph import ArrayGraph
 from graphclust.core.jit import kernel, prefetch
 from graphclust.core.matrices import membership
 from graphclust.core.partition import cluster_sizes
-from graphclust.core.spectra import ENTRIES_AT_ONCE
-from graphclust.core.threads import thread_count, thread_map
+from graphclust.core.threads import ENTRIES_AT_ONCE, even_spans, thread_count, thread_map
 from graphclust.core.types import Array
 
 ROUNDS = 6
@@ -66,9 +63,8 @@ def _round(items: Profiles, graph: ArrayGraph, labels: Array, n_jobs: int | None
     edges = graph.indptr, graph.indices, np.asarray(graph.weights, np.float32), strengths
     shared = *items.arrays(), edges, (members.indptr, members.indices), labels, totals, scales
 
-    threads = min(thread_count(n_jobs), X.nnz // ENTRIES_AT_ONCE + 1)
-    bounds = np.searchsorted(members.indptr, np.linspace(0, members.nnz, threads + 1)[:-1]).tolist()
-    spans = list(pairwise([*bounds, members.shape[0]]))
+    threads = thread_count(n_jobs, X.nnz // ENTRIES_AT_ONCE + 1)
+    spans = even_spans(members.indptr, threads)
     scores, chosen = zip(*thread_map(lambda span: _best(*shared, *span), spans, threads), strict=True)
     return np.take_along_axis(np.array(chosen), np.argmax(scores, axis=0)[None], 0)[0]
 

@@ -19,7 +19,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit, logit, softmax
 
 from graphclust.clustering.bipartite.feature_votes import Voters
 from graphclust.clustering.centroids.lloyd import BLOCK_CELLS
@@ -27,6 +26,7 @@ from graphclust.clustering.profiles import Profiles
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import dense, membership, normalize_rows, squared_lengths
 from graphclust.core.partition import cluster_sizes, groups
+from graphclust.core.special import log_odds, logistic, softmax
 from graphclust.core.threads import spans
 from graphclust.core.types import Array, Matrix
 
@@ -114,8 +114,8 @@ def supported(
 
 def doubted(chances: Array, agreement: Array, crowded: Array, w: Sequence[float]) -> Array:
     """The formula of step 2."""
-    odds = logit(np.clip(chances, 1e-9, 1 - 1e-9))
-    return np.minimum(chances, expit(w[0] + w[1] * odds + w[2] * agreement) * expit(w[3] + w[4] * crowded))
+    agreed = logistic(w[0] + w[1] * log_odds(chances) + w[2] * agreement)
+    return np.minimum(chances, agreed * logistic(w[3] + w[4] * crowded))
 
 
 def crowding(X: sparse.csr_array, graph: ArrayGraph, labels: Array, n_clusters: int) -> Array:
@@ -178,7 +178,7 @@ def posteriors(items: Profiles, clusters: Profiles, weights: CueWeights = WEIGHT
     chances = np.empty((n, len(is_filled)))
     for rows, scores, _ in _scores(items, clusters, np.full(n, -1), weights):
         scores[np.isneginf(scores).all(axis=1, keepdims=True) & is_filled] = 0
-        chances[rows] = softmax(scores, axis=1)
+        chances[rows] = softmax(scores)
     return chances
 
 

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from graphclust.clustering.centroids.cluster_count import MAX_COUNT, choose_count
 from graphclust.clustering.centroids.kmeans import kmeans
@@ -14,6 +13,7 @@ from graphclust.clustering.modularity.communities import communities
 from graphclust.clustering.modularity.leiden import leiden
 from graphclust.clustering.quotient import cluster_graph
 from graphclust.clustering.tempering import tempered
+from graphclust.core.components import components
 from graphclust.core.convert import GraphLike, Weight, as_arrays
 from graphclust.core.errors import InputError, check_count
 from graphclust.core.graph import ArrayGraph
@@ -145,7 +145,7 @@ def _directions(
 ) -> tuple[Array, int]:
     """The nodes as unit vectors with a dimension for each cluster, and the number of clusters."""
     coordinates = spectral_embedding(graph, min(k or MAX_DIMS, MAX_DIMS), seed=rng)
-    parts = connected_components(graph.matrix(), directed=False)[1]
+    parts = components(graph)
     members = membership(parts)
 
     def points(n_dims: int) -> Array:

@@ -24,10 +24,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from graphclust.clustering.profiles import Profiles
 from graphclust.clustering.quotient import cluster_graph
+from graphclust.core.components import linked_sets
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.jit import inline, kernel
 from graphclust.core.matrices import dense, normalize_rows
@@ -52,9 +52,7 @@ class Merges(NamedTuple):
 
     def groups(self, n_clusters: int, n_merges: int | None = None) -> Array:
         """The group of each of the clusters after the first `n_merges`, numbered from 0."""
-        first, second = self.pairs[:n_merges].T
-        links = sparse.coo_array((np.ones(len(first), bool), (first, second)), (n_clusters, n_clusters))
-        return connected_components(links, directed=False)[1]
+        return linked_sets(n_clusters, *self.pairs[:n_merges].T)
 
 
 class ClusterGraph(NamedTuple):
@@ -77,17 +75,18 @@ class ClusterGraph(NamedTuple):
     volumes: Array
 
     @classmethod
-    def of(cls, sums: Profiles, sizes: Array, edges: sparse.csr_array) -> Self:
+    def of(cls, sums: Profiles, sizes: Array, edges: sparse.csr_array, n_jobs: int | None = 1) -> Self:
         """The graph of clusters with these `sums` and `sizes`, and the symmetric weights of their `edges`."""
         upper = sparse.triu(edges, 1, "csr")
         upper = (upper + _further_pairs(sums, sizes, upper) * np.finfo(float).tiny).tocoo()
-        totals, volumes = sums.products(upper.row, upper.col), edges.sum(axis=1, dtype=np.float64)
+        totals, volumes = sums.products(upper.row, upper.col, n_jobs), edges.sum(axis=1, dtype=np.float64)
         return cls(upper.row, upper.col, totals, upper.data, sizes.astype(float), sums.squares(), volumes)
 
     @classmethod
-    def of_labels(cls, items: Profiles, graph: ArrayGraph, labels: Array) -> Self:
+    def of_labels(cls, items: Profiles, graph: ArrayGraph, labels: Array, n_jobs: int | None = 1) -> Self:
         """The graph of these clusters of `items`, whose neighbour `graph` gives the edges."""
-        return cls.of(items.sums(labels), np.bincount(labels), cluster_graph(graph, labels))
+        sums, edges = items.sums(labels, n_jobs=n_jobs), cluster_graph(graph, labels)
+        return cls.of(sums, np.bincount(labels), edges, n_jobs)
 
     def n_related(self) -> int:
         """How many clusters have something in common with another."""

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import entr
 
 from graphclust.clustering.bipartite.revoting import ROUNDS, revote
 from graphclust.clustering.hierarchy.merging import ClusterGraph, Merges
 from graphclust.clustering.profiles import Profiles
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import membership, row_maxima
+from graphclust.core.special import entropy_terms
 from graphclust.core.types import Array
 
 STAGE_ROUNDS = 2  # of the vote, between one stage and the next
@@ -54,14 +54,15 @@ class ClusterTree:
         """
         labels, stages, mean = np.arange(len(graph), dtype=np.int32), list[Stage](), mean_similarity(items)
         while True:
-            clusters = ClusterGraph.of_labels(items, graph, labels)
+            clusters = ClusterGraph.of_labels(items, graph, labels, n_jobs)
             n, is_forced = len(clusters.sizes), len(clusters.sizes) > (through or len(graph))
             goal = through if through and is_forced else 1
             count = (n if is_forced else clusters.n_related()) // 2
             merges = clusters.merges(min(count, n - goal), mean, only_related=not is_forced)
             # A merge is made if that brings the entropy nearer to the one wanted.
-            losses = entr(merges.sizes / len(graph)) @ [1, 1, -1]
-            is_wanted = entr(clusters.sizes / len(graph)).sum() - np.cumsum(losses) + losses / 2 > entropy
+            losses = entropy_terms(merges.sizes / len(graph)) @ [1, 1, -1]
+            left = entropy_terms(clusters.sizes / len(graph)).sum() - np.cumsum(losses)
+            is_wanted = left + losses / 2 > entropy
             merges = Merges(*(column[is_wanted] for column in merges))
             stages.append(Stage(labels, clusters.sizes, clusters.squares, merges))
             if not len(merges.pairs):

@@ -16,10 +16,10 @@ Zhang and Peixoto (2020), "Statistical inference of assortative community struct
 
 from dataclasses import dataclass
 from functools import cached_property, partial
+from math import lgamma
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import gammaln, xlogy
 
 from graphclust.clustering.batches import (
     NO_CHUNK,
@@ -42,6 +42,8 @@ from graphclust.clustering.modularity.local_moving import (
 )
 from graphclust.clustering.propagation.voting import Adjacency, look_ahead
 from graphclust.core.jit import lean_kernel
+from graphclust.core.special import log_factorial
+from graphclust.core.threads import map_rows
 from graphclust.core.types import Array
 
 SETTLED = 1e-3  # Reassigning ends with a round that moves no greater share of the nodes.
@@ -106,20 +108,27 @@ class BlockModel:
 
     def merged(self, threads: int) -> Self:
         """Let each community join the larger neighbour that shortens the description most, if any does."""
-        pairs = self.blocks.rows, self.blocks.graph.indices
-        ranks = np.argsort(np.argsort(self.shares, kind="stable"))
-        slots = np.flatnonzero(ranks[pairs[0]] < ranks[pairs[1]])
-        small, large = pairs[0][slots], pairs[1][slots]
-        between = self.blocks.graph.weights[slots] * (2 * self.n_edges / self.blocks.volumes.sum())
-        inner, shares, sizes = (x[small] + x[large] for x in (self.inner, self.shares, self.sizes))
-        alone, k = self._worth(self.inner, self.shares, self.sizes), len(self.sizes)
-        gains = self._worth(inner + between, shares, sizes) - alone[small] - alone[large]
-        good = np.flatnonzero(gains > self._naming(max(k - 1, 1)) - self._naming(k))
-        if not len(good):
+        (indptr, neighbors, weights, _), k = self.blocks.graph, len(self.sizes)
+        ranks, hosts = np.argsort(np.argsort(self.shares, kind="stable")), np.arange(k)
+        alone = self._worth(self.inner, self.shares, self.sizes)
+        edges_a_weight = 2 * self.n_edges / self.blocks.volumes.sum()
+
+        def choose(first: int, stop: int) -> None:
+            rows = np.repeat(np.arange(first, stop), np.diff(indptr[first : stop + 1]).astype(int))
+            slots = slice(indptr[first], indptr[stop])
+            upward = np.flatnonzero(ranks[rows] < ranks[neighbors[slots]])
+            small, large = rows[upward], neighbors[slots][upward].astype(int)
+            between = weights[slots][upward] * edges_a_weight
+            inner, shares, sizes = (x[small] + x[large] for x in (self.inner, self.shares, self.sizes))
+            gains = self._worth(inner + between, shares, sizes) - alone[small] - alone[large]
+            good = np.flatnonzero(gains > self._naming(max(k - 1, 1)) - self._naming(k))
+            best = good[np.lexsort((-large[good], -gains[good], small[good]))]
+            guests, firsts = np.unique(small[best], return_index=True)
+            hosts[guests] = large[best[firsts]]
+
+        map_rows(choose, indptr, threads)
+        if np.array_equal(hosts, np.arange(k)):
             return self
-        hosts, best = np.arange(k), good[np.lexsort((-large[good].astype(int), -gains[good], small[good]))]
-        guests, firsts = np.unique(small[best], return_index=True)
-        hosts[guests] = large[best[firsts]]
         # Do not join a community that is itself joining another.
         return self.joined(compact(np.where(hosts[hosts] == hosts, hosts, np.arange(k))), threads)
 
@@ -154,15 +163,14 @@ class BlockModel:
     def _worth(self, inner: Array, shares: Array, sizes: Array) -> Array:
         """What communities add to the log likelihood, less the cost of their densities and members."""
         expected = self.n_edges * shares**2 * self.background
-        surplus = np.where(
-            inner > expected, xlogy(inner, inner / np.maximum(expected, 1e-300)) - inner + expected, 0
-        )
-        return surplus - np.log1p(inner) / 2 + gammaln(sizes + 1)
+        ratios = np.maximum(inner / np.maximum(expected, 1e-300), 1)
+        surplus = inner * np.log(ratios) - np.maximum(inner - expected, 0)
+        return surplus - np.log1p(inner) / 2 + log_factorial(sizes)
 
     def _naming(self, k: int) -> float:
         """The cost in nats of a partition into `k` communities, but for the terms that `_worth` counts."""
         n = len(self.labels)
-        return gammaln(n + 1) + gammaln(n) - gammaln(k) - gammaln(n - k + 1) - gammaln(k + 1)
+        return lgamma(n + 1) + lgamma(n) - lgamma(k) - lgamma(n - k + 1) - lgamma(k + 1)
 
 
 class _Scoring(NamedTuple):

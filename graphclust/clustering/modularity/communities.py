@@ -6,11 +6,12 @@ Communities are called "proven" here if that description is significantly shorte
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import isclose
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphclust.clustering.components import connected_parts
+from graphclust.clustering.batches import THREADED_SLOTS
 from graphclust.clustering.modularity.block_model import BlockModel
 from graphclust.clustering.modularity.evidence import (
     SIGNIFICANCE,
@@ -22,6 +23,7 @@ from graphclust.clustering.modularity.leiden import check_resolution, flattened,
 from graphclust.clustering.modularity.local_moving import LevelGraph, compact, move
 from graphclust.clustering.quotient import modularity
 from graphclust.clustering.tempering import tempered
+from graphclust.core.components import connected_parts
 from graphclust.core.convert import GraphLike, Weight, as_arrays
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.overview import counted
@@ -104,7 +106,8 @@ def communities(
         choice = _Choice(labels, resolution, None, [f"The resolution was {resolution:.3g}, as given."])
     else:
         labels, linked = graph.ranks + len(graph), np.flatnonzero(graph.degrees)
-        choice = _Search(graph.subgraph(linked), rng, thread_count(n_jobs)).run()
+        threads = thread_count(n_jobs, 1 + len(graph.indices) // THREADED_SLOTS)
+        choice = _Search(graph.subgraph(linked), rng, threads).run()
         labels[linked] = choice.labels
         labels = connected_parts(graph, compact(labels), graph.ranks)
     found = Communities(graph.nodes, labels)
@@ -214,7 +217,7 @@ class _Search:
 
         The nodes are moved once, into pieces. Each scale then only joins those, on the graph among them.
         """
-        level, rng, threads = LevelGraph.of(self.graph), self.rng, self.threads
+        level, rng, threads = LevelGraph.of(self.graph, self.threads), self.rng, self.threads
         labels = move(level, level.ranks, PIECE_RESOLUTION / level.volumes.sum(), rng, threads, ROUGHLY)[0]
         pieces, resolution = BlockModel.of(level, _counted_edges(level), labels, threads), 1.0
         trials: list[_Trial] = []
@@ -227,8 +230,10 @@ class _Search:
 
     @cached_property
     def _best(self) -> _Trial:
-        """The fitted model with the shortest description."""
-        return max(self._scan(), key=lambda trial: trial.model.saving)
+        """The fitted model with the shortest description, or the first of those that tie but for rounding."""
+        trials = list(self._scan())
+        most = max(trial.model.saving for trial in trials)
+        return next(trial for trial in trials if isclose(trial.model.saving, most, rel_tol=1e-6))
 
     def _scan(self) -> Iterator[_Trial]:
         """From the last sketch that lost nothing, run Leiden and fit the model in turns, while that pays."""

@@ -5,10 +5,11 @@ and Amaral 2004, "Modularity from fluctuations in random graphs and complex netw
 """
 
 from collections.abc import Callable
+from math import erfc
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr, ndtri
 
 from graphclust.clustering.modularity.block_model import BlockModel
 from graphclust.clustering.modularity.local_moving import LevelGraph
@@ -37,7 +38,7 @@ def description_p_value(graph: ArrayGraph, labels: Array, parts: Array, threads:
     """
     n_sets = max(int(np.log2(len(graph.weights) / len(graph))) + 1, 1)
     for _ in range(n_sets):
-        level = LevelGraph.of(unweighted(graph))
+        level = LevelGraph.of(unweighted(graph), threads)
         ours, theirs = (
             BlockModel.of(level, level.effective_edges, x, threads).saving if x.any() else 0
             for x in (labels, parts)
@@ -71,7 +72,7 @@ class Excess(NamedTuple):
     def is_negligible(self) -> bool:
         """Whether the graph has edges enough to show that its excess is below `NEGLIGIBLE`."""
         excess = max(self.observed - self.copies.mean(), 0)
-        return bool(excess + ndtri(1 - SIGNIFICANCE) / (4 * self.n_edges) ** 0.5 < NEGLIGIBLE)
+        return bool(excess + NormalDist().inv_cdf(1 - SIGNIFICANCE) / (4 * self.n_edges) ** 0.5 < NEGLIGIBLE)
 
     @property
     def p_value(self) -> float:
@@ -82,7 +83,7 @@ class Excess(NamedTuple):
         """
         n = len(self.copies)
         variance = (self.copies.var() + 1 / (4 * self.effective_edges) / n) * (1 + 1 / n)
-        return float(ndtr((self.copies.mean() - self.observed) / variance**0.5))
+        return erfc((self.observed - self.copies.mean()) / (2 * variance) ** 0.5) / 2
 
 
 def excess_modularity(

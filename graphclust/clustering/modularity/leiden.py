@@ -78,8 +78,8 @@ def leiden(
     .. [1] Traag, Waltman and van Eck (2019). From Louvain to Leiden: guaranteeing well-connected communities.
     """
     check_resolution(resolution)
-    graph = as_arrays(G, weight)
-    found = _converged(graph, LevelGraph.of(graph), starting_labels(graph, initial), resolution, seed, n_jobs)
+    level = LevelGraph.of(graph := as_arrays(G, weight), n_jobs)
+    found = _converged(graph, level, starting_labels(graph, initial), resolution, seed, n_jobs)
     found.remarks = [f"Leiden ran at a resolution of {resolution:.3g}."]
     return found
 

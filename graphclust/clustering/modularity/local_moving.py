@@ -8,7 +8,6 @@ threads nor the order of the nodes in memory change the result.
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -28,12 +27,11 @@ from graphclust.clustering.propagation.voting import CACHED_LABELS, Adjacency, l
 from graphclust.clustering.quotient import inner_weights
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.jit import inline, lean_kernel, mix, prefetch
-from graphclust.core.threads import thread_map
+from graphclust.core.threads import map_rows
 from graphclust.core.types import Array
 
 MAX_ROUNDS = 30
 MOVE_TOLERANCE = 1e-4  # Moving ends with a round that adds less modularity. Later levels go on.
-SLOTS_AT_ONCE = 200_000  # one thread's share of refining or contracting
 AHEAD = np.uint64(8)  # how many visits ahead to prefetch
 
 Scratch = tuple[Array, Array]  # a sum for each community, and a list of those that a node has met
@@ -48,13 +46,15 @@ class LevelGraph:
     order: Array
 
     @classmethod
-    def of(cls, graph: ArrayGraph) -> Self:
+    def of(cls, graph: ArrayGraph, n_jobs: int | None = 1) -> Self:
         """The first level. Its weights are scaled by a power of two, so that no sum overflows."""
         weights, top = graph.weights, graph.weights.max(initial=0)
         if weights.dtype != np.float32 or not 1e-10 < top < 1e10:
-            weights = np.ldexp(weights, -np.frexp(top)[1]).astype(np.float32)
+            weights = graph.moderated().weights
+            scale = 2.0 ** -int(np.frexp(weights.max(initial=0))[1])
+            weights = np.multiply(weights, scale, out=np.empty(len(weights), np.float32))
         scaled = replace(graph, weights=weights)
-        volumes = inner_weights(scaled, np.full(len(graph), -1))[1]
+        volumes = inner_weights(scaled, np.full(len(graph), -1), n_jobs)[1]
         return cls(Adjacency.of(scaled, np.empty(0)), volumes, graph.order.view(np.uint32))
 
     @cached_property
@@ -85,11 +85,6 @@ class LevelGraph:
         ranks = np.empty(len(self.order), np.uint32)
         ranks[self.order] = np.arange(len(self.order), dtype=np.uint32)
         return ranks
-
-    @cached_property
-    def rows(self) -> Array:
-        """The node that owns each slot."""
-        return np.repeat(np.arange(len(self.order)), np.diff(self.graph.indptr).astype(np.int64))
 
 
 class _Replica(NamedTuple):
@@ -169,11 +164,11 @@ def refine(level: LevelGraph, labels: Array, penalty: float, rng: np.random.Gene
     parts = _Parts(level.ranks.copy(), level.volumes[level.order], np.ones(len(labels), np.bool_))
     members, starts = _grouped(level.order[rng.permutation(len(level.order))], labels)
 
-    def work(span: tuple[int, int]) -> None:
-        visits = members[starts[span[0]] : starts[span[1]]]
+    def work(first: int, stop: int) -> None:
+        visits = members[starts[first] : starts[stop]]
         _refine(level.graph, level.volumes, labels, visits, penalty, parts, scratch(len(level.order)))
 
-    list(thread_map(work, _shares(level, labels), threads))
+    map_rows(work, _slots(level, labels), threads)
     return compact(parts.owners)
 
 
@@ -181,18 +176,16 @@ def contract(level: LevelGraph, parts: Array, threads: int) -> LevelGraph:
     """The graph among `parts`, which are numbered without gaps. Inner edges live on only in the volumes."""
     members, starts = _grouped(level.order, parts)
     indptr, n_parts = np.zeros(len(starts), np.uint64), len(starts) - 1
-    sizes = np.bincount(parts, np.diff(level.graph.indptr))
+    slots = _slots(level, parts)
 
-    def work(span: tuple[int, int]) -> tuple[Array, Array]:
-        room = int(sizes[slice(*span)].sum()) + 1
+    def work(first: int, stop: int) -> tuple[Array, Array]:
+        room = int(slots[stop] - slots[first]) + 1
         indices, weights = np.empty(room, np.uint32), np.empty(room, np.float32)
-        rows = indptr[1:][slice(*span)], indices, weights
-        used = _contract(level.graph, parts, members, starts[span[0] :], np.zeros(n_parts), rows)
+        rows = indptr[1:][first:stop], indices, weights
+        used = _contract(level.graph, parts, members, starts[first:], np.zeros(n_parts), rows)
         return indices[:used], weights[:used]
 
-    indices, weights = map(
-        np.concatenate, zip(*thread_map(work, _shares(level, parts), threads), strict=True)
-    )
+    indices, weights = map(np.concatenate, zip(*map_rows(work, slots, threads), strict=True))
     graph = Adjacency(np.cumsum(indptr, out=indptr), indices, weights, level.graph.damping)
     return LevelGraph(graph, np.bincount(parts, level.volumes), np.arange(n_parts, dtype=np.uint32))
 
@@ -217,11 +210,9 @@ def _grouped(nodes: Array, labels: Array) -> tuple[Array, Array]:
     return members, starts
 
 
-def _shares(level: LevelGraph, labels: Array) -> list[tuple[int, int]]:
-    """Spans of labels with about equal work: a few, or just one for a small graph."""
-    ends = np.cumsum(np.bincount(labels, np.diff(level.graph.indptr)))
-    goals = np.linspace(0, ends[-1], min(16, int(ends[-1]) // SLOTS_AT_ONCE + 1) + 1)[1:-1]
-    return list(pairwise(np.unique([0, *np.searchsorted(ends, goals), len(ends)]).tolist()))
+def _slots(level: LevelGraph, labels: Array) -> Array:
+    """The number of slots that the labels before each one have, and then that of all."""
+    return np.append(0, np.cumsum(np.bincount(labels, np.diff(level.graph.indptr))))
 
 
 @lean_kernel

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from graphclust.clustering.components import connected_parts
 from graphclust.clustering.propagation.voting import OneWayVotes, Voting
 from graphclust.clustering.quotient import class_weights, modularity, node_labels
+from graphclust.core.components import connected_parts
 from graphclust.core.convert import GraphLike, Weight, as_arrays
 from graphclust.core.errors import InputError, check_choice, check_count
 from graphclust.core.graph import ArrayGraph

@@ -139,7 +139,7 @@ def exchange(
     counts = transitions.sum(axis=1)[:-1]
     order, rng = np.argsort(-counts, kind="stable"), np.random.default_rng(seed)
     leads, rests = np.zeros((2, len(order)))
-    threads = min(thread_count(n_jobs), 1 + REPLICA_BYTES // sum(2 * part.nbytes for part in tallies))
+    threads = thread_count(n_jobs, 1 + REPLICA_BYTES // sum(2 * part.nbytes for part in tallies))
     with progress("Refining classes", len(temperatures)) as advance:
         for temperature in temperatures:
             heat, draws = temperature * np.sqrt(counts), rng.random(len(order))

@@ -150,7 +150,7 @@ def linked(
 ) -> ArrayGraph:
     """The graph of the `terms` that have an edge, from tokens in memory. An id of -1 only takes up room."""
     countable = np.append(rules.countable(terms, counts), np.int32(-1))
-    contexts = Contexts.of(countable[ids], offsets, len(terms), rules.reach)
+    contexts = Contexts.of(countable[ids], offsets, len(terms), rules.reach, n_jobs)
     ranges = row_ranges(contexts.work, WORK_AT_ONCE)
     with progress("Counting pairs", len(ranges)) as advance:
 

@@ -7,15 +7,19 @@ and, where the corpus came in parts, the rows that were counted from each.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.jit import kernel, prefetch
+from graphclust.core.jit import kernel, lean_kernel, prefetch
 from graphclust.core.partition import cluster_sizes
+from graphclust.core.threads import ENTRIES_AT_ONCE, even_spans, thread_count, thread_map
 from graphclust.core.types import Array
+
+MOST_THREADS = 4  # that index the tokens. Each keeps three numbers for every word.
 
 
 class Pairs(NamedTuple):
@@ -61,19 +65,26 @@ class Contexts:
     margins: Margins
 
     @classmethod
-    def of(cls, ids: Array, offsets: Array, n_words: int, window: int | None) -> "Contexts":
+    def of(
+        cls, ids: Array, offsets: Array, n_words: int, window: int | None, n_jobs: int | None = 1
+    ) -> "Contexts":
         """Index sentences, or the `window` on each side of every token. An id of -1 only takes up room.
 
         An event is a sentence with at least one token, or else an ordered pair of tokens within the window.
         """
-        lengths = np.diff(offsets)
+        threads = thread_count(n_jobs, min(len(ids) // ENTRIES_AT_ONCE, MOST_THREADS))
+        parts = [offsets[first : last + 1] for first, last in even_spans(offsets, threads)]
         if window is None:
-            ids, offsets = _distinct_words(ids, offsets, n_words)
-        reach = min(window or 0, int(lengths.max(initial=1)))
-        uses = cluster_sizes(ids, n_words)
+            every, ids = ids, np.empty(len(ids), np.int32)
+            parts = list(thread_map(partial(_distinct_words, every, ids, n_words), parts, threads))
+        pieces, lengths = [ids[part[0] : part[-1]] for part in parts], np.diff(offsets)
+        shares = np.array(list(thread_map(partial(cluster_sizes, n_clusters=n_words), pieces, threads)))
+        uses, reach = shares.sum(axis=0), min(window or 0, int(lengths.max(initial=1)))
         starts = np.concatenate([[0], np.cumsum(uses)])
-        stretches, work = np.empty((starts[-1], 2), np.int64), np.zeros(n_words, np.int64)
-        pairs = _find_stretches(ids, offsets, reach, starts.copy(), stretches, work)
+        stretches, works = np.empty((starts[-1], 2), np.int64), np.zeros_like(shares)
+        jobs = zip(parts, starts[:-1] + np.cumsum(shares, axis=0) - shares, works, strict=True)
+        pairs = sum(thread_map(lambda job: _find_stretches(ids, reach, stretches, *job), jobs, threads))
+        work = works.sum(axis=0)
         margins = Margins(work - uses, pairs) if window else Margins(uses, int(np.count_nonzero(lengths)))
         return cls(ids, starts, stretches, work, margins)
 
@@ -136,11 +147,10 @@ def _sum(
 
 
 @kernel
-def _distinct_words(ids: Array, offsets: Array, n_words: int) -> tuple[Array, Array]:
-    """The sentences with each word once, and without the -1s."""
-    kept, bounds = np.empty(len(ids), np.int32), np.empty(len(offsets), np.int64)
-    last_seen = np.zeros(n_words, np.int64)
-    size = bounds[0] = 0
+def _distinct_words(ids: Array, kept: Array, n_words: int, offsets: Array) -> Array:
+    """Copy the sentences to `kept`, with each word once and without the -1s. Returns their new offsets."""
+    bounds, last_seen = np.empty(len(offsets), np.int64), np.zeros(n_words, np.int64)
+    size = bounds[0] = offsets[0]
     for sentence in range(1, len(offsets)):
         for i in range(offsets[sentence - 1], offsets[sentence]):
             if ids[i] >= 0 and last_seen[ids[i]] != sentence:
@@ -148,12 +158,12 @@ def _distinct_words(ids: Array, offsets: Array, n_words: int) -> tuple[Array, Ar
                 kept[size] = ids[i]
                 size += 1
         bounds[sentence] = size
-    return kept[:size], bounds
+    return bounds
 
 
-@kernel
+@lean_kernel
 def _find_stretches(
-    ids: Array, offsets: Array, reach: int, cursors: Array, stretches: Array, work: Array
+    ids: Array, reach: int, stretches: Array, offsets: Array, cursors: Array, work: Array
 ) -> int:
     """File each token's sentence, or its `reach` on each side, under its word. Counts the ordered pairs."""
     pairs = 0

@@ -2,8 +2,8 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
+from graphclust.core.components import linked_sets
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.jit import lean_kernel
 from graphclust.core.types import Array
@@ -50,8 +50,7 @@ def near_copy_graph(texts: Shingles) -> ArrayGraph:
 
     shared, jaccard = _overlap(texts, pairs, first, second)
     is_near = (jaccard == 1) | ((jaccard >= MIN_JACCARD) & (shared >= LEAST_SHARED))
-    close = sparse.coo_array((jaccard[is_near], (first[is_near], second[is_near])), (n, n))
-    sets = connected_components(close, directed=False)[1]
+    sets = linked_sets(n, first[is_near], second[is_near])
     is_many = np.bincount(sets)[sets] >= MANY_COPIES
     loose = np.flatnonzero(
         (jaccard >= LOOSE_JACCARD) & (shared >= LEAST_SHARED) & (is_many[first] != is_many[second])
@@ -82,8 +81,10 @@ def _overlap(texts: Shingles, pairs: Array, first: Array, second: Array) -> tupl
     compared = np.union1d(first, second)
     places, rows = texts.places(compared)
     is_pair = pairs[places] > 0
-    kinds, columns = np.unique(pairs[places[is_pair]], return_inverse=True)
-    cells = compared[rows[is_pair]], columns
-    sets = sparse.csr_array((np.ones(len(columns), bool), cells), (len(texts), len(kinds)))
+    # A pair's hash is its column. Sorted rows are compared by merging, so their width costs nothing.
+    columns = (pairs[places[is_pair]] >> np.uint64(2)).view(np.int64)
+    bounds = np.searchsorted(compared[rows[is_pair]], np.arange(len(texts) + 1))
+    sets = sparse.csr_array((np.ones(len(columns), bool), columns, bounds), (len(texts), 2**62))
+    sets.sum_duplicates()
     shared, sizes = np.diff(sets[first].multiply(sets[second]).indptr), np.diff(sets.indptr)
     return shared, shared / (sizes[first] + sizes[second] - shared)

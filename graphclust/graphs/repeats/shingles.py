@@ -66,25 +66,30 @@ class Shingles:
     @cached_property
     def hashes(self) -> Array:
         """The hash of the shingle that starts at each place."""
-        return ngram_hashes(self.codes[self.words], WIDTH)
+        return ngram_hashes(self.stream(), WIDTH)
 
     @cached_property
     def prints(self) -> Array:
         """A hash of each text, which sorts the texts alike in whatever order they came."""
-        return np.add.reduceat(self.codes[self.words], self.bounds)[:-1]
+        return np.add.reduceat(self.stream(), self.bounds)[:-1]
 
     @cached_property
     def lengths(self) -> Array:
         """The number of words in each text."""
         return np.diff(self.bounds) - PAD
 
+    def stream(self) -> Array:
+        """The hash of the word at each place."""
+        return self.codes.take(self.words)
+
     def pairs(self) -> Array:
         """The hash of the two words that start at each place. Two blanks give 0, and belong to no text.
 
         A text's last word and the blank after it start within its bounds, as do the blank and its first word.
         """
-        codes = self.codes[self.words]
-        return ngram_hashes(codes, 2) * np.append(np.logical_or(codes[:-1], codes[1:]), False)
+        pairs = ngram_hashes(self.stream(), 2)
+        pairs[pairs == ngram_hashes(np.zeros(2, np.uint64), 2)[0]] = 0
+        return pairs
 
     def only(self, is_kept: Array) -> Self:
         """The same texts, with just the words at these places."""
@@ -116,8 +121,18 @@ class Shingles:
         graph = sparse.csr_array((np.ones(len(rows), bool), (rows, texts)), (len(firsts), len(self)))
         return graph, starts[firsts]
 
+    def is_repeated(self, least: float) -> Array:
+        """Whether the shingle at each place occurs at least `least` times."""
+        if least not in self._repeated:
+            self._repeated[least] = is_frequent(self.hashes, least)
+        return self._repeated[least]
+
+    @cached_property
+    def _repeated(self) -> dict[float, Array]:
+        return {}
+
     def recurring(self, least: float) -> tuple[sparse.csr_array, Array]:
         """Like `holders`, for the shingles that occur in at least `least` texts."""
-        graph, starts = self.holders(is_frequent(self.hashes, least))
+        graph, starts = self.holders(self.is_repeated(least))
         rows = np.flatnonzero(np.diff(graph.indptr) >= least)
         return graph[rows], starts[rows]

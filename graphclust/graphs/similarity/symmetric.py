@@ -50,7 +50,7 @@ class SymmetricScan:
             return heaps
 
         with progress("Scoring pairs", len(bounds)) as advance:
-            threads = min(thread_count(n_jobs), 1 + len(bounds) // QUERIES_AT_ONCE)
+            threads = thread_count(n_jobs, 1 + len(bounds) // QUERIES_AT_ONCE)
             self.heaps, *others = thread_map(work, [advance] * threads, threads)
         for heaps in others:
             merge_heaps(*heaps, bounds, *self.heaps)

@@ -19,14 +19,14 @@ ZERO = ord("0")
 
 
 class Cells:
-    """Numbers cells in the order in which they first come, row by row. `blocks` has the result of each `add`.
+    """Numbers cells in the order in which they first come, row by row.
 
     While all of them are whole numbers, a cell's value is its place in a table. From the first block with any
     other cell, they are hashed as text.
     """
 
     def __init__(self) -> None:
-        self.blocks: list[Array] = []
+        self._numbers = bytearray()  # It grows in place, so no block is kept until the end.
         self._table, self._count = np.zeros(0, np.int32), 0  # by value, a cell's number plus 1
         self._texts: SpanNumbering | None = None
 
@@ -36,14 +36,19 @@ class Cells:
             if (top := values.max()) >= len(self._table):
                 self._table = np.pad(self._table, (0, top + top // 4 + 1 - len(self._table)))
             self._count = _look_up(values, self._table, self._count)
-            self.blocks.append(values)
+            self._numbers += values.data
             return
         if self._texts is None:
             known, self._texts = self.distinct(), SpanNumbering()
             self._texts(Spans.of(known))
         codes, bounds = _end_to_end(columns)
         starts, stops = (_by_row(x.astype(np.int64), len(columns)) for x in (bounds[:-1], bounds[1:]))
-        self.blocks.append(self._texts(Spans(codes.astype(np.uint32), starts, stops)))
+        self._numbers += self._texts(Spans(codes.astype(np.uint32), starts, stops)).data
+
+    @property
+    def numbers(self) -> Array:
+        """The number of every cell, once all are added."""
+        return np.frombuffer(self._numbers, np.int32)
 
     def distinct(self) -> list[str]:
         """The cells so far, in the order of their numbers."""
@@ -51,7 +56,7 @@ class Cells:
             return [cell if cell.isascii() else cell.encode("latin-1").decode() for cell in self._texts.words]
         values, seen = np.empty(self._count, np.int64), np.flatnonzero(self._table)
         values[self._table[seen] - 1] = seen
-        return list(map(str, values.tolist()))
+        return [str(value) for value in values.data]
 
 
 def whole_numbers(columns: Sequence[pa.ChunkedArray], limit: int) -> Array | None:

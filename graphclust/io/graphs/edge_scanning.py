@@ -24,7 +24,6 @@ from graphclust.io.source import BLOCK, Source
 from graphclust.io.tables.cells import COMMENT, are_plain, unescape_formula
 from graphclust.io.tables.delimited import Dialect
 from graphclust.io.tables.numbers import typed_cells
-from graphclust.io.tables.parquet import parquet_batches
 from graphclust.text.interning import Numbering
 
 _COMMENTS = tuple(map(str.encode, COMMENT))
@@ -53,12 +52,16 @@ def _scan(source: Source, dialect: Dialect, layout: EdgeLayout, n_jobs: int | No
             np.empty(0) if layout.weight is None or not len(table) else _weights(table[layout.weight]),
         )
 
-    names, texts, weights, limit = Cells(), defaultdict[int, Cells](Cells), [], source.stored_bytes
-    blocks = parquet_batches(source, text=True) if source.suffix == ".parquet" else _blocks(source, layout)
+    names, texts, weights, limit = Cells(), defaultdict[int, Cells](Cells), bytearray(), source.stored_bytes
+    blocks: Iterator[bytes | pa.Table] = _blocks(source, layout)
+    if source.suffix == ".parquet":
+        from graphclust.io.tables.parquet import parquet_batches
+
+        blocks = parquet_batches(source, text=True)
     for table, ids, weight in thread_map(parsed, blocks, n_jobs):
         if len(table):
             names.add([table[end] for end in layout.ends], ids)
-            weights.append(weight)
+            weights += weight.data
             for column in layout.attributes().keys() - {layout.weight}:
                 texts[column].add([table[column]])
     nodes, ends = _unescaped(names, dialect)
@@ -68,7 +71,7 @@ def _scan(source: Source, dialect: Dialect, layout: EdgeLayout, n_jobs: int | No
     _require(sources.min() >= 0)
     linked = slice(None) if targets.min() >= 0 else targets >= 0
     if layout.weight is not None:
-        weight = np.concatenate(weights)
+        weight = np.frombuffer(weights)
         _require(not np.nan_to_num(weight[targets < 0]).any())
         weight[np.isnan(weight)] = 1
         data["weight"] = weight[linked]
@@ -84,7 +87,7 @@ def _scan(source: Source, dialect: Dialect, layout: EdgeLayout, n_jobs: int | No
 
 def _unescaped(column: Cells, dialect: Dialect) -> tuple[list[str], Array]:
     """The distinct cells without their escapes, and the place among them of each, or -1 if empty."""
-    cells, numbers = column.distinct(), np.concatenate(column.blocks)
+    cells, numbers = column.distinct(), column.numbers
     if are_plain(cells):
         return cells, numbers
     _require(cells == list(map(str.strip, cells)) if dialect.is_csv else not any(map(str.isspace, cells)))

@@ -7,7 +7,6 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from graphclust.clustering.centroids.seeding import neighbor_count
 from graphclust.clustering.profiles import Profiles
@@ -15,6 +14,7 @@ from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import distinct_rows, normalize_rows, row_prints, with_values
 from graphclust.core.spectra import lsa
 from graphclust.core.types import Array
+from graphclust.graphs.locality import local_order
 from graphclust.graphs.similarity.builder import similarity_arrays
 from graphclust.tasks.documents.reading import Batch
 
@@ -69,7 +69,7 @@ class Collection:
         nodes, rows = sources[firsts[order]], np.argsort(order)[rows]
         count = n_neighbors or min(NEIGHBORS, neighbor_count(len(nodes)))
         graph = similarity_arrays(X[nodes], nodes=nodes, n_neighbors=count, n_jobs=n_jobs, client=client)
-        order = reverse_cuthill_mckee(graph.matrix(), symmetric_mode=True)  # Neighbours lie close in memory.
+        order = local_order(graph)
         graph, nodes, rows = graph.subgraph(order), nodes[order], np.argsort(order)[rows]
         words = Profiles(batch.words[nodes])
         if vectors is None:

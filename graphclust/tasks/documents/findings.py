@@ -14,6 +14,7 @@ from graphclust.core.graph import ArrayGraph
 from graphclust.core.matrices import membership, row_maxima
 from graphclust.core.overview import DOUBTFUL, Explanation, Level, Measure, Overview, Terms, Tree
 from graphclust.core.partition import Partition, by_size, cluster_sizes
+from graphclust.core.threads import side_by_side
 from graphclust.core.types import Array
 from graphclust.tasks.documents.catalog import Catalog
 from graphclust.tasks.documents.passages import Passages
@@ -75,14 +76,23 @@ class DocumentFindings:
         """See how well the `topics` come back. Halves know no codebook, so a named topic is not measured."""
         collection, names, labels = search.collection, topics.names or {}, np.full(len(batch.items), -1)
         labels[collection.positions] = topics.labels
-        stability, agreement = search.support(collection.by_row(labels))
         own, k, nodes = batch.counted(labels), labels.max() + 1, np.asarray(collection.graph.nodes)
-        stability = np.append(stability, np.zeros(k - len(stability)))  # of any topic of copies alone
-        standing = Standing(
-            stability, crowding(batch.profiles.features[nodes], collection.graph, labels[nodes], k)
-        ).resized(k, list(names))
+        support, crowded = side_by_side(
+            lambda: search.support(collection.by_row(labels)),
+            lambda: crowding(batch.profiles.features[nodes], collection.graph, labels[nodes], k),
+            n_jobs=search.n_jobs,
+        )
+        stability = np.pad(support.stability, (0, k - len(support.stability)))  # of any topic of copies alone
+        standing = Standing(stability, crowded).resized(k, list(names))
         return cls(
-            batch, search, topics, labels, own, standing, collection.by_document(agreement), names=names
+            batch,
+            search,
+            topics,
+            labels,
+            own,
+            standing,
+            collection.by_document(support.agreement),
+            names=names,
         )
 
     @property

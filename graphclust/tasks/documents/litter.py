@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
+from graphclust.core.components import components
 from graphclust.core.matrices import row_products
 from graphclust.core.types import Array, Matrix
 from graphclust.graphs.repeats.forms import Form, Passage, covered, find_forms, least_texts
@@ -78,7 +78,7 @@ class Litter:
         is_copy = is_filled[graph.rows] & is_filled[graph.indices]
         if points is not None:
             is_copy &= row_products(points, graph.rows, graph.indices) >= COPY_COSINE
-        sets = connected_components(graph.keep_slots(is_copy).matrix(), directed=False)[1]
+        sets = components(graph.keep_slots(is_copy))
         return np.unique(sets, return_index=True)[1][sets]
 
     def to_state(self) -> dict[str, Any]:

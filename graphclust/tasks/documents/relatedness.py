@@ -23,7 +23,7 @@ import numpy as np
 from graphclust.core.types import Array
 from graphclust.graphs.repeats.forms import Finding, held_by_most, least_texts
 from graphclust.graphs.repeats.shingles import WIDTH, Shingles
-from graphclust.text.ngrams import is_frequent, spanned
+from graphclust.text.ngrams import spanned
 
 LIFT_PER_TERM = 1.1
 PRIOR_LIFT, PRIOR_WEIGHT = 2.5, 50  # about the lift of a word with a topic, and a few shared terms
@@ -84,5 +84,5 @@ class Relatedness:
     def _is_own(self) -> Array:
         """Which places hold a term that is in no repeated shingle."""
         texts = self._texts
-        repeated = np.flatnonzero(is_frequent(texts.hashes, least_texts(texts)))
+        repeated = np.flatnonzero(texts.is_repeated(least_texts(texts)))
         return (self._terms >= 0)[texts.words] & ~spanned(repeated, WIDTH, len(texts.words))

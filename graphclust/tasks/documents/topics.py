@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.special import entr
 
 from graphclust.clustering.bipartite.revoting import revote
 from graphclust.clustering.centroids.embedding import smoothed_lsa
@@ -23,6 +22,7 @@ from graphclust.core.graph import ArrayGraph
 from graphclust.core.overview import counted
 from graphclust.core.partition import by_size, cluster_sizes
 from graphclust.core.progress import hidden_progress
+from graphclust.core.special import entropy_terms
 from graphclust.core.types import Array
 from graphclust.graphs.similarity.builder import similarity_arrays
 from graphclust.tasks.documents.collection import MAX_DIMS, Collection
@@ -87,7 +87,7 @@ class TopicSearch:
         """How well the topics with these `labels`, one for each row, come back in halves of the rows."""
         k, graph = int(labels.max()) + 1, self.collection.graph
         # A half has other outliers than the whole, so it is cut at the same entropy, not the same count.
-        entropy = entr(cluster_sizes(labels) / len(labels)).sum()
+        entropy = entropy_terms(cluster_sizes(labels) / len(labels)).sum()
 
         def cluster(rows: Array) -> Array:
             part = self.collection.part(rows)

@@ -4,11 +4,13 @@ Each function takes the `sizes` of some topics in some groups, a row for each gr
 of documents. A document may count partly for several topics. Such parts vary less than whole documents do,
 and a topic's `dispersion` says by how much: it is their variance over p (1 - p), where p is their mean. The
 counts are divided by it, as in a quasi-binomial model. For whole documents it is 1.
+
+scipy's distributions are slow to import, so each function imports its own.
 """
 
 import numpy as np
-from scipy.special import betaln, chdtrc, expit, logit, ndtr
 
+from graphclust.core.special import log_odds, logistic
 from graphclust.core.types import Array
 from graphclust.graphs.significance import association
 
@@ -30,6 +32,8 @@ def excesses(sizes: Array, totals: Array, dispersion: Array) -> Array:
 
     The test is one-sided, by G² with Yates's correction, which comes close to Fisher's exact test.
     """
+    from scipy.special import ndtr
+
     both = sizes - dispersion / 2
     ratios = association("log-likelihood", both, totals[:, None], sizes.sum(axis=0), totals.sum())
     return _q_values(np.where(ratios > 0, ndtr(-np.sqrt(ratios / dispersion)), 1))
@@ -43,6 +47,8 @@ def slopes(sizes: Array, totals: Array, dispersion: Array) -> tuple[Array, Array
     G² overstates small topics, and Cochran and Armitage's χ² small groups, so the lesser of the two counts.
     For a handful of documents, no p-value is under twice the chance of exactly these sizes.
     """
+    from scipy.special import chdtrc
+
     n, x = totals[:, None], (np.cumsum(totals) - totals / 2) / totals.sum() - 0.5
     design = np.column_stack([np.ones(len(x)), x / np.sqrt(np.average(x**2, weights=totals))])
 
@@ -50,10 +56,10 @@ def slopes(sizes: Array, totals: Array, dispersion: Array) -> tuple[Array, Array
         odds = design @ weights.T
         return np.sum(sizes * odds - n * np.logaddexp(0, odds), axis=0)
 
-    weights = np.outer(logit(np.clip(sizes.sum(axis=0) / totals.sum(), 1e-9, 1 - 1e-9)), [1, 0])
+    weights = np.outer(log_odds(sizes.sum(axis=0) / totals.sum()), [1, 0])
     constant, reach = likelihood(weights), np.full(len(weights), LONGEST_STEP)
     for _ in range(NEWTON_STEPS):
-        shares = expit(design @ weights.T)
+        shares = logistic(design @ weights.T)
         curvature = np.einsum("gt,gi,gj->tij", n * shares * (1 - shares), design, design) + 1e-9 * np.eye(2)
         step = np.linalg.solve(curvature, ((sizes - n * shares).T @ design)[..., None])[..., 0]
         step *= (reach / np.maximum(np.abs(step).max(axis=1), reach))[:, None]
@@ -68,11 +74,13 @@ def slopes(sizes: Array, totals: Array, dispersion: Array) -> tuple[Array, Array
 
 
 def _log_choices(n: Array, k: Array) -> Array:
+    from scipy.special import betaln
+
     return -np.log(n + 1) - betaln(n - k + 1, k + 1)
 
 
 def _q_values(p_values: Array) -> Array:
     """Benjamini and Hochberg's correction for making all of these tests."""
-    from scipy.stats import false_discovery_control  # slow to import
+    from scipy.stats import false_discovery_control
 
     return np.reshape(false_discovery_control(p_values, axis=None), p_values.shape)

@@ -21,7 +21,7 @@ class Wording:
     def exact(self) -> Shingles:
         """The texts, by which copies are judged."""
         block, lexicon = self.transcript.block, self.transcript.lexicon
-        return Shingles.of(lexicon.wording_of[block.ids], block.offsets, word_hashes(lexicon.wordings))
+        return Shingles.of(lexicon.wording_of.take(block.ids), block.offsets, word_hashes(lexicon.wordings))
 
     @cached_property
     def masked(self) -> Shingles:
@@ -56,4 +56,4 @@ class Wording:
     def text_hashes(self, is_litter: Array) -> Array:
         """For each text, a hash of its words that are not at these places. It is 0 if there are none."""
         texts = self.exact
-        return np.add.reduceat(texts.codes[texts.words] * ~is_litter, texts.bounds)[:-1]
+        return np.add.reduceat(texts.stream() * ~is_litter, texts.bounds)[:-1]

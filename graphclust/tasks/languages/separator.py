@@ -161,7 +161,7 @@ class LanguageSeparator(Task):
         texts, client = (sample.items, None) if sample.is_whole else (texts, client)
         judge = partial(Labeller.verdict, texts=texts, n_jobs=self.n_jobs, budget=self._budget, client=client)
         if sample.is_whole and len(text.words) * len(reader.languages.sizes) <= SCORES_AT_ONCE:
-            verdict = LineVerdict.joined([reader.languages.judge(text)[0]])
+            verdict = LineVerdict.joined([reader.languages.judge(text, self.n_jobs)[0]])
         else:
             verdict = judge(reader)
         if not sample.is_whole:

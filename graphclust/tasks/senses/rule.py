@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import softmax
 
 from graphclust.core.errors import InputError
+from graphclust.core.special import softmax
 from graphclust.core.threads import spans
 from graphclust.core.types import Array
 from graphclust.tasks.senses.uses import WEIGHTING, ContextWeighting, Uses
@@ -61,7 +61,7 @@ class Rule:
         samples need a higher temperature.
         """
         behind = scores.max(axis=1, keepdims=True) - scores
-        return softmax(-np.sqrt(behind) / (OVERLAP_TEMPERATURE if self.by_overlap else TEMPERATURE), axis=1)
+        return softmax(-np.sqrt(behind) / (OVERLAP_TEMPERATURE if self.by_overlap else TEMPERATURE))
 
     def clues(self, uses: Uses, senses: Array, rivals: Array, n: int) -> list[list[str]]:
         """The `n` content words of each use, as it spells them, that most favour its sense over its rival."""

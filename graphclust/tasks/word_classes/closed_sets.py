@@ -6,8 +6,8 @@ thesaurus, such a set is a group of words that are all among each other's neares
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
+from graphclust.core.components import linked_sets
 from graphclust.core.partition import groups
 from graphclust.core.types import Array
 from graphclust.graphs.contexts.thesaurus import entries_of
@@ -33,8 +33,8 @@ def closed_sets(chain: Chain) -> list[Array]:
     rows, places = np.nonzero(entries.similarities)
     lists = sparse.csr_array((np.ones(len(rows)), (rows, entries.others[rows, places])), (len(terms),) * 2)
     mutual = lists * lists.T
-    components = connected_components((mutual @ mutual) * mutual >= TRIANGLES)[1]
-    return [terms[members] for members in groups(components) if 1 < len(members) <= LARGEST]
+    sets = linked_sets(len(terms), *((mutual @ mutual) * mutual >= TRIANGLES).nonzero())
+    return [terms[members] for members in groups(sets) if 1 < len(members) <= LARGEST]
 
 
 def united(classes: Array, sets: list[Array]) -> Array:

@@ -11,12 +11,12 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
 
 from graphclust.clustering.sequences.exchange import Traits, trait_priors
 from graphclust.clustering.sequences.markov import SMOOTHING, Posterior, forward_backward, lifts, sequences
 from graphclust.core.errors import InputError
 from graphclust.core.jit import lean_kernel
+from graphclust.core.special import softmax
 from graphclust.core.threads import thread_count, thread_map
 from graphclust.core.types import Array
 from graphclust.graphs.contexts.word_chain import Chain
@@ -65,7 +65,7 @@ class Ambiguity:
         symbols = np.append(classes, k)
         tags, symbols[frequent] = symbols[words], k + 1 + np.arange(len(frequent))
         priors = softmax(
-            trait_priors(traits._replace(ids=traits.ids[frequent]), guesser.holders, guesser.sizes), axis=1
+            trait_priors(traits._replace(ids=traits.ids[frequent]), guesser.holders, guesser.sizes)
         )
         choices, shares = _candidates(
             symbols[words], tags, classes[frequent], priors, guesser.transitions, chain.n_jobs

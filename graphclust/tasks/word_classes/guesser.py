@@ -7,11 +7,11 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
 
 from graphclust.clustering.sequences.exchange import SMOOTHING, Traits, trait_holders, trait_priors
 from graphclust.core.directed import DirectedGraph
 from graphclust.core.errors import InputError
+from graphclust.core.special import softmax
 from graphclust.core.threads import spans
 from graphclust.core.types import Array
 from graphclust.tasks.word_classes.spelling import in_small_letters, known_traits, token_cases
@@ -109,7 +109,7 @@ def class_probabilities(tokens: Tokens, classes: Mapping[str, int], guesser: Gue
     chances = np.where(tags[:, None] < 0, 1 / k, tags[:, None] == np.arange(k))
     if guesser is not None and np.any(tags < 0):
         for places, scores in guesser.scores(tokens, tags):
-            chances[places] = softmax(scores.astype(float), axis=1)
+            chances[places] = softmax(scores.astype(float))
     return chances
 
 

@@ -14,11 +14,11 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
 
 from graphclust.clustering.propagation.field import Field
 from graphclust.clustering.sequences.markov import forward_backward, lifts
 from graphclust.core.errors import InputError
+from graphclust.core.special import softmax
 from graphclust.core.threads import spans
 from graphclust.core.types import Array
 from graphclust.graphs.contexts.word_chain import Chain
@@ -79,7 +79,7 @@ class Tagger:
         symbols, parts = tokens.ids.copy(), [(self.choices[of_terms], self.shares[of_terms])]
         symbols[unseen] = len(of_terms) + np.arange(len(unseen))
         for _, scores in self.guesser.by_spelling(tokens, unseen) if len(unseen) else ():
-            parts.append(_likeliest(softmax(GUESS_WEIGHT * scores, axis=1), CHOICES, width))
+            parts.append(_likeliest(softmax(GUESS_WEIGHT * scores), CHOICES, width))
         choices, shares = map(np.vstack, zip(*parts, strict=True))
         if not self.in_context:
             return choices[symbols, 0], shares[symbols, 0]
@@ -123,7 +123,7 @@ def answer_field(likeness: Likeness, answers: Answers) -> tuple[Field, Array]:
 def surprises(likeness: Likeness, answers: Answers) -> list[tuple[str, str, str]]:
     """The answers that the others speak against, the most surprising first: the word, its tag and theirs."""
     field, labels = answer_field(likeness, answers)
-    chances = softmax(SHARPNESS * field.left_out(labels), axis=1)
+    chances = softmax(SHARPNESS * field.left_out(labels))
     doubts = np.where(labels > 0, 0, chances).max(axis=1)
     return [
         (
@@ -145,7 +145,7 @@ def _word_shares(likeness: Likeness, answers: Answers, n_jobs: int | None) -> tu
         scores = np.where(
             is_spread, SHARPNESS * field.spread(labels, part := others[start:stop], n_jobs), -np.inf
         )
-        choices[part], shares[part] = _likeliest(softmax(scores, axis=1), CHOICES, width)
+        choices[part], shares[part] = _likeliest(softmax(scores), CHOICES, width)
     for start, stop in spans(len(answers.words), SCORES_AT_ONCE // k):
         part = answers.words[start:stop]
         choices[part], shares[part] = _likeliest(answers.shares[start:stop].toarray(), width, width)

@@ -75,7 +75,7 @@ def test_a_round_moves_each_row_to_the_best_score(seed, with_vectors):
 def test_threads_change_no_vote(monkeypatch):
     X, labels, graph = problem(0, k=9)
     monkeypatch.setattr(revoting, "ENTRIES_AT_ONCE", 10)
-    monkeypatch.setattr(revoting, "thread_count", lambda n_jobs: n_jobs)
+    monkeypatch.setattr("graphclust.core.threads.usable_cores", lambda: 4)
     alone, shared = (revote(Profiles(X), graph, labels, n_jobs=n) for n in (1, 4))
     assert alone.tolist() == shared.tolist() != labels.tolist()
 

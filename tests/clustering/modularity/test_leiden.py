@@ -55,7 +55,8 @@ def test_contracting_sums_the_weights_between_the_parts(G, seed):
     coarse, members = contract(level, parts, ONE_THREAD), np.eye(parts.max() + 1)[parts]
     expected = members.T @ nx.to_numpy_array(G) @ members * (1 - np.eye(members.shape[1]))
     found = np.zeros_like(expected)
-    found[coarse.rows, coarse.graph.indices] = coarse.graph.weights
+    rows = np.repeat(np.arange(len(found)), np.diff(coarse.graph.indptr).astype(int))
+    found[rows, coarse.graph.indices] = coarse.graph.weights
     scale = 2 * G.size("weight") / level.volumes.sum()
     assert found * scale == pytest.approx(expected)
     assert coarse.volumes * scale == pytest.approx([d for _, d in G.degree(weight="weight")] @ members)

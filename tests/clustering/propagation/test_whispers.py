@@ -11,9 +11,9 @@ from scipy import sparse
 
 from graphclust import InputError, chinese_whispers, from_adjacency, soft_partition, to_adjacency
 from graphclust.clustering.batches import deal
-from graphclust.clustering.components import connected_parts
 from graphclust.clustering.propagation.voting import Voting
 from graphclust.clustering.propagation.whispers import _damping
+from graphclust.core.components import connected_parts
 from graphclust.core.convert import as_arrays
 from tests.graph_strategies import graphs, seeds
 

@@ -80,7 +80,7 @@ def test_the_nodes_of_a_batch_choose_on_the_same_counts(seed):
 
 
 def test_threads_do_not_change_the_classes(monkeypatch):
-    monkeypatch.setattr("graphclust.clustering.sequences.exchange.thread_count", lambda n_jobs: n_jobs)
+    monkeypatch.setattr("graphclust.core.threads.usable_cores", lambda: 5)
     rng, n = np.random.default_rng(0), 6000
     counts = sparse.coo_array((np.ones(10 * n, int), rng.zipf(1.2, (2, 10 * n)) % (n + 1)), (n + 1, n + 1))
     traits = Traits(rng.integers(50, size=(n, 1), dtype=np.int32), np.arange(2), np.ones(1), np.ones(1))

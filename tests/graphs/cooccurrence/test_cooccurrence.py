@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from graphclust import Corpus, InputError, Tokenizer, cooccurrence_graph
+from graphclust import Corpus, InputError, Tokenizer, communities, cooccurrence_graph, leiden, sample
 from graphclust.core.convert import as_arrays
 from graphclust.core.distributed import Job, connect, shard_weights, shards_of
 from graphclust.core.view import as_networkx
@@ -278,3 +278,15 @@ def test_sizes():
 def test_bad_options_are_named(options):
     with pytest.raises(InputError, match=next(iter(options))):
         cooccurrence_graph(["a b"], **options)
+
+
+@pytest.mark.parametrize("window", ["sentence", 3])
+def test_threads_that_share_every_step_find_the_same_graph_and_communities(window, tiny_shares, monkeypatch):
+    def found():
+        G = cooccurrence_graph(Corpus(sample.path("sentences.txt")), window=window)
+        return list(G.edges(data=True)), communities(G).to_dict(), leiden(G).to_dict()
+
+    expected = found()
+    tiny_shares()
+    monkeypatch.setattr("graphclust.clustering.modularity.communities.THREADED_SLOTS", 100)
+    assert found() == expected

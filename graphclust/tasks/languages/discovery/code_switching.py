@@ -40,14 +40,14 @@ def counted(text: Text, tags: Array) -> LanguageModels:
     return LanguageModels(text.words, counts, sizes, float(np.clip(rate, LEAST_SWITCH_RATE, 0.5)))
 
 
-def tagged(text: Text, tags: Array) -> Array:
+def tagged(text: Text, tags: Array, n_jobs: int | None = 1) -> Array:
     """Each word's language, from rough `tags`. Those of other languages get -1.
 
     Where lines are mostly pure, each keeps the language that it came with, and only its foreign words go.
     Those vouch for each other's spelling, so once many have gone, more may follow.
     """
     for _ in range(PASSES):
-        found = _unless_lost(counted(text, tags).tags(text, SUSPICION), tags)
+        found = _unless_lost(counted(text, tags).tags(text, SUSPICION, n_jobs), tags)
         if tags.max() > 0 and len(text.runs(found)[1]) >= (1 + MIXED_LINES) * len(text):
             return propagated(text, retagged(text, found))
         main = row_maxima(sparse.csr_array((np.ones(len(found)), (text.rows, found + 1))))[0][text.rows] - 1

@@ -60,14 +60,14 @@ def _learn(
 ) -> LanguageModels:
     """Find the languages of the lines, then those that share lines, name them, and count their words."""
     found = languages(text.unrepeated(), rng, n_jobs)
-    tags = _settled(text, np.repeat(found.labels, text.lengths))
+    tags = _settled(text, np.repeat(found.labels, text.lengths), n_jobs)
 
     for _ in range(SWITCHING_ROUNDS):
         if (parted := _parted(text, tags, rng, n_jobs)) is None:
             break
-        runs, labels = text.runs(tagged(text, parted))
+        runs, labels = text.runs(tagged(text, parted, n_jobs))
         division = merged(runs.unrepeated(), labels, LANGUAGE, n_jobs=n_jobs).division
-        tags = _settled(text, np.repeat(large(runs, division.best), runs.lengths))
+        tags = _settled(text, np.repeat(large(runs, division.best), runs.lengths), n_jobs)
 
     names, inner = [""] * (tags.max() + 1), np.repeat(found.inner, text.lengths)
     if examples or n_clusters not in (None, len(names)):
@@ -84,9 +84,9 @@ def _learn(
     return replace(counted(text, tags), names=tuple(names) if examples else None, inner=inner)
 
 
-def _settled(text: Text, tags: Array) -> Array:
+def _settled(text: Text, tags: Array, n_jobs: int | None) -> Array:
     """Each word's language. Foreign words get -1, as do the clusters that are then too small, or heaps."""
-    runs, labels = text.runs(tagged(text, tags))
+    runs, labels = text.runs(tagged(text, tags, n_jobs))
     lines = runs.unrepeated()
     return np.repeat(without_heaps(lines, large(lines, labels)), runs.lengths)
 

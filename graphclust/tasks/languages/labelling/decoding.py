@@ -4,11 +4,13 @@ A switch goes to any state by its prior, whichever state it leaves. So a word co
 where `clustering.sequences.markov` takes one for each pair of states.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from graphclust.core.jit import kernel
+from graphclust.core.threads import map_rows
 from graphclust.core.types import Array
 from graphclust.tasks.languages.corpus.running_words import Text
 
@@ -36,12 +38,15 @@ class Decoding(NamedTuple):
     unbroken: Array
 
 
-def decode(text: Text, likelihoods: Array, priors: Array, switch_rate: float) -> Decoding:
+def decode(
+    text: Text, likelihoods: Array, priors: Array, switch_rate: float, n_jobs: int | None = 1
+) -> Decoding:
     """Run the forward-backward algorithm. `likelihoods` is words by states, and each row's greatest is 1."""
     shape = len(text), len(priors)
     found = Decoding(np.empty(len(text.ids), np.int32), np.zeros(shape), np.zeros(shape), np.ones(shape))
-    letters = text.words.spellings.lengths
-    _decode(text.ids, text.offsets, _floors(text), letters, likelihoods, priors, switch_rate, found)
+    words = text.ids, text.offsets, _floors(text), text.words.spellings.lengths
+    costs = text.offsets * len(priors)
+    map_rows(partial(_decode, *words, likelihoods, priors, switch_rate, found), costs, n_jobs)
     return found
 
 
@@ -58,18 +63,17 @@ def _floors(text: Text) -> Array:
 @kernel
 def _decode(
     ids: Array, offsets: Array, floors: Array, letters: Array,
-    likelihoods: Array, priors: Array, switch_rate: float, found: Decoding,
+    likelihoods: Array, priors: Array, switch_rate: float, found: Decoding, start: int, stop: int,
 ) -> None:  # fmt: skip
     tags, tagged, expected, unbroken = found
     n_states, stay, jumps = np.uint64(len(priors)), 1 - switch_rate, switch_rate * priors
     forward, scales = np.empty((WINDOW + 1, n_states)), np.empty(WINDOW)
     pure, backward = np.empty(n_states), np.empty(n_states)
-    for line in range(len(offsets) - 1):
+    for line in range(start, stop):
         for first in range(offsets[line], offsets[line + 1], WINDOW):
             length = min(WINDOW, offsets[line + 1] - first)
-            for state in range(
-                n_states
-            ):  # The priors stay as they are in a step, so they can stand before it.
+            # The priors stay as they are in a step, so they can stand before it.
+            for state in range(n_states):
                 forward[0, state], backward[state] = priors[state], 1.0
                 pure[state] = priors[state] / (stay + jumps[state])
             for t in range(length):

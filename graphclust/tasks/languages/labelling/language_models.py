@@ -8,8 +8,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
 
+from graphclust.core.special import softmax
+from graphclust.core.threads import ENTRIES_AT_ONCE, spans, thread_map
 from graphclust.core.types import Array
 from graphclust.tasks.languages.corpus.forms import Wrappers
 from graphclust.tasks.languages.corpus.running_words import Text, filled
@@ -82,10 +83,10 @@ class LanguageModels:
             self, counts=self.counts[clusters], sizes=self.sizes[clusters], names=names, inner=inner
         )
 
-    def judge(self, text: Text) -> tuple[LineVerdict, Array]:
+    def judge(self, text: Text, n_jobs: int | None = 1) -> tuple[LineVerdict, Array]:
         """The verdict on each line, and each token's language or -1."""
-        own, is_own, seen, left_out = self._read(text)
-        found = self._decoding(own, left_out)
+        own, is_own, seen, left_out = self._read(text, n_jobs)
+        found = self._decoding(own, left_out, n_jobs)
         verdict = self._verdict(own, found, seen, left_out)
         tags = np.where(found.tags < len(self.sizes), found.tags, -1)
         tags = np.where(
@@ -95,24 +96,25 @@ class LanguageModels:
 
     def probabilities(self, text: Text) -> Array:
         """Each line's probability of each language, given that it is in one of them."""
-        own, _, seen, _ = self._read(text)
-        return softmax(self._tempered(own.matrix @ seen.T) * self._is_legible(own)[:, None], axis=1)
+        own, _, seen, _ = self._read(text, 1)
+        return softmax(self._tempered(own.matrix @ seen.T) * self._is_legible(own)[:, None])
 
-    def left_out(self, words: WordList) -> Array:
+    def left_out(self, words: WordList, n_jobs: int | None = 1) -> Array:
         """The log probability of each of these words (column) in each state, with one count less."""
-        return self._scores(words, self._numbers(words))[1]
+        return self._scores(words, self._numbers(words), n_jobs)[1]
 
-    def tags(self, text: Text, suspicion: float) -> Array:
+    def tags(self, text: Text, suspicion: float, n_jobs: int | None = 1) -> Array:
         """Each token's language or -1, when other languages are given `suspicion` more nats a letter."""
-        scores = self.left_out(text.words)
+        scores = self.left_out(text.words, n_jobs)
         scores[-1] += suspicion * text.words.spellings.lengths
-        tags = self._decoding(text, scores).tags
+        tags = self._decoding(text, scores, n_jobs).tags
         return np.where(tags < len(self.sizes), tags, -1)
 
-    def _read(self, text: Text) -> tuple[Text, Array, Array, Array]:
+    def _read(self, text: Text, n_jobs: int | None) -> tuple[Text, Array, Array, Array]:
         """The text without its repeats, which tokens that leaves, and the `_scores` of its words."""
         numbers, is_own = self._numbers(text.words), self.repeats.spare(text)
-        return text if is_own.all() else text.only(is_own), is_own, *self._scores(text.words, numbers)
+        own = text if is_own.all() else text.only(is_own)
+        return own, is_own, *self._scores(text.words, numbers, n_jobs)
 
     def _verdict(self, text: Text, found: Decoding, seen: Array, left_out: Array) -> LineVerdict:
         """All the counts choose a pure line's language. The rest goes by one count less of each word.
@@ -133,7 +135,7 @@ class LanguageModels:
 
         unbroken, broken = found.unbroken[rows, best], np.maximum(1 - found.unbroken.sum(axis=1), 1e-9)
         purity = np.clip((found.expected[rows, best] / letters - unbroken) / broken, 0, 1) ** PURITY
-        among_languages = softmax(self._tempered(sums[:, :other]), axis=1)[rows, best]
+        among_languages = softmax(self._tempered(sums[:, :other]))[rows, best]
         confidence = np.minimum(unbroken + broken * purity, among_languages) * is_legible
 
         doubts = np.array([TOO_SHORT, MIXED, UNLIKE])[
@@ -143,12 +145,16 @@ class LanguageModels:
         strength = (sums[rows, best] - sums[:, other]) / np.sqrt(letters)
         return LineVerdict(np.where(is_stray, -1, best), confidence, mixed, doubts, strength)
 
-    def _decoding(self, text: Text, scores: Array) -> Decoding:
-        likelihoods = np.subtract(scores.T, scores.max(axis=0)[:, None], order="C")
-        np.exp(np.maximum(likelihoods / WORD_TEMPERATURE, -30, out=likelihoods), out=likelihoods)
+    def _decoding(self, text: Text, scores: Array, n_jobs: int | None) -> Decoding:
+        def fill(words: tuple[int, int]) -> None:
+            own = scores[:, slice(*words)]
+            likelihoods[slice(*words)] = np.exp(np.maximum((own - own.max(axis=0)) / WORD_TEMPERATURE, -30)).T
+
+        likelihoods = np.empty(scores.shape[::-1], scores.dtype)
+        list(thread_map(fill, spans(len(likelihoods), ENTRIES_AT_ONCE // len(scores)), n_jobs))
         priors = (self.sizes / self.sizes.sum()) ** (1 / WORD_TEMPERATURE)
         priors = np.append(priors * (1 - STRAY_PRIOR) / priors.sum(), STRAY_PRIOR)
-        return decode(text, likelihoods, priors, self.switch_rate)
+        return decode(text, likelihoods, priors, self.switch_rate, n_jobs)
 
     def _tempered(self, sums: Array) -> Array:
         """Each line's tempered log probability in each language, from the `sums` of its words'."""
@@ -160,7 +166,7 @@ class LanguageModels:
             return np.arange(len(words))
         return np.fromiter(map(self.words.numbers.get, words, repeat(-1)), np.int64, len(words))
 
-    def _scores(self, words: WordList, numbers: Array) -> tuple[Array, Array]:
+    def _scores(self, words: WordList, numbers: Array, n_jobs: int | None) -> tuple[Array, Array]:
         """The log probability of each word (column) in each language, as counted and with one count less.
 
         The second has a last row for other languages.
@@ -168,10 +174,14 @@ class LanguageModels:
         spellings, known, n_languages = words.spellings, self.words.spellings, len(self.sizes)
         grams = np.arange(len(known.parts)) if spellings is known else spellings.numbers_in(known)
         seen, left_out = (np.empty((n, len(words)), np.float32) for n in (n_languages, n_languages + 1))
-        for language, (used, uses, own_grams, gram_uses) in enumerate(self._languages):
+
+        def score(language: int) -> None:
+            used, uses, own_grams, gram_uses = self._language(language)
             counts = _picked(used, uses, numbers, len(self.words))
             gram_counts = _picked(own_grams, gram_uses, grams, len(known.parts))
             seen[language], left_out[language] = spellings.scores(counts, gram_counts, uses.sum(), len(used))
+
+        list(thread_map(score, range(n_languages), n_jobs))
         left_out[-1] = self._at_random(spellings)
         if self._handicaps.any():
             left_out[-1] -= self._handicaps[left_out[:-1].argmax(axis=0)] * spellings.lengths
@@ -207,23 +217,26 @@ class LanguageModels:
     def _handicaps(self) -> Array:
         """Nats a letter, which the other state loses beside a language that is hardly known."""
         found = np.zeros(len(self.sizes), np.float32)
-        for language, (used, uses, _, _) in enumerate(self._languages):
+        for language in range(len(self.sizes)):
+            used, uses, _, _ = self._language(language)
             if 0 < uses.sum() < WELL_KNOWN:
                 spellings = Spellings.of([self.words[word] for word in used.tolist()])
                 gains = spellings.log_probabilities(uses)[1] - self._at_random(spellings)
                 found[language] = max(0, LEAST_LEAD - uses @ gains / (uses @ spellings.lengths))
         return found
 
-    @cached_property
-    def _languages(self) -> list[tuple[Array, Array, Array, Array]]:
-        """The words of each language and their counts, and its n-grams and theirs."""
-        found = []
-        for language in range(len(self.sizes)):
+    def _language(self, language: int) -> tuple[Array, Array, Array, Array]:
+        """The words of a language and their counts, and its n-grams and theirs."""
+        if language not in self._counted:
             row = self.counts[[language]].astype(np.float32)
             gram_counts = self.words.spellings.gram_counts(row.toarray()[0])
             grams = np.flatnonzero(gram_counts > 0)
-            found.append((row.indices, row.data, grams, gram_counts[grams]))
-        return found
+            self._counted[language] = row.indices, row.data, grams, gram_counts[grams]
+        return self._counted[language]
+
+    @cached_property
+    def _counted(self) -> dict[int, tuple[Array, Array, Array, Array]]:
+        return {}
 
     def _is_legible(self, text: Text) -> Array:
         """Whether each line has any letter that the model knows."""

@@ -34,7 +34,7 @@ class WordVote(LanguageModels):
         verdict = super()._verdict(text, found, seen, left_out)
         return verdict._replace(labels=labels, confidence=shares, strength=shares)
 
-    def _scores(self, words: WordList, numbers: Array) -> tuple[Array, Array]:
+    def _scores(self, words: WordList, numbers: Array, n_jobs: int | None) -> tuple[Array, Array]:
         """A word speaks for its own cluster alone, and none speaks for other languages."""
         scores = np.zeros((len(self.sizes) + 1, len(words)), np.float32)
         scores[:-1] = VOTE * self._votes(words).toarray()
