@@ -9,7 +9,8 @@ from functools import partial
 from pathlib import Path
 from threading import Event, Thread, main_thread
 
-from benchmarks.harness import Row, command_here, data, lines, race, sized
+from benchmarks.harness import TOY, Row, command_here, data, in_new_process, lines, race, sized
+from graphclust.core.process import tune
 
 SAMPLING = 0.005  # seconds
 
@@ -34,7 +35,7 @@ def bench_threads() -> Iterator[Row]:
         names = sorted(path.name for path in data("sentences/web").iterdir())[: sized(30, 3)]
         mixed.write_text("\n".join(line for name in names for line in lines(f"sentences/web/{name}")))
         text = data("raw/eng_oanc_technical.txt.gz")
-        commands = {
+        commands: dict[str, list[object]] = {
             "graph words": [text, "-o", graph],
             "cluster": [graph, "-o", out],
             "documents": [data("documents/en_20ng.jsonl.gz"), "--language", "en", "-o", out],
@@ -45,14 +46,24 @@ def bench_threads() -> Iterator[Row]:
             "collocates": [text, "--word", "cell", "--language", "en", "-o", out],
         }
         for name, arguments in commands.items():
-            one, two = (
-                partial(command_here, *name.split(), *arguments, "--quiet", "--jobs", jobs) for jobs in (1, 2)
-            )
-            yield (row := race(f"`{name}`, two threads against one", two, one, 1.6))
-            serial = min(max(2 / float(row.result.partition("×")[0]) - 1, 0), 1)
-            gain = 1 / (serial + (1 - serial) / 16)
-            yield Row("its serial share, and the estimated gain on 16 cores", f"{serial:.0%}; {gain:.1f}×")
-            yield Row("its time on two", _split(two))
+            yield from in_new_process(_gains, name, arguments)[0]
+
+
+def _gains(name: str, arguments: list[object]) -> list[Row]:
+    """The rows of one command, in a process that keeps its memory and garbage as the command's does."""
+    if not TOY:
+        tune()
+    one, two = (
+        partial(command_here, *name.split(), *arguments, "--quiet", "--jobs", jobs) for jobs in (1, 2)
+    )
+    row = race(f"`{name}`, two threads against one", two, one, 1.6)
+    serial = min(max(2 / float(row.result.partition("×")[0]) - 1, 0), 1)
+    gain = 1 / (serial + (1 - serial) / 16)
+    return [
+        row,
+        Row("its serial share, and the estimated gain on 16 cores", f"{serial:.0%}; {gain:.1f}×"),
+        Row("its time on two", _split(two)),
+    ]
 
 
 def _split(work: Callable[[], None]) -> str:

@@ -18,7 +18,7 @@ from graphclust.core.errors import InputError
 #: The exercises that each command is likely to need after it has read its input, ordered so that a helper
 #: process seldom compiles the same kernel as the command. The other commands would gain under a third.
 AHEAD = {
-    "documents": ["merging", "voting", "search"],
+    "documents": ["parts", "merging", "voting", "search"],
     "languages": ["whispers", "parts", "decoding"],
     "classes": ["exchange", "markov", "parts", "whispers"],
 }

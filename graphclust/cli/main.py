@@ -1,6 +1,5 @@
 """The ``graphclust`` command: finding its subcommands, reporting errors and answering Ctrl-C."""
 
-import gc
 import logging
 import os
 import signal
@@ -97,14 +96,12 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> None:
     """Run the command in a second thread, since only an idle main thread can answer a signal at once."""
     process.is_command = True
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # We use our own threads, and its idle ones spin.
-    process.reuse_memory()
+    process.tune()
     _fill_closed_streams()
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), _stop)
     warnings.showwarning = lambda message, *_, **__: _relay(f"Warning: {message}")
-    gc.set_threshold(1_000_000)  # Imports make a great many objects and no garbage.
     statuses = [1]  # what an unexpected exception leaves
     worker = Thread(target=lambda: statuses.append(run(sys.argv[1:])), daemon=True)
     worker.start()

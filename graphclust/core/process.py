@@ -1,6 +1,7 @@
-"""What the command's process does without, so that it starts and ends sooner."""
+"""How the command sets up its own process, so that it starts, runs and ends sooner."""
 
 import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -11,7 +12,14 @@ is_command = False  # The command sets it before it imports the library, and `es
 LARGEST_REUSED = 128 << 20  # bytes. A larger array would leave too large a hole in the heap.
 
 
-def reuse_memory() -> None:
+def tune() -> None:
+    """Set up a process that does nothing but run a command. A library must leave these settings alone."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # We use our own threads, and its idle ones spin.
+    gc.set_threshold(1_000_000)  # Imports make a great many objects and no garbage.
+    _reuse_memory()
+
+
+def _reuse_memory() -> None:
     """Let glibc keep freed arrays for the next ones, in one heap for all threads.
 
     It would give them back to the system, and a fresh page costs more than filling it, most of all in a

@@ -25,6 +25,7 @@ _INLINE = {
     *("a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "del", "dfn", "em", "font", "i", "ins", "kbd"),
     *("mark", "q", "s", "samp", "small", "span", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"),
 }
+_AT_ONCE = 64  # texts that are searched for noise as one string
 _BREAK = "\n\n"  # A blank line ends a sentence.
 
 
@@ -42,9 +43,11 @@ def strip_noise(text: str) -> str:
 
 def strip_noise_from_all(texts: list[str]) -> list[str]:
     """`strip_noise`, without a call for the many texts that have none."""
-    joined, stripped, noisy = "".join(texts), list(texts), set[int]()
-    for mark in filter(joined.__contains__, ("/", "&", "@", "ww.", "WW.")):
-        noisy.update(compress(count(), map(contains, texts, repeat(mark))))
+    stripped, noisy = list(texts), set[int]()
+    for start in range(0, len(texts), _AT_ONCE):
+        group = texts[start : start + _AT_ONCE]
+        for mark in filter("".join(group).__contains__, ("/", "&", "@", "ww.", "WW.")):
+            noisy.update(compress(count(start), map(contains, group, repeat(mark))))
     for row in noisy:
         stripped[row] = strip_noise(texts[row])
     return stripped

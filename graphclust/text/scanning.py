@@ -5,7 +5,7 @@ Nothing here depends on the rest of the corpus, so blocks and shards can be scan
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, groupby, islice, pairwise, repeat
+from itertools import chain, groupby, islice, pairwise
 from os import PathLike
 from typing import Any, NamedTuple, TypeVar
 
@@ -26,7 +26,7 @@ from graphclust.text.words import Words
 
 R = TypeVar("R")
 
-BLOCK_SIZE = 4_000_000  # characters. Each block looks up its distinct words, so large blocks are quicker.
+BLOCK_SIZE = 2_000_000  # characters. Each block looks up its distinct words, so small blocks are slow.
 TOKEN_SIZE = 16  # A token in a list takes about as much memory as 16 characters of a block.
 CHARACTER_BYTES = 64  # of memory for each character of a batch, while it is worked on
 CHUNK = 512  # items at most
@@ -233,19 +233,15 @@ def _token_list(item: Any) -> Sequence[str]:
 
 
 def _batches(chunks: Iterable[list[Any]], size: int) -> Iterator[list[Any]]:
-    """Lists of about `size` characters, each with items of one type.
-
-    The first few are smaller, so that all threads start soon, and share even a small corpus.
-    """
+    """Lists of about `size` characters, each with items of one type."""
     batch: list[Any] = []
-    rooms = chain([size // 4, size // 4, size // 2, size // 2], repeat(size))
-    room = next(rooms)
+    room = size
     for chunk in chunks:
         is_uniform = len(set(map(type, chunk))) == 1
         for items in [chunk] if is_uniform else [list(run) for _, run in groupby(chunk, _kind)]:
             if batch and (room <= 0 or _kind(items[0]) != _kind(batch[0])):
                 yield batch
-                batch, room = [], next(rooms)
+                batch, room = [], size
             batch += items
             room -= (sum(map(len, items)) + len(items)) * (1 if isinstance(items[0], str) else TOKEN_SIZE)
     if batch:

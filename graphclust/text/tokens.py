@@ -79,9 +79,9 @@ class Transcript:
     def tokens(self, is_kept: Array | bool = True) -> Tokens:
         """Those of the kept tokens that are terms."""
         lexicon = self.lexicon
-        words = self.block.only((lexicon.term_of >= 0).take(self.block.ids) & is_kept)
+        words = self.block.only((lexicon.term_of >= 0)[self.block.ids] & is_kept)
         return Tokens(
-            lexicon.term_of.take(words.ids),
+            lexicon.term_of[words.ids],
             words.offsets,
             words.items,
             lexicon.terms,

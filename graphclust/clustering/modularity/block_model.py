@@ -111,14 +111,14 @@ class BlockModel:
         (indptr, neighbors, weights, _), k = self.blocks.graph, len(self.sizes)
         ranks, hosts = np.argsort(np.argsort(self.shares, kind="stable")), np.arange(k)
         alone = self._worth(self.inner, self.shares, self.sizes)
-        edges_a_weight = 2 * self.n_edges / self.blocks.volumes.sum()
+        unit = 2 * self.n_edges / self.blocks.volumes.sum()  # the edges that a weight of 1 counts as
 
         def choose(first: int, stop: int) -> None:
             rows = np.repeat(np.arange(first, stop), np.diff(indptr[first : stop + 1]).astype(int))
             slots = slice(indptr[first], indptr[stop])
             upward = np.flatnonzero(ranks[rows] < ranks[neighbors[slots]])
             small, large = rows[upward], neighbors[slots][upward].astype(int)
-            between = weights[slots][upward] * edges_a_weight
+            between = weights[slots][upward] * unit
             inner, shares, sizes = (x[small] + x[large] for x in (self.inner, self.shares, self.sizes))
             gains = self._worth(inner + between, shares, sizes) - alone[small] - alone[large]
             good = np.flatnonzero(gains > self._naming(max(k - 1, 1)) - self._naming(k))

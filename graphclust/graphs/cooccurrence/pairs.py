@@ -51,7 +51,7 @@ class Contexts:
     tokens : int32 array
     starts : int64 array
         Word w has the stretches from ``starts[w]`` up to ``starts[w + 1]``.
-    stretches : int64 array of shape (n, 2)
+    stretches : integer array of shape (n, 2)
         Where each begins and ends in `tokens`.
     work : int64 array
         The total length of each word's stretches.
@@ -81,7 +81,7 @@ class Contexts:
         shares = np.array(list(thread_map(partial(cluster_sizes, n_clusters=n_words), pieces, threads)))
         uses, reach = shares.sum(axis=0), min(window or 0, int(lengths.max(initial=1)))
         starts = np.concatenate([[0], np.cumsum(uses)])
-        stretches, works = np.empty((starts[-1], 2), np.int64), np.zeros_like(shares)
+        stretches, works = np.empty((starts[-1], 2), _place_type(ids)), np.zeros_like(shares)
         jobs = zip(parts, starts[:-1] + np.cumsum(shares, axis=0) - shares, works, strict=True)
         pairs = sum(thread_map(lambda job: _find_stretches(ids, reach, stretches, *job), jobs, threads))
         work = works.sum(axis=0)
@@ -123,6 +123,10 @@ def row_ranges(costs: Array, limit: float) -> list[tuple[int, int]]:
 _ONCE = np.empty(0, np.uint32)
 
 
+def _place_type(tokens: Array) -> type:
+    return np.uint32 if len(tokens) < 2**32 else np.int64
+
+
 def _sum(
     first: int,
     starts: Array,
@@ -138,6 +142,7 @@ def _sum(
     found = Pairs(
         np.empty(len(starts) - 1, np.int64), np.empty(room + 1, np.int32), np.empty(room + 1, np.uint32)
     )
+    stretches = stretches.astype(_place_type(tokens), copy=False)
     size = _sum_rows(
         first, starts, stretches, tokens, amounts, least, np.zeros(n_words + 1, np.int64), *found
     )

@@ -84,16 +84,8 @@ class DocumentFindings:
         )
         stability = np.pad(support.stability, (0, k - len(support.stability)))  # of any topic of copies alone
         standing = Standing(stability, crowded).resized(k, list(names))
-        return cls(
-            batch,
-            search,
-            topics,
-            labels,
-            own,
-            standing,
-            collection.by_document(support.agreement),
-            names=names,
-        )
+        agreement = collection.by_document(support.agreement)
+        return cls(batch, search, topics, labels, own, standing, agreement, names=names)
 
     @property
     def graph(self) -> ArrayGraph:

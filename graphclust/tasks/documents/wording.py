@@ -21,7 +21,7 @@ class Wording:
     def exact(self) -> Shingles:
         """The texts, by which copies are judged."""
         block, lexicon = self.transcript.block, self.transcript.lexicon
-        return Shingles.of(lexicon.wording_of.take(block.ids), block.offsets, word_hashes(lexicon.wordings))
+        return Shingles.of(lexicon.wording_of[block.ids], block.offsets, word_hashes(lexicon.wordings))
 
     @cached_property
     def masked(self) -> Shingles:

@@ -14,7 +14,7 @@ from graphclust.core.errors import InputError
 from graphclust.core.special import softmax
 from graphclust.core.threads import spans
 from graphclust.core.types import Array
-from graphclust.tasks.word_classes.spelling import in_small_letters, known_traits, token_cases
+from graphclust.tasks.word_classes.spelling import UNCLEAR, in_small_letters, known_traits, token_cases
 from graphclust.text.tokens import Tokens
 
 SCORES_AT_ONCE = 1_000_000  # tokens times classes
@@ -66,9 +66,11 @@ class Guesser:
         cases = token_cases(tokens)
         for start, stop in spans(len(places), SCORES_AT_ONCE // len(self.sizes)):
             part = places[start:stop]
-            words = [tokens.terms[term] for term in tokens.ids[part].tolist()]
-            traits = known_traits(words, cases[part], self._trait_numbers)
-            yield slice(start, stop), trait_priors(traits, self.holders, self.sizes)
+            keys = tokens.ids[part].astype(np.int64) * (UNCLEAR + 1) + cases[part]
+            _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
+            words = [tokens.terms[term] for term in tokens.ids[part[firsts]].tolist()]
+            traits = known_traits(words, cases[part[firsts]], self._trait_numbers)
+            yield slice(start, stop), trait_priors(traits, self.holders, self.sizes)[kinds]
 
     def to_state(self) -> dict[str, Any]:
         """The tables, with the one that is mostly zeros made sparse."""
