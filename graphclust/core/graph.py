@@ -159,10 +159,13 @@ class ArrayGraph:
 
     def reweighted(self, weights: Array) -> ArrayGraph:
         """The same edges with other weights. The nodes are not sorted again."""
-        graph = replace(self, weights=weights)
-        if "order" in vars(self):
-            vars(graph)["order"] = self.order
-        return graph
+        return replace(self, weights=weights).sorted_as(self)
+
+    def sorted_as(self, other: ArrayGraph) -> ArrayGraph:
+        """Take over the `order` of an `other` graph with the same nodes, if it is known. Returns self."""
+        if "order" in vars(other):
+            vars(self)["order"] = other.order
+        return self
 
     def matrix(self, values: Array | None = None) -> sparse.csr_array:
         """The adjacency matrix, holding `values` or else the weights. It shares the arrays: do not edit."""

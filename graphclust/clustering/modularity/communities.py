@@ -30,7 +30,7 @@ from graphclust.core.overview import counted
 from graphclust.core.partition import Partition
 from graphclust.core.progress import progress
 from graphclust.core.seeds import generator
-from graphclust.core.threads import serial_blas, thread_count
+from graphclust.core.threads import serial_blas, side_by_side, thread_count
 from graphclust.core.types import Array
 
 PIECE_RESOLUTION = 10  # At 1, a piece can swallow two large communities, which nothing later parts.
@@ -99,14 +99,16 @@ def communities(
        community detection.
     .. [2] Zhang and Peixoto (2020). Statistical inference of assortative community structures.
     """
-    (graph, changes), rng = tempered(as_arrays(G, weight)), generator(seed)
+    given, rng = as_arrays(G, weight), generator(seed)
+    threads = thread_count(n_jobs, 1 + len(given.indices) // THREADED_SLOTS)
+    graph, changes = side_by_side(lambda: given.order, lambda: tempered(given), n_jobs=threads)[1]
+    graph = graph.sorted_as(given)
     if resolution is not None:
         check_resolution(resolution)
         labels = leiden(graph, resolution=resolution, seed=rng, n_jobs=n_jobs).labels
         choice = _Choice(labels, resolution, None, [f"The resolution was {resolution:.3g}, as given."])
     else:
         labels, linked = graph.ranks + len(graph), np.flatnonzero(graph.degrees)
-        threads = thread_count(n_jobs, 1 + len(graph.indices) // THREADED_SLOTS)
         choice = _Search(graph.subgraph(linked), rng, threads).run()
         labels[linked] = choice.labels
         labels = connected_parts(graph, compact(labels), graph.ranks)
@@ -153,10 +155,10 @@ class _Search:
 
     def _proven(self) -> _Choice | None:
         """The communities with the shortest description, unless chance could give them."""
-        best = self._best.model
-        if len(best.sizes) <= self._parts.max() + 1:
+        best, parts = side_by_side(lambda: self._best.model, lambda: self._parts, n_jobs=self.threads)
+        if len(best.sizes) <= parts.max() + 1:
             return None
-        p_value = description_p_value(self.graph, best.labels, self._parts, self.threads)
+        p_value = description_p_value(self.graph, best.labels, parts, self.threads)
         return self._shortest(p_value) if p_value < SIGNIFICANCE else None
 
     def _proven_without_weights(self) -> _Choice | None:
@@ -219,7 +221,7 @@ class _Search:
         """
         level, rng, threads = LevelGraph.of(self.graph, self.threads), self.rng, self.threads
         labels = move(level, level.ranks, PIECE_RESOLUTION / level.volumes.sum(), rng, threads, ROUGHLY)[0]
-        pieces, resolution = BlockModel.of(level, _counted_edges(level), labels, threads), 1.0
+        pieces, resolution = BlockModel.of(level, _counted_edges(level, threads), labels, threads), 1.0
         trials: list[_Trial] = []
         while len(trials) < MAX_SCALES and (len(trials) < 2 or _improves(trials[-1].model, trials[-2].model)):
             merges = iterate(pieces.blocks, pieces.blocks.ranks, resolution, rng, threads, louvain=True)[0]
@@ -264,11 +266,14 @@ class _Search:
         return model
 
 
-def _counted_edges(level: LevelGraph) -> float:
+def _counted_edges(level: LevelGraph, threads: int) -> float:
     """An edge of median weight counts as at least one edge, or a few heavy ones would drown the rest."""
     weights = level.graph.weights
     middle = len(weights) - 1 - np.count_nonzero(weights) // 2
-    return max(level.effective_edges, level.volumes.sum() / 2 / float(np.partition(weights, middle)[middle]))
+    effective, median = side_by_side(
+        lambda: level.effective_edges, lambda: np.partition(weights, middle)[middle], n_jobs=threads
+    )
+    return max(effective, level.volumes.sum() / 2 / float(median))
 
 
 def _improves(model: BlockModel, other: BlockModel) -> bool:

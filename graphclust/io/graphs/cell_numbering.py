@@ -19,36 +19,36 @@ ZERO = ord("0")
 
 
 class Cells:
-    """Numbers cells in the order in which they first come, row by row.
+    """Numbers cells in the order in which they first come, row by row. `blocks` has the result of each `add`.
 
     While all of them are whole numbers, a cell's value is its place in a table. From the first block with any
     other cell, they are hashed as text.
     """
 
     def __init__(self) -> None:
-        self._numbers = bytearray()  # It grows in place, so no block is kept until the end.
+        self.blocks: list[Array] = []
         self._table, self._count = np.zeros(0, np.int32), 0  # by value, a cell's number plus 1
         self._texts: SpanNumbering | None = None
 
     def add(self, columns: Sequence[pa.ChunkedArray], values: Array | None = None) -> None:
         """Number the cells of these columns. `values` are their `whole_numbers`, which are overwritten."""
-        if values is not None and self._texts is None:
+        if values is not None and self.are_whole:
             if (top := values.max()) >= len(self._table):
                 self._table = np.pad(self._table, (0, top + top // 4 + 1 - len(self._table)))
             self._count = _look_up(values, self._table, self._count)
-            self._numbers += values.data
+            self.blocks.append(values)
             return
         if self._texts is None:
             known, self._texts = self.distinct(), SpanNumbering()
             self._texts(Spans.of(known))
         codes, bounds = _end_to_end(columns)
         starts, stops = (_by_row(x.astype(np.int64), len(columns)) for x in (bounds[:-1], bounds[1:]))
-        self._numbers += self._texts(Spans(codes.astype(np.uint32), starts, stops)).data
+        self.blocks.append(self._texts(Spans(codes.astype(np.uint32), starts, stops)))
 
     @property
-    def numbers(self) -> Array:
-        """The number of every cell, once all are added."""
-        return np.frombuffer(self._numbers, np.int32)
+    def are_whole(self) -> bool:
+        """Whether every cell so far is a whole number."""
+        return self._texts is None
 
     def distinct(self) -> list[str]:
         """The cells so far, in the order of their numbers."""

@@ -52,7 +52,7 @@ def _scan(source: Source, dialect: Dialect, layout: EdgeLayout, n_jobs: int | No
             np.empty(0) if layout.weight is None or not len(table) else _weights(table[layout.weight]),
         )
 
-    names, texts, weights, limit = Cells(), defaultdict[int, Cells](Cells), bytearray(), source.stored_bytes
+    names, texts, weights, limit = Cells(), defaultdict[int, Cells](Cells), [], source.stored_bytes
     blocks: Iterator[bytes | pa.Table] = _blocks(source, layout)
     if source.suffix == ".parquet":
         from graphclust.io.tables.parquet import parquet_batches
@@ -61,7 +61,7 @@ def _scan(source: Source, dialect: Dialect, layout: EdgeLayout, n_jobs: int | No
     for table, ids, weight in thread_map(parsed, blocks, n_jobs):
         if len(table):
             names.add([table[end] for end in layout.ends], ids)
-            weights += weight.data
+            weights.append(weight.copy())  # so that pyarrow can use its buffer again
             for column in layout.attributes().keys() - {layout.weight}:
                 texts[column].add([table[column]])
     nodes, ends = _unescaped(names, dialect)
@@ -71,8 +71,9 @@ def _scan(source: Source, dialect: Dialect, layout: EdgeLayout, n_jobs: int | No
     _require(sources.min() >= 0)
     linked = slice(None) if targets.min() >= 0 else targets >= 0
     if layout.weight is not None:
-        weight = np.frombuffer(weights)
-        _require(not np.nan_to_num(weight[targets < 0]).any())
+        weight = np.concatenate(weights)
+        weights.clear()
+        _require(isinstance(linked, slice) or not np.nan_to_num(weight[~linked]).any())
         weight[np.isnan(weight)] = 1
         data["weight"] = weight[linked]
         _require(first_refused(source, data["weight"]) is None)
@@ -87,8 +88,9 @@ def _scan(source: Source, dialect: Dialect, layout: EdgeLayout, n_jobs: int | No
 
 def _unescaped(column: Cells, dialect: Dialect) -> tuple[list[str], Array]:
     """The distinct cells without their escapes, and the place among them of each, or -1 if empty."""
-    cells, numbers = column.distinct(), column.numbers
-    if are_plain(cells):
+    cells, numbers = column.distinct(), np.concatenate(column.blocks)
+    column.blocks.clear()
+    if column.are_whole or are_plain(cells):
         return cells, numbers
     _require(cells == list(map(str.strip, cells)) if dialect.is_csv else not any(map(str.isspace, cells)))
     if "" not in cells and not any(cell[0] == "'" for cell in cells):
