@@ -61,13 +61,13 @@ def _join(
         left = links
         for slot in range(indptr[node], indptr[node + np.uint32(1)]):
             if labels[indices[slot]] == labels[node] and weights[slot] > 0:
-                a, b = _root(parents, np.uint32(node)), _root(parents, indices[slot])
+                a, b = find_root(parents, np.uint32(node)), find_root(parents, indices[slot])
                 parents[max(a, b)] = min(a, b)
                 left -= 1
                 if left == 0:
                     break
     for node in range(np.uint32(len(labels))):
-        parents[node] = _root(parents, np.uint32(node))
+        parents[node] = find_root(parents, np.uint32(node))
 
 
 @lean_kernel
@@ -80,7 +80,8 @@ def _spread_least(parents: Array, least: Array) -> None:
 
 
 @inline
-def _root(parents: Array, node: Any) -> Any:
+def find_root(parents: Array, node: Any) -> Any:
+    """The root of a node's tree in union-find. The path to it is halved on the way."""
     while parents[node] != node:
         parents[node] = parents[parents[node]]
         node = parents[node]

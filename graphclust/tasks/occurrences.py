@@ -58,7 +58,7 @@ class Reading:
             n_jobs=n_jobs,
             client=client,
         )
-        is_word = np.array([word.isalpha() or bool(_HAS_WORD(word)) for word in tokens.spellings], bool)
+        is_word = _have_letters(tokens, or_digits=True)
         if not (isinstance(tokenizer, Tokenizer) and isinstance(tokens.tokenizer, Tokenizer)):
             return cls(tokens, tokenizer, is_word)
         dropping = {
@@ -127,8 +127,9 @@ class Reading:
         return starts[np.all(ids[starts[:, None] + np.arange(len(phrase))] == phrase, axis=1)]
 
 
-def _have_letters(tokens: Tokens) -> Array:
-    return np.array([word.isalpha() or bool(_HAS_LETTER(word)) for word in tokens.spellings], bool)
+def _have_letters(tokens: Tokens, *, or_digits: bool = False) -> Array:
+    search = _HAS_WORD if or_digits else _HAS_LETTER
+    return np.array([word.isalpha() or bool(search(word)) for word in tokens.spellings], bool)
 
 
 def _keeping_all(tokenizer: Tokenize, words: str) -> Tokenize:

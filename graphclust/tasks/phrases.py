@@ -22,6 +22,7 @@ TERMS, CANDIDATES = 20, 32
 SHARE = 0.6  # of the texts with a word must have it in the phrase that is shown for it
 LEAST_TEXTS = 3
 MAX_WORDS = 3
+OPENING = 4  # letters, with which the variants of a word start alike
 LEADING = 5  # terms, from which a short label is chosen
 SAMPLE = 300  # texts of a cluster that are searched for phrases, or segmented
 SEGMENTED_LENGTH = 2000  # characters of each
@@ -154,7 +155,7 @@ def _words_of(term: str) -> tuple[str, ...]:
 
 @lru_cache(1024)
 def _openings(term: str) -> frozenset[str]:
-    return frozenset(word[:4] for word in _words_of(term))
+    return frozenset(word[:OPENING] for word in _words_of(term))
 
 
 def _holds(whole: str, part: str) -> bool:
@@ -167,7 +168,7 @@ def _holds(whole: str, part: str) -> bool:
 
 
 def _is_variant(word: str, other: str) -> bool:
-    if word[:4] != other[:4] or word == other:
+    if word[:OPENING] != other[:OPENING] or word == other:
         return word == other
     shared = max(n for n in range(len(word) + 1) if word[:n] == other[:n])
     return word.isalpha() and shared >= max(min(len(word), len(other)) - 1, max(len(word), len(other)) - 3)

@@ -27,7 +27,7 @@ from scipy import sparse
 
 from graphclust.clustering.profiles import Profiles
 from graphclust.clustering.quotient import cluster_graph
-from graphclust.core.components import linked_sets
+from graphclust.core.components import find_root, linked_sets
 from graphclust.core.graph import ArrayGraph
 from graphclust.core.jit import inline, kernel
 from graphclust.core.matrices import dense, normalize_rows
@@ -128,13 +128,6 @@ def _further_pairs(sums: Profiles, sizes: Array, linked: sparse.csr_array) -> sp
 
 
 @inline
-def _root(parents: Array, cluster: int) -> int:
-    while parents[cluster] != cluster:
-        parents[cluster] = cluster = parents[parents[cluster]]
-    return cluster
-
-
-@inline
 def _factors(size: float, square: float) -> tuple[float, float]:
     """A cluster's own part in the cube of an affinity, and the root of its `cohesion`."""
     length = np.sqrt(max(square, 1e-9)) / size
@@ -173,7 +166,7 @@ def _merge(
             continue
         link, last, heads[a] = heads[a], -1, -1
         while link >= 0:
-            ends[link] = b = _root(parents, ends[link])
+            ends[link] = b = find_root(parents, ends[link])
             if seen[b] >= 0:
                 totals[seen[b]] += totals[link]
                 weights[seen[b]] += weights[link]
